@@ -1,0 +1,31 @@
+import type { EventKind, Gate } from "../lib/types.ts";
+import { personOnly } from "./person_only.ts";
+import { projectGates } from "./project_gates.ts";
+import { protectedPush } from "./protected_push.ts";
+import { remindRelease } from "./remind_release.ts";
+import { remindTests } from "./remind_tests.ts";
+import { testDeletion } from "./test_deletion.ts";
+import { violations } from "./violations.ts";
+import { plugins } from "./plugins.ts";
+
+/** Every hook loads these, so each imports its heavy parts only once it has work to do. */
+const GATES: Gate[] = [
+  personOnly,
+  protectedPush,
+  testDeletion,
+  ...violations,
+  ...projectGates,
+  remindTests,
+  remindRelease,
+  ...plugins,
+];
+
+/** The built-in gates, in the order in which they run. One that has several events repeats. */
+export async function allGates(): Promise<Gate[]> {
+  return [...(await import("./_on_change.ts")).ON_CHANGE, ...GATES];
+}
+
+/** `changed` adds the gates that judge a turn's changes at its stop. */
+export async function gatesOn(event: EventKind, { changed = false } = {}): Promise<Gate[]> {
+  return (changed ? await allGates() : GATES).filter(({ on }) => on === event);
+}

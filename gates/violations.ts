@@ -1,0 +1,3 @@
+import type { Gate } from "../lib/types.ts";
+
+export const violations: Gate[] = [];

@@ -1,0 +1,56 @@
+import { dirname, join, resolve } from "@std/path";
+import { readSnapshot } from "../project/snapshot.ts";
+import { changesBetween, readTree, type Tree } from "../project/tree.ts";
+import { toolsInTurn, type ToolUse } from "../state/journal.ts";
+import { exists, modifiedSince, realPath } from "../system/files.ts";
+import type { HookContext } from "../types.ts";
+
+/** Remembers the result when the agent has run a check's exact command in the check's folder. */
+export async function noteAgentRun(context: HookContext<"after-tool">, text: string) {
+  const { event, session, project, signal } = context;
+  const snapshot = readSnapshot(context);
+  const [, moveTo = ".", typed] = text.trim().match(/^(?:cd +([\w./@-]+) *&& *)?(.*)$/s)!;
+  const command = canonical(typed);
+  const candidates = snapshot?.checks?.filter(({ run }) => canonical(run) === command);
+  if (!snapshot?.tree || !candidates?.length) return;
+
+  // After a `cd`, the agent reports the new folder, so the one before the call counts.
+  const tools = toolsInTurn(session);
+  const start = tools.findLast((use) => use.phase === "started" && use.command === text);
+  const folder = start && realPath(resolve(start.cwd, moveTo));
+  const check = candidates.find((check) => resolve(project.root, check.folder) === folder);
+  if (!start || !check) return;
+
+  const tree = await readTree(project.root, signal).catch(() => undefined);
+  if (!tree || await changedDuring(context, start.at, [snapshot.tree, tree], tools)) return;
+  const { rememberResult } = await import("./results.ts");
+  const finishedAt = Date.now();
+  const status = event.succeeded ? "passed" : "failed";
+  rememberResult(project, check, tree, {
+    status,
+    by: "agent",
+    finishedAt,
+    ms: finishedAt - start.at,
+  });
+}
+
+/** Spellings that run the same thing with the same exit status. */
+function canonical(command: string): string {
+  return command.trim().replace(/ +2>&1$/, "").replace(/^CI=(true|1) +/, "").replace(/ +/g, " ")
+    .replace(/^(npm|pnpm|yarn) (?:run |run-script )?(test|t)$/, "$1 test")
+    .replace(/^(pnpm|yarn) (?:run )?(lint|typecheck|type-check)$/, "$1 run $2");
+}
+
+/** The tree was not read before the command, so the times of the files have to tell. */
+async function changedDuring(
+  { project: { root } }: HookContext<"after-tool">,
+  startedAt: number,
+  [baseline, tree]: Tree[],
+  tools: ToolUse[],
+): Promise<boolean> {
+  const changes = await changesBetween(root, baseline, tree).catch(() => undefined);
+  if (!changes) return true;
+  const paths = [...changes, ...tree.files].map(({ path }) => join(root, path));
+  return [...paths, ...tools.flatMap((use) => use.files ?? [])]
+    .some((file) => modifiedSince(exists(file) ? file : dirname(file), startedAt));
+}

@@ -1,0 +1,14 @@
+import { allGates } from "../../gates/mod.ts";
+import { type Config, loadConfig } from "../project/config.ts";
+import { findProject, type Project } from "../project/find_project.ts";
+
+/**
+ * The project in which the person typed the command, and its config. That is as much their choice
+ * as starting an agent there, so it is trusted. Mistakes in the config go to stderr.
+ */
+export async function here(): Promise<{ project: Project; config: Config }> {
+  const project = findProject(Deno.cwd());
+  const config = await loadConfig(project, allGates);
+  for (const problem of config.problems) console.error(`gate: ignoring the config in ${problem}`);
+  return { project, config };
+}

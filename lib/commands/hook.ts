@@ -1,0 +1,43 @@
+import { receive } from "../agents/receive.ts";
+import { handleEvent } from "../hooks/handle_event.ts";
+import { MAX_PAYLOAD_BYTES } from "../limits.ts";
+import { log } from "../state/log.ts";
+import { readPayload } from "../system/read_payload.ts";
+import { messageOf } from "../system/user_error.ts";
+import type { Decision, HookEvent } from "../types.ts";
+import { type Command, DRY_RUN } from "./_command.ts";
+
+export const command: Command = {
+  usage: "AGENT [EVENT]",
+  summary: "Answer an agent's event: payload on stdin, reply on stdout",
+  details: "It always exits 0, since agents read other codes as a block.",
+  flags: DRY_RUN,
+  async run(args) {
+    const dryRun = args.includes("--dry-run");
+    let unreadable: string | undefined;
+    const payload = await readPayload(MAX_PAYLOAD_BYTES).catch((error) => {
+      unreadable = `gate had no opinion on a call that it could not read. ${messageOf(error)}`;
+      if (!dryRun) log({ type: "error", message: unreadable });
+    });
+    const { event, reply } = await receive(args, payload, { dryRun });
+    if (dryRun) {
+      console.log(unreadable ?? await (await import("./_explain_event.ts")).explainEvent(event));
+    } else print(reply(event ? await decide(event) : { notice: unreadable }));
+    return 0;
+  },
+};
+
+async function decide(event: HookEvent): Promise<Decision> {
+  try {
+    return await handleEvent(event);
+  } catch (error) {
+    const { reportError } = await import("./_report_error.ts");
+    return { notice: `gate broke, so this ${event.kind} was not checked: ${reportError(error)}` };
+  }
+}
+
+// `console.log` would load its formatting code on the hot path.
+function print(text: string): void {
+  let bytes = new TextEncoder().encode(text && `${text}\n`);
+  while (bytes.length) bytes = bytes.subarray(Deno.stdout.writeSync(bytes));
+}

@@ -1,0 +1,24 @@
+import type { Commands } from "./_command.ts";
+
+/** In the order of `--help`. Bare `gate` is `check`. */
+export const COMMANDS = {
+  "check": () => import("./check.ts"),
+  "format": () => import("./format.ts"),
+  "status": () => import("./status.ts"),
+  "log": () => import("./log.ts"),
+  "force-exit": () => import("./force_exit.ts"),
+  "init": () => import("./init.ts"),
+  "trust": () => import("./trust.ts"),
+  "gates": () => import("./gates.ts"),
+  "violations": () => import("./violations.ts"),
+  "unblock": () => import("./unblock.ts"),
+  "sdd": () => import("./sdd.ts"),
+  "stats": () => import("./stats.ts"),
+  "memory": () => import("./memory.ts"),
+  "install": () => import("./install.ts"),
+  "uninstall": () => import("./uninstall.ts"),
+  "doctor": () => import("./doctor.ts"),
+  "completions": () => import("./completions.ts"),
+  "hook": () => import("./hook.ts"),
+  "run-project-code": () => import("./run_project_code.ts"),
+} satisfies Commands;

@@ -1,0 +1,16 @@
+import { describeFindings } from "../enforce/describe_findings.ts";
+import type { Judged } from "../enforce/run_gates.ts";
+import { MAX_MESSAGE_CHARS } from "../limits.ts";
+
+const SIGNATURE = "Only the person can bypass the gate:";
+
+export function blockReason(findings: Judged[], wayOut: string): string {
+  const closing = `\n\n${SIGNATURE} ${wayOut}.`;
+  return describeFindings(findings, MAX_MESSAGE_CHARS - closing.length) + closing;
+}
+
+/** Some agents hand a block's reason to the model as a prompt, with nothing to mark it. */
+export function isBlockReason(prompt: string): boolean {
+  const text = prompt.trimEnd();
+  return text.startsWith(SIGNATURE, text.lastIndexOf("\n") + 1);
+}

@@ -1,0 +1,42 @@
+import { gatesOn } from "../../gates/mod.ts";
+import { describeFindings } from "../enforce/describe_findings.ts";
+import { type Judged, runGates } from "../enforce/run_gates.ts";
+import type { Decision, EventKind, HookContext } from "../types.ts";
+
+/** Runs the gates of an event other than a stop, and turns their findings into a decision. */
+export async function judge<Kind extends Exclude<EventKind, "stop">>(
+  context: HookContext<Kind>,
+): Promise<Decision> {
+  const { event } = context as HookContext;
+  const findings = await runGates(await gatesOn(event.kind), context as HookContext);
+  const blocking = findings.filter(blocks);
+  const onlyAsks = blocking.length > 0 && blocking.every(({ severity }) => severity === "ask");
+  return {
+    block: describeFindings(blocking),
+    ask: onlyAsks && event.kind === "before-tool" && event.canAsk,
+    context: describeFindings(findings.filter((finding) => !blocks(finding))),
+    notice: noticesOf(findings),
+  };
+}
+
+export function blocks({ message, severity }: Judged): boolean {
+  return message !== undefined && severity !== "warning";
+}
+
+export function noticesOf(findings: Judged[]): string | undefined {
+  return joined(findings.map(({ notice }) => notice && `gate: ${notice}`));
+}
+
+export function combine(...decisions: Decision[]): Decision {
+  const blocking = decisions.filter(({ block }) => block);
+  return {
+    block: joined(decisions.map(({ block }) => block)),
+    ask: blocking.length > 0 && blocking.every(({ ask }) => ask),
+    context: joined(decisions.map(({ context }) => context)),
+    notice: joined(decisions.map(({ notice }) => notice)),
+  };
+}
+
+function joined(texts: (string | undefined)[]): string | undefined {
+  return [...new Set(texts.filter(Boolean))].join("\n") || undefined;
+}

@@ -1,0 +1,34 @@
+import { MAX_BLOCKS_PER_TURN } from "../limits.ts";
+import { readRecord, statePath, writeRecord } from "../state/records.ts";
+import type { Session } from "../state/session.ts";
+import { remove } from "../system/files.ts";
+
+interface Loop {
+  blocks: number;
+  /** Blocks in a row in which the failures did not get fewer. */
+  fruitless: number;
+  failures: number;
+}
+
+const fileOf = (session: Session) => session.path("loop.json");
+
+/** Counts one more block, or else says why the stop must be let through. */
+export function reasonToRelease(
+  session: Session,
+  stop: { failures: number; maxBlocks: number; firstInTurn?: boolean },
+): string | undefined {
+  const { failures, maxBlocks } = stop;
+  const last = readRecord<Loop>(fileOf(session)) ?? { blocks: 0, fruitless: 0, failures };
+  const fruitless = failures < last.failures ? 0 : last.fruitless;
+  if (!(fruitless < maxBlocks && last.blocks < MAX_BLOCKS_PER_TURN)) {
+    return `after ${last.blocks} ${last.blocks === 1 ? "block" : "blocks"}`;
+  }
+  const next: Loop = { blocks: last.blocks + 1, fruitless: fruitless + 1, failures };
+  if (writeRecord(fileOf(session), next) || stop.firstInTurn) return undefined;
+  return `because blocks cannot be counted while ${statePath()} is not writable`;
+}
+
+/** Says whether the turn had been blocked. */
+export function resetLoop(session: Session): boolean {
+  return remove(fileOf(session));
+}

@@ -1,0 +1,54 @@
+import { gatesOn } from "../../gates/mod.ts";
+import { type Judged, runGates } from "../enforce/run_gates.ts";
+import { readSnapshot } from "../project/snapshot.ts";
+import { readTurn, type Turn } from "../project/turn.ts";
+import type { ToolUse } from "../state/journal.ts";
+import { writeRecord } from "../state/records.ts";
+import type { GateContext, HookContext } from "../types.ts";
+import { mayHaveWritten } from "./_snapshots.ts";
+
+export interface Review {
+  context: HookContext<"stop">;
+  turn: Turn;
+  /** The content differs from the snapshot, or may. */
+  changed: boolean;
+  /** The change is this session's, and the gates have looked at it. */
+  checked: boolean;
+  findings: Judged[];
+}
+
+/** Works out what the turn did to one project, formats that, and runs the stop's gates on it. */
+export async function reviewTurn(
+  context: HookContext<"stop">,
+  tools: ToolUse[],
+  bypassed: boolean,
+): Promise<Review> {
+  let turn = await readTurn(context, tools, context.signal);
+  const changed = !turn.baseline || turn.changes.length > 0;
+  if (bypassed) return { context, turn, changed, checked: false, findings: [] };
+
+  const checked = changed && await isOwnChange(context, tools);
+  const findings: Judged[] = [];
+  const tell = (gate: string, notice: string) =>
+    findings.push({ gate, severity: "warning", notice });
+  if (changed && !checked && turn.baseline) {
+    tell("verify", "files changed, but not through this session, so no checks ran.");
+  }
+  if (checked && context.config.format.when !== "never") {
+    const { formatTurn } = await import("../format/format_turn.ts");
+    const { rewritten, notices } = await formatTurn(context, turn);
+    for (const notice of notices) tell("format", notice);
+    if (rewritten.length) turn = await readTurn(context, tools, context.signal);
+  }
+
+  const gates = await gatesOn("stop", { changed: checked });
+  const withTurn: Omit<GateContext<"stop">, "options"> = { ...context, turn };
+  findings.push(...await runGates(gates, withTurn));
+  return { context, turn, changed, checked, findings };
+}
+
+async function isOwnChange(context: HookContext<"stop">, tools: ToolUse[]): Promise<boolean> {
+  if (!readSnapshot(context) || await mayHaveWritten(tools)) return true;
+  // An empty journal proves nothing where it could not have been written.
+  return !writeRecord(context.session.path("writable.json"), {});
+}

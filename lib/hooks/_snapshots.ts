@@ -1,0 +1,86 @@
+import { relative } from "@std/path";
+import { allGates } from "../../gates/mod.ts";
+import { loadConfig, pinConfig } from "../project/config.ts";
+import { findProject, type Project } from "../project/find_project.ts";
+import {
+  dropOriginals,
+  keepOriginal,
+  readSnapshot,
+  readTreeWithCopies,
+  type Scope,
+  snapshotRoots,
+  writeSnapshot,
+} from "../project/snapshot.ts";
+import { readHead } from "../project/tree.ts";
+import { closeTurn, journalLength, toolsInTurn, type ToolUse } from "../state/journal.ts";
+import type { Session } from "../state/session.ts";
+import { exists } from "../system/files.ts";
+import type { Decision, FileEdit, HookContext } from "../types.ts";
+import type { Call } from "./_context.ts";
+import { combine } from "./_judge.ts";
+
+/** The projects that a session works in, beginning with the one that the agent was started in. */
+export function sessionProjects(session: Session, cwd: string): Project[] {
+  const folders = new Set([session.launchFolder, cwd, ...snapshotRoots(session)]);
+  const projects = [...folders].filter(exists).map((f) => findProject(f, session.launchFolder));
+  return [...new Map(projects.map((project) => [project.root, project])).values()];
+}
+
+/** Whether any of these tool calls can have changed a file. */
+export async function mayHaveWritten(tools: ToolUse[]): Promise<boolean> {
+  const suspects = tools.filter(({ kind }) => kind !== "read");
+  if (!suspects.length) return false;
+  if (suspects.some(({ kind, cut }) => kind !== "shell" || cut)) return true;
+  const { onlyReads } = await import("../shell/only_reads.ts");
+  return ![...new Set(suspects.map(({ command }) => command ?? ""))].every((c) => onlyReads(c));
+}
+
+/**
+ * Pins the config and the checks, and takes a snapshot. Where the last turn wrote something and
+ * never reached an allowed stop, its snapshot stays, so that its work is still checked.
+ */
+export async function beginTurn(cwd: string, { session, signal }: Call): Promise<Decision> {
+  const offset = journalLength(session);
+  const unfinished = await mayHaveWritten(toolsInTurn(session));
+  const projects = sessionProjects(session, cwd).filter(({ trusted }) => trusted);
+  const decisions = await Promise.all(projects.map(async (project) => {
+    const scope = { session, project };
+    const reading = unfinished
+      ? readSnapshot(scope)?.tree
+      : readTreeWithCopies(scope, signal).catch(() => undefined);
+    const config = await loadConfig(project, allGates);
+    pinConfig(scope, config);
+    const { findChecks } = await import("../checks/find_checks.ts");
+    const checks = await findChecks(project, config).catch(() => undefined);
+    writeSnapshot(scope, { tree: await reading, checks });
+    return configNotice(session, config.problems);
+  }));
+  if (!unfinished) endTurn(session, offset);
+  return combine(...decisions);
+}
+
+export function endTurn(session: Session, journalOffset: number): void {
+  closeTurn(session, journalOffset);
+  dropOriginals(session);
+}
+
+/**
+ * For a project that the agent reaches in mid-turn, such as a new worktree. The shell may already
+ * have been at work there, so everything that is uncommitted counts as this turn's.
+ */
+export async function enterProject(context: HookContext): Promise<void> {
+  const { project, config } = context;
+  pinConfig(context, config);
+  writeSnapshot(context, { tree: project.gitFolder ? await readHead(project.root) : undefined });
+}
+
+export function keepOriginals(scope: Scope, edits: FileEdit[]): void {
+  for (const { path } of edits) keepOriginal(scope, relative(scope.project.root, path));
+}
+
+export function configNotice(session: Session, problems: string[]): Decision {
+  return combine(
+    ...problems.filter((problem) => session.once(`config ${problem}`))
+      .map((problem) => ({ notice: `gate: ignoring the config in ${problem}` })),
+  );
+}

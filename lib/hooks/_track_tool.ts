@@ -1,0 +1,33 @@
+import { recordToolUse } from "../state/journal.ts";
+import { exists, isInside, remove } from "../system/files.ts";
+import type { HookContext } from "../types.ts";
+
+/** Notes a tool call for the stop: that it happened, and the project that it may change. */
+export async function trackTool(context: HookContext<"before-tool" | "after-tool">): Promise<void> {
+  const { event, session, project } = context;
+  const { tool } = event;
+  const recorded = recordToolUse(session, {
+    phase: event.kind === "before-tool" ? "started" : "finished",
+    tool: tool.name,
+    kind: tool.kind,
+    cwd: event.cwd,
+    command: tool.kind === "shell" ? tool.command : undefined,
+    files: tool.kind === "edit"
+      ? tool.edits.flatMap(({ path, movedFrom }) => movedFrom ? [movedFrom, path] : path)
+      : undefined,
+    succeeded: event.kind === "after-tool" ? event.succeeded : undefined,
+  });
+  const snapshot = session.projectPath(project.root, "snapshot.json");
+  // Without the entry, the stop would take this tool's changes for the person's.
+  if (!recorded) remove(snapshot);
+  if (tool.kind === "read" || !project.trusted) return;
+
+  const hasSnapshot = exists(snapshot);
+  const entering = !hasSnapshot && !isInside(project.root, session.launchFolder);
+  const needsOriginals = event.kind === "before-tool" && tool.kind === "edit" &&
+    !(hasSnapshot && project.gitFolder);
+  if (!entering && !needsOriginals) return;
+  const { enterProject, keepOriginals } = await import("./_snapshots.ts");
+  if (entering) await enterProject(context);
+  if (needsOriginals) keepOriginals(context, tool.edits);
+}

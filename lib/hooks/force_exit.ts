@@ -1,0 +1,10 @@
+import { findProject } from "../project/find_project.ts";
+import { grantForceExit } from "../state/force_exit.ts";
+import type { Decision, HookEvent } from "../types.ts";
+import type { Call } from "./_context.ts";
+
+/** The prompt is dropped: it is meant for gate, and the model has nothing to do with it. */
+export function forceExit(event: HookEvent<"force-exit">, { session }: Call): Decision {
+  const { root } = findProject(session.launchFolder);
+  return { block: `gate: ${grantForceExit(root, event.reason || "no reason given")}` };
+}

@@ -1,0 +1,9 @@
+import type { Decision, HookEvent } from "../types.ts";
+import { type Call, contextFor } from "./_context.ts";
+import { combine, judge } from "./_judge.ts";
+
+/** Nothing can be blocked and the model is gone, so all that is found goes to the person. */
+export async function sessionEnd(event: HookEvent<"session-end">, call: Call): Promise<Decision> {
+  const { block, context, notice } = await judge(await contextFor(event, call));
+  return combine({ notice: block }, { notice: context }, { notice });
+}

@@ -1,0 +1,124 @@
+import { exitForced, inPlanRun, verificationSwitchedOff } from "../project/switches.ts";
+import { writeSnapshot } from "../project/snapshot.ts";
+import { takeForceExit } from "../state/force_exit.ts";
+import { journalLength, toolsInTurn } from "../state/journal.ts";
+import { log, type StopOutcome } from "../state/log.ts";
+import type { Decision, HookContext, HookEvent } from "../types.ts";
+import { describeFinding } from "../enforce/describe_findings.ts";
+import type { Judged } from "../enforce/run_gates.ts";
+import { blockReason } from "./_block_reason.ts";
+import { type Call, contextFor, untrustedNotice } from "./_context.ts";
+import { blocks, combine, noticesOf } from "./_judge.ts";
+import { reasonToRelease, resetLoop } from "./_loop_cap.ts";
+import { type Review, reviewTurn } from "./_review_turn.ts";
+import { configNotice, endTurn, sessionProjects } from "./_snapshots.ts";
+
+type StopContext = HookContext<"stop">;
+
+interface Verdict extends Decision {
+  outcome: StopOutcome;
+  /** For the log. */
+  summary: string;
+}
+
+const BYPASS_WARNING = "⚠️ Force exit requested - bypassing verification";
+
+export async function stop(event: HookEvent<"stop">, call: Call): Promise<Decision> {
+  if (inPlanRun()) return {};
+  const { session } = call;
+  const context = await contextFor(event, call);
+  const projects = sessionProjects(session, event.cwd);
+  const contexts = await Promise.all(
+    projects.filter(({ trusted }) => trusted).map((project) => contextFor(event, call, project)),
+  );
+
+  const { outcome, summary, ...decision } = await decide(context, contexts);
+  const message = `${outcome}: ${summary}`;
+  log({ type: "stop", outcome, message, project: context.project.root, session: session.id });
+  if (outcome === "released") {
+    await (await import("./_notify_person.ts")).notifyPerson(
+      context,
+      `Checks still fail: ${summary}`,
+    );
+  }
+  if (!decision.block && context.config.memory.enabled && context.project.trusted) {
+    await (await import("../memory/on_stop.ts")).onStop(context);
+  }
+  return combine(
+    decision,
+    ...projects.filter(({ trusted }) => !trusted).map((p) => untrustedNotice(session, p)),
+    configNotice(session, contexts.flatMap(({ config }) => config.problems)),
+  );
+}
+
+async function decide(context: StopContext, contexts: StopContext[]): Promise<Verdict> {
+  const { event, session, config } = context;
+  if (event.premature) return { outcome: "deferred", summary: "the agent is planning or waiting" };
+  const offset = journalLength(session);
+  const bypass = bypassOf(context, contexts);
+  const tools = toolsInTurn(session);
+  const reviews = await Promise.all(contexts.map((each) => reviewTurn(each, tools, !!bypass)));
+  const findings = reviews.flatMap((review) => review.findings);
+  const blocking = findings.filter(blocks);
+  const told = combine({ notice: noticesOf(findings) }, { notice: warningsOf(findings) });
+  const summary = summarise(blocking);
+
+  const release = blocking.length > 0 && reasonToRelease(session, {
+    failures: blocking.reduce((sum, { count = 1 }) => sum + count, 0),
+    maxBlocks: config.stop.maxBlocks,
+    firstInTurn: event.firstInTurn,
+  });
+  if (blocking.length && !release) {
+    return { ...told, outcome: "blocked", summary, block: blockReason(blocking, event.wayOut) };
+  }
+
+  for (const { context, turn, changed } of reviews) {
+    if (changed) writeSnapshot(context, { tree: turn.tree, checks: turn.pinnedChecks });
+  }
+  endTurn(session, offset);
+  const wasBlocked = resetLoop(session);
+  if (bypass) return bypass;
+  if (!release) return { ...told, ...outcomeOf(reviews, wasBlocked) };
+  const notice = `⚠️ gate let this stop through ${release}. Still failing: ${summary}`;
+  return { ...combine({ notice }, told), outcome: "released", summary };
+}
+
+function bypassOf({ session }: StopContext, contexts: StopContext[]): Verdict | undefined {
+  const off = verificationSwitchedOff();
+  if (off) {
+    const notice = session.once(off) ? `gate: stops are not checked while ${off}` : undefined;
+    return { outcome: "bypassed", summary: off, notice };
+  }
+  const reason = exitForced() ??
+    contexts.map(({ project }) => takeForceExit(project.root)).find((taken) => taken !== undefined);
+  if (reason === undefined) return undefined;
+  return { outcome: "bypassed", summary: reason, notice: `${BYPASS_WARNING} (${reason})` };
+}
+
+/** Only checks that ran, or are known to pass, make a pass. */
+function outcomeOf(reviews: Review[], wasBlocked: boolean): Pick<Verdict, "outcome" | "summary"> {
+  if (!reviews.some(({ checked }) => checked)) {
+    const foreign = reviews.some(({ changed }) => changed);
+    const summary = foreign ? "the changes are not this session's" : "nothing to check";
+    return { outcome: "unchanged", summary };
+  }
+  const results = reviews.flatMap(({ turn }) => turn.results);
+  const ran = results.filter(({ status }) => status !== "skipped");
+  const passed = ran.length > 0 && ran.every(({ status }) => status === "passed") &&
+    !reviews.some(({ findings }) => findings.some(({ broken }) => broken));
+  const statuses = new Set(results.map(({ check, status }) => `${check.name} ${status}`));
+  const summary = [...statuses].join(", ") || "no checks ran";
+  return { outcome: !passed ? "unverified" : wasBlocked ? "fixed" : "passed", summary };
+}
+
+/** At a stop, anything sent to the model would keep it going, so warnings go to the person. */
+function warningsOf(findings: Judged[]): string | undefined {
+  const warnings = findings.filter((finding) => finding.message && !blocks(finding));
+  return warnings.length ? `gate: ${summarise(warnings)}` : undefined;
+}
+
+function summarise(findings: Judged[]): string {
+  const lines = findings.map((f) => f.summary ?? describeFinding(f).split("\n")[0].slice(0, 300));
+  const more = lines.length > 5 ? [`and ${lines.length - 5} more`] : [];
+  return [...lines.slice(0, 5), ...more].join("; ");
+}

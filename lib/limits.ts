@@ -1,0 +1,18 @@
+// Every stated limit. docs/limits.md explains them.
+
+const MB = 2 ** 20;
+
+export const MAX_PAYLOAD_BYTES = 32 * MB;
+export const MAX_CONFIG_BYTES = 1 * MB;
+/** Larger files are not formatted, copied into a snapshot or read by a gate. */
+export const MAX_FILE_BYTES = 4 * MB;
+/** What one look at the working tree may hash. Further files count by size and time. */
+export const MAX_HASHED = { files: 2000, bytes: 64 * MB };
+export const MAX_MESSAGE_CHARS = 4000;
+/** Copilot gives up silently after eight. */
+export const MAX_BLOCKS_PER_TURN = 7;
+
+/** The timeouts that gate registers with an agent, in seconds. */
+export const HOOK_TIMEOUT = { stop: 900, other: 60 };
+/** Gate answers this much sooner: an agent treats a hook that timed out as having no objection. */
+export const DEADLINE_MARGIN_SECONDS = 10;

@@ -1,0 +1,5 @@
+import type { Decision, HookContext } from "../types.ts";
+
+export function onPrompt(_context: HookContext<"prompt">): Promise<Decision> {
+  return Promise.resolve({});
+}

@@ -1,0 +1,81 @@
+import { join } from "@std/path";
+import { exists } from "../system/files.ts";
+import { messageOf } from "../system/user_error.ts";
+import type { GateOptions, Severity } from "../types.ts";
+import { type ParsedConfig, readConfigFile, unknownName } from "./_read_config_file.ts";
+import { type Config, type ConfigurableGate, type GateSetting, userConfigPath } from "./config.ts";
+import { type ConfigFile, USER_ONLY_KEYS } from "./config_schema.ts";
+import type { Project } from "./find_project.ts";
+
+/** Merges `file` into `config`, or else adds what is wrong with it to `config.problems`. */
+export function applyConfigFile(
+  config: Config,
+  file: string,
+  gates: readonly ConfigurableGate[],
+  project: Project,
+): void {
+  try {
+    const parsed = readConfigFile(file, gates);
+    if (file !== userConfigPath()) checkProjectRules(parsed, gates, project);
+    merge(config, parsed.settings);
+    config.sources.push(file);
+  } catch (error) {
+    const message = messageOf(error);
+    config.problems.push(message.startsWith(file) ? message : `${file}: ${message}`);
+  }
+}
+
+function checkProjectRules(
+  { settings, mistake }: ParsedConfig,
+  gates: readonly ConfigurableGate[],
+  { root }: Project,
+): void {
+  const personal = USER_ONLY_KEYS.find((key) => key in settings);
+  if (personal) throw mistake([personal], `can be set only in ${userConfigPath()}`);
+  const ids = gates.map(({ id }) => id);
+  for (const name of Object.keys(settings.hooks?.builtin ?? {})) {
+    if (ids.includes(gateIdOf(name))) continue;
+    throw mistake(["hooks", "builtin", name], unknownName("gate", name, ids));
+  }
+  // The ids of a project's own gates are known only by running them.
+  if ([".gate/gates", ".paw/gates"].some((folder) => exists(join(root, folder)))) return;
+  const unknown = Object.keys(settings.gates ?? {}).find((id) => !ids.includes(id));
+  if (unknown) throw mistake(["gates", unknown], unknownName("gate", unknown, ids));
+}
+
+function merge(config: Config, file: ConfigFile): void {
+  for (const [name, check] of Object.entries(file.checks ?? {})) {
+    const setting = typeof check === "string" ? { run: check } : check;
+    config.checks[name] = setting && { ...config.checks[name] || {}, ...setting };
+  }
+  const builtIn = Object.entries(file.hooks?.builtin ?? {})
+    .map(([name, enabled]) => [gateIdOf(name), enabled] as const);
+  for (const [id, value] of [...builtIn, ...Object.entries(file.gates ?? {})]) {
+    config.gates[id] = mergeGate(config.gates[id], value as GateValue);
+  }
+  Object.assign(config.stop, file.stop);
+  Object.assign(config.format, file.format, { use: { ...config.format.use, ...file.format?.use } });
+  Object.assign(config.runners, file.runners);
+  config.stopScripts.push(...file.hooks?.Stop ?? []);
+  config.notify = file.notify ?? config.notify;
+  const { telemetry } = file;
+  Object.assign(
+    config.telemetry,
+    typeof telemetry === "boolean" ? { enabled: telemetry } : telemetry,
+  );
+  Object.assign(config.memory, file.memory);
+}
+
+type GateValue = boolean | Severity | GateOptions & { severity?: Severity };
+
+function mergeGate(earlier: GateSetting | undefined, value: GateValue): GateSetting {
+  if (typeof value === "boolean") return { ...earlier, enabled: value };
+  if (typeof value === "string") return { ...earlier, enabled: true, severity: value };
+  const { severity = earlier?.severity, ...options } = value;
+  return { enabled: true, severity, options: { ...earlier?.options, ...options } };
+}
+
+/** codetyper's name for `require-tests` is `require-tests-on-stop`. */
+function gateIdOf(builtInName: string): string {
+  return builtInName.replace(/-on-stop$/, "");
+}

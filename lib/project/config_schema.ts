@@ -1,0 +1,92 @@
+import * as v from "valibot";
+import type { GateOptions } from "../types.ts";
+import type { ConfigurableGate } from "./config.ts";
+
+const text = v.pipe(v.string(), v.trim(), v.nonEmpty("expected some text"));
+const texts = v.array(text);
+const positive = v.pipe(v.number(), v.gtValue(0, "expected a number above 0"));
+const severity = v.picklist(["critical", "warning", "ask"]);
+
+/** An object whose keys are all optional and all known. */
+function settings<Entries extends v.ObjectEntries>(entries: Entries) {
+  return v.partial(v.strictObject(entries));
+}
+
+function described<Schema extends v.GenericSchema>(schema: Schema, description: string) {
+  return v.pipe(schema, v.description(description));
+}
+
+/** A gate's options have the types of their defaults. */
+function gateSetting(defaults: GateOptions = {}) {
+  const options = Object.entries(defaults).map(([name, value]) => {
+    if (typeof value === "object") return [name, texts];
+    if (typeof value === "boolean") return [name, v.boolean()];
+    return [name, typeof value === "number" ? positive : text];
+  });
+  const entries: v.ObjectEntries = { ...Object.fromEntries(options), severity };
+  return v.union([v.boolean(), severity, settings(entries)]);
+}
+
+const check = settings({ run: text, required: v.boolean(), timeout: positive, paths: texts });
+const formatCommand = v.strictObject({ run: v.pipe(texts, v.nonEmpty("expected a command")) });
+const stopScript = v.strictObject({
+  script: text,
+  name: v.optional(text),
+  timeout: v.optional(positive),
+  enabled: v.optional(v.boolean()),
+});
+
+/** Keys that a repository may not set: they decide where the person's data goes. */
+export const USER_ONLY_KEYS = ["telemetry", "memory"];
+
+export function configSchema(gates: readonly ConfigurableGate[]) {
+  const builtIn = gates.map(({ id, options }) => [id, v.optional(gateSetting(options))]);
+  return settings({
+    $schema: v.string(),
+    checks: described(
+      v.record(v.string(), v.union([v.literal(false), text, check])),
+      "Commands that must pass before a stop, by name. false removes a detected one.",
+    ),
+    stop: described(
+      settings({
+        maxBlocks: v.pipe(positive, v.integer("expected a whole number")),
+        oldFailures: v.picklist(["once", "block"]),
+      }),
+      "How long a stop is held.",
+    ),
+    format: described(
+      settings({
+        when: v.picklist(["edit", "stop", "never"]),
+        timeout: positive,
+        use: v.record(v.string(), v.union([v.literal(false), text, formatCommand])),
+      }),
+      "When files are formatted, and by what.",
+    ),
+    gates: described(
+      v.objectWithRest(Object.fromEntries(builtIn), gateSetting()),
+      "Switches a gate on or off, or sets its severity and options.",
+    ),
+    runners: described(
+      v.record(v.string(), text),
+      "The command that runs project gates with a given file suffix.",
+    ),
+    hooks: described(
+      settings({ builtin: v.record(v.string(), v.boolean()), Stop: v.array(stopScript) }),
+      "The project's own stop scripts.",
+    ),
+    notify: described(v.boolean(), "Desktop notifications."),
+    telemetry: described(
+      v.union([v.boolean(), settings({ enabled: v.boolean(), path: text })]),
+      "Subagent token counts, kept on this machine. User config only.",
+    ),
+    memory: described(
+      settings({
+        enabled: v.boolean(),
+        honcho: settings({ url: text, workspace: text, apiKey: text }),
+      }),
+      "Memories across sessions. User config only.",
+    ),
+  });
+}
+
+export type ConfigFile = v.InferOutput<ReturnType<typeof configSchema>>;

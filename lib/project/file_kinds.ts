@@ -1,0 +1,31 @@
+// What a root-relative path is, by the conventions of each ecosystem that gate detects.
+
+const SOURCE_EXTENSION =
+  /\.([cm]?[jt]sx?|vue|svelte|astro|pyi?|go|rs|java|kts?|scala|groovy|rb|php|cs|swift|exs?|c|cc|cpp|cxx|h|hpp|sh|bash|bats)$/;
+const TEST_FOLDER = /(^|\/)(tests?|__tests__|__snapshots__|testdata|src\/\w+Test)\//;
+/** These names also serve for specifications in prose, so only code in them counts. */
+const TEST_CODE_FOLDER = /(^|\/)(specs?|e2e)\//;
+const TEST_NAME = new RegExp(
+  [
+    /[._-](test|spec|cy|test-d)\.[cm]?[jt]sx?$/,
+    /(^|\/)test(-[^/]*)?\.[cm]?[jt]sx?$/,
+    /(^|\/)(test_[^/]*|conftest|tests)\.py$/,
+    /_(test|spec)\.(py|go|rs|rb|exs?|c|cc|cpp)$/,
+    /((^|\/)|_)tests\.rs$/,
+    /(Tests?|TestCase|[a-z0-9]IT)\.(java|kt|scala|groovy|cs|php|swift)$/,
+    /\.bats$/,
+  ].map((pattern) => pattern.source).join("|"),
+);
+const NOT_OUR_TESTS = /(^|\/)(node_modules|vendor|__pycache__|\.venv|src\/main)\//;
+
+/** A test, or a helper or fixture in a folder of tests. */
+export function isTestFile(path: string): boolean {
+  if (NOT_OUR_TESTS.test(path)) return false;
+  return TEST_FOLDER.test(path) || TEST_NAME.test(path) ||
+    TEST_CODE_FOLDER.test(path) && isCodeFile(path);
+}
+
+/** Program text in a language that gate knows, tests included. */
+export function isCodeFile(path: string): boolean {
+  return SOURCE_EXTENSION.test(path);
+}

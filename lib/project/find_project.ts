@@ -1,0 +1,77 @@
+import { dirname, join, resolve } from "@std/path";
+import { exists, foldersUp, homeFolder, isInside, readText, realPath } from "../system/files.ts";
+import { isTrusted } from "./trust.ts";
+
+export interface Project {
+  /** A real path. */
+  root: string;
+  /** Undefined outside git. */
+  gitFolder?: string;
+  /** Whether its checks, formatters and gates may run, and its config be read. */
+  trusted: boolean;
+}
+
+const ROOT_MARKERS = [
+  ".gate",
+  ".paw",
+  "package.json",
+  "deno.json",
+  "deno.jsonc",
+  "pyproject.toml",
+  "go.mod",
+  "Cargo.toml",
+  "pom.xml",
+];
+
+/**
+ * The project that holds `folder`, for an agent or command that the person started in
+ * `launchFolder`. It starts no process.
+ */
+export function findProject(folder: string, launchFolder = folder): Project {
+  const launch = realPath(launchFolder);
+  const own = repositoryOf(launch) ?? { root: plainRoot(launch) };
+  const real = realPath(folder);
+  if (real === launch) return { ...own, trusted: true };
+
+  const repository = repositoryOf(real);
+  if (repository) {
+    const trusted = belongsTo(own, repository) || isTrusted(repository.root);
+    return { ...repository, trusted };
+  }
+  if (isInside(own.root, real)) return { ...own, trusted: true };
+  const root = plainRoot(real);
+  return { root, trusted: isTrusted(root) };
+}
+
+/** The project that holds a file. A symlink belongs where its target is. */
+export function findProjectOfFile(file: string, launchFolder: string): Project {
+  return findProject(dirname(realPath(file)), launchFolder);
+}
+
+/** The home folder is left out: it may be a repository of dotfiles, but it is no project. */
+function candidates(folder: string): string[] {
+  const home = homeFolder();
+  return foldersUp(folder).filter((candidate) => !isInside(candidate, home));
+}
+
+function repositoryOf(folder: string): { root: string; gitFolder: string } | undefined {
+  for (const root of candidates(folder)) {
+    const entry = join(root, ".git");
+    if (!exists(entry)) continue;
+    const pointer = readText(entry, 4096)?.match(/^gitdir: (.+?)\s*$/s)?.[1];
+    const gitFolder = realPath(pointer ? resolve(root, pointer) : entry);
+    if (exists(join(gitFolder, "HEAD"))) return { root, gitFolder };
+  }
+}
+
+function plainRoot(folder: string): string {
+  const isRoot = (root: string) => ROOT_MARKERS.some((name) => exists(join(root, name)));
+  return candidates(folder).find(isRoot) ?? folder;
+}
+
+/** Worktrees and submodules keep their git data inside that of the main checkout. */
+function belongsTo(own: Omit<Project, "trusted">, other: { root: string; gitFolder: string }) {
+  if (!own.gitFolder) return other.root === own.root;
+  const common = readText(join(own.gitFolder, "commondir"))?.trim() ?? ".";
+  return isInside(resolve(own.gitFolder, common), other.gitFolder);
+}

@@ -1,0 +1,112 @@
+import { join } from "@std/path";
+import { MAX_FILE_BYTES } from "../limits.ts";
+import { readRecord, writePrivate, writeRecord } from "../state/records.ts";
+import type { Session } from "../state/session.ts";
+import { exists, listFolder, orUndefined, readBytes, remove } from "../system/files.ts";
+import { gitBytes } from "../system/git.ts";
+import { nameFor } from "../system/hash.ts";
+import type { Check } from "../types.ts";
+import type { Project } from "./find_project.ts";
+import { readTree, type Tree } from "./tree.ts";
+
+/** A project as the turn found it. */
+export interface Snapshot {
+  root: string;
+  /** Undefined outside git. */
+  tree?: Tree;
+  /** The checks that were in force at the person's prompt. */
+  checks?: Check[];
+}
+
+/** A project, as one session sees it. */
+export interface Scope {
+  session: Session;
+  project: Project;
+}
+
+export function readSnapshot({ session, project }: Scope): Snapshot | undefined {
+  return readRecord(session.projectPath(project.root, "snapshot.json"));
+}
+
+/** The roots of the projects that the session has worked in. */
+export function snapshotRoots(session: Session): string[] {
+  return listFolder(session.path("projects")).flatMap(({ name }) =>
+    readRecord<Snapshot>(session.path("projects", name, "snapshot.json"))?.root ?? []
+  );
+}
+
+/** Stores the snapshot, and drops the copies that belonged only to the one before. */
+export function writeSnapshot(scope: Scope, snapshot: Omit<Snapshot, "root">): void {
+  const { session, project: { root } } = scope;
+  const file = session.projectPath(root, "snapshot.json");
+  // An outdated snapshot could make a later change look like none.
+  if (!writeRecord(file, { ...snapshot, root })) remove(file);
+  const needed = new Set(snapshot.tree?.files.map(({ id }) => id?.split(":")[1]));
+  for (const { name } of listFolder(copyPath(scope, ""))) {
+    if (!needed.has(name)) remove(copyPath(scope, name));
+  }
+}
+
+/** Reads the tree, keeping private copies of uncommitted files. Undefined outside git. */
+export async function readTreeWithCopies(scope: Scope, signal: AbortSignal) {
+  if (!scope.project.gitFolder) return undefined;
+  return await readTree(scope.project.root, signal, (blob, bytes) => {
+    const copy = copyPath(scope, blob);
+    if (!exists(copy)) orUndefined(() => writePrivate(copy, bytes));
+  });
+}
+
+/** A file's content in `tree`: null if it was absent, and undefined if that is not known. */
+export async function bytesIn(
+  scope: Scope,
+  tree: Tree,
+  path: string,
+): Promise<Uint8Array | null | undefined> {
+  const dirty = tree.files.find((file) => file.path === path);
+  if (dirty) return dirty.id === null ? null : readBytes(copyPath(scope, dirty.id.split(":")[1]));
+  if (!tree.head) return null;
+  return await gitBytes(scope.project.root, ["cat-file", "blob", `${tree.head}:${path}`])
+    .catch(() => null);
+}
+
+/** Keeps a file as it is before its first edit in this turn, for where there is no tree. */
+export function keepOriginal(scope: Scope, path: string): void {
+  const copy = originalPath(scope, path);
+  if (exists(copy) || exists(`${copy}.absent`)) return;
+  const file = join(scope.project.root, path);
+  const bytes = readBytes(file, MAX_FILE_BYTES);
+  if (bytes) orUndefined(() => writePrivate(copy, bytes));
+  else if (!exists(file)) orUndefined(() => writePrivate(`${copy}.absent`, ""));
+}
+
+export function dropOriginals(session: Session): void {
+  remove(session.path("originals"));
+}
+
+/**
+ * A file's text before this turn touched it: null if it was absent, undefined if that is not
+ * known. `reported` is the agent's own word on it, used where gate kept nothing.
+ */
+export async function textBeforeTurn(
+  scope: Scope,
+  path: string,
+  reported?: string | null,
+): Promise<string | null | undefined> {
+  const decode = (bytes?: Uint8Array | null) =>
+    bytes && new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+  const tree = readSnapshot(scope)?.tree;
+  if (tree) return decode(await bytesIn(scope, tree, path));
+  const copy = originalPath(scope, path);
+  if (exists(`${copy}.absent`)) return null;
+  const original = decode(readBytes(copy)) ?? reported;
+  if (original !== undefined || !scope.project.gitFolder) return original;
+  return decode(await bytesIn(scope, { head: "HEAD", files: [] }, path));
+}
+
+function copyPath({ session, project }: Scope, blob: string): string {
+  return session.projectPath(project.root, "copies", blob);
+}
+
+function originalPath({ session, project }: Scope, path: string): string {
+  return session.path("originals", nameFor(join(project.root, path)));
+}

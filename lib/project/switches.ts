@@ -1,0 +1,25 @@
+// The environment variables that change what a hook does. Only the person can set them: the agent
+// hands a hook its own environment, not that of the model's shell.
+
+/** Set for the agents that the plan runner starts: no stop gate, reminders or memory. */
+export const PLAN_RUN_VARIABLE = "GATE_PLAN_RUN";
+
+export function inPlanRun(): boolean {
+  return Deno.env.get(PLAN_RUN_VARIABLE) === "1";
+}
+
+/** The assignment that turns the stop gate off, if there is one. */
+export function verificationSwitchedOff(): string | undefined {
+  return assignment("REQUIRE_VERIFICATION", /^(false|0|no|off)$/i);
+}
+
+/** The assignment that forces every stop through, if there is one. */
+export function exitForced(): string | undefined {
+  return assignment("FORCE_EXIT", /^(true|1|yes|on)$/i);
+}
+
+function assignment(suffix: string, values: RegExp): string | undefined {
+  const name = [`GATE_${suffix}`, `ANVIL_${suffix}`].find((name) => Deno.env.get(name));
+  const value = name && Deno.env.get(name)?.trim();
+  return value && values.test(value) ? `${name}=${value}` : undefined;
+}

@@ -1,0 +1,49 @@
+import { statOf } from "../system/files.ts";
+import { appendRecord, readRecord, readRecords, writeRecord } from "./records.ts";
+import type { Session } from "./session.ts";
+
+/** A tool call appears when gate lets it start, and again when it has finished. */
+export interface ToolUse {
+  at: number;
+  phase: "started" | "finished";
+  tool: string;
+  kind: "shell" | "edit" | "read" | "unknown";
+  cwd: string;
+  command?: string;
+  /** `command` holds only the start of a very long one. */
+  cut?: boolean;
+  /** The absolute paths that an edit names. */
+  files?: string[];
+  /** Set on a finished shell command only where the agent reports its exit status. */
+  succeeded?: boolean;
+}
+
+const MAX_COMMAND_CHARS = 2000;
+/** Stands for entries that cannot be read, any of which may have changed a file. */
+const LOST: ToolUse = { at: 0, phase: "started", tool: "unknown", kind: "unknown", cwd: "/" };
+
+export function recordToolUse(session: Session, use: Omit<ToolUse, "at">): boolean {
+  const cut = (use.command?.length ?? 0) > MAX_COMMAND_CHARS || undefined;
+  const command = use.command?.slice(0, MAX_COMMAND_CHARS);
+  return appendRecord(session.path("journal.jsonl"), { ...use, at: Date.now(), command, cut });
+}
+
+export function toolsInSession(session: Session): ToolUse[] {
+  return readRecords(session.path("journal.jsonl"));
+}
+
+/** The tool calls since the last stop that was allowed. */
+export function toolsInTurn(session: Session): ToolUse[] {
+  const offset = readRecord<{ offset: number }>(session.path("turn.json"))?.offset ?? 0;
+  if (offset > journalLength(session)) return [LOST];
+  return readRecords(session.path("journal.jsonl"), offset, LOST);
+}
+
+export function journalLength(session: Session): number {
+  return statOf(session.path("journal.jsonl"))?.size ?? 0;
+}
+
+/** Ends the turn at `offset`, a {@linkcode journalLength} from before the tree was last read. */
+export function closeTurn(session: Session, offset: number): void {
+  writeRecord(session.path("turn.json"), { offset });
+}

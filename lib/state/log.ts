@@ -1,0 +1,42 @@
+import { listFolder } from "../system/files.ts";
+import { appendRecord, readRecords, statePath } from "./records.ts";
+
+export type CheckStatus = "passed" | "failed" | "timed out" | "could not run" | "skipped";
+
+export type StopOutcome =
+  | "passed"
+  /** Passed after a block in the same turn. */
+  | "fixed"
+  | "blocked"
+  /** Let through at the cap, with failures standing. */
+  | "released"
+  /** Let through without a pass, as for old failures or a check that cannot run. */
+  | "unverified"
+  | "bypassed"
+  | "deferred"
+  | "unchanged";
+
+export type LogDetails =
+  | { type: "stop"; outcome: StopOutcome }
+  /** `reused`: a known pass stood in for a run that had taken `ms`. */
+  | { type: "check"; check: string; status: CheckStatus; ms: number; reused: boolean }
+  | { type: "denied"; gate: string }
+  | { type: "format" | "gate" | "bypass" | "error" };
+
+export type LogEntry = LogDetails & { message: string; project?: string; session?: string };
+export type LoggedEntry = LogEntry & { time: string };
+
+const MAX_MESSAGE_CHARS = 2000;
+
+export function log(entry: LogEntry): void {
+  const time = new Date().toISOString();
+  const message = entry.message.slice(0, MAX_MESSAGE_CHARS);
+  appendRecord(statePath("log", `${time.slice(0, 10)}.jsonl`), { time, ...entry, message });
+}
+
+/** The log, newest entry first. Each day is a file, read only when the caller gets that far. */
+export function* readLog(): Generator<LoggedEntry> {
+  for (const { name } of listFolder(statePath("log")).reverse()) {
+    yield* readRecords<LoggedEntry>(statePath("log", name)).reverse();
+  }
+}

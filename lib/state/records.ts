@@ -1,0 +1,84 @@
+// Small private files of versioned JSON, each replaced atomically or appended to. A record that is
+// damaged, or from another format version, reads as absent.
+import { dirname, join } from "@std/path";
+import { homeFolder, orUndefined, readText, statOf } from "../system/files.ts";
+import { nameFor } from "../system/hash.ts";
+import { writeAtomic } from "../system/write_atomic.ts";
+
+const VERSION = 1;
+const PRIVATE_FILE = 0o600;
+
+/** A path in gate's state folder. */
+export function statePath(...parts: string[]): string {
+  const states = Deno.env.get("XDG_STATE_HOME") || join(homeFolder(), ".local/state");
+  return join(Deno.env.get("GATE_HOME") || join(states, "gate"), ...parts);
+}
+
+/** A path in the state that all sessions share for the project at `root`. */
+export function projectStatePath(root: string, ...parts: string[]): string {
+  return statePath("projects", nameFor(root), ...parts);
+}
+
+export function makePrivateFolder(path: string): void {
+  Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+export function writePrivate(path: string, content: string | Uint8Array): void {
+  makePrivateFolder(dirname(path));
+  writeAtomic(path, content, PRIVATE_FILE);
+}
+
+export function readRecord<T extends object>(path: string): T | undefined {
+  return decode<T>(readText(path) ?? "");
+}
+
+/** Says whether it was stored: a full disk or a read-only folder must not break a hook. */
+export function writeRecord(path: string, record: object): boolean {
+  return succeeds(() => writePrivate(path, encode(record)));
+}
+
+export function appendRecord(path: string, record: object): boolean {
+  // The newline comes first, so that a line cut short by a full disk spoils no later one.
+  const line = new TextEncoder().encode(`\n${encode(record)}`);
+  return succeeds(() => {
+    makePrivateFolder(dirname(path));
+    Deno.writeFileSync(path, line, { append: true, mode: PRIVATE_FILE });
+  });
+}
+
+/** The appended records from the byte at `offset` on, with `damaged` for each unreadable one. */
+export function readRecords<T extends object>(path: string, offset = 0, damaged?: T): T[] {
+  const length = (statOf(path)?.size ?? 0) - offset;
+  const file = length > 0 && orUndefined(() => Deno.openSync(path));
+  if (!file) return [];
+  const bytes = new Uint8Array(length);
+  orUndefined(() => (file.seekSync(offset, Deno.SeekMode.Start), file.readSync(bytes)));
+  file.close();
+  const lines = new TextDecoder().decode(bytes).split("\n").filter(Boolean);
+  return lines.flatMap((line) => decode<T>(line) ?? damaged ?? []);
+}
+
+/** True for exactly one caller, however many race for `path`; and when nothing can be stored. */
+export function claim(path: string): boolean {
+  if (!succeeds(() => makePrivateFolder(dirname(path)))) return true;
+  try {
+    Deno.openSync(path, { createNew: true, write: true, mode: PRIVATE_FILE }).close();
+    return true;
+  } catch (error) {
+    return !(error instanceof Deno.errors.AlreadyExists);
+  }
+}
+
+function encode(record: object): string {
+  return JSON.stringify({ v: VERSION, ...record });
+}
+
+function decode<T>(text: string): T | undefined {
+  if (!text) return undefined;
+  const { v, ...record } = orUndefined(() => JSON.parse(text)) ?? {};
+  return v === VERSION ? record : undefined;
+}
+
+function succeeds(write: () => void): boolean {
+  return orUndefined(() => (write(), true)) ?? false;
+}

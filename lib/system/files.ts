@@ -1,0 +1,72 @@
+import { basename, dirname, join } from "@std/path";
+
+/** Follows symlinks. Whatever cannot be examined counts as absent. */
+export function statOf(path: string): Deno.FileInfo | undefined {
+  return orUndefined(() => Deno.statSync(path));
+}
+
+export function linkStatOf(path: string): Deno.FileInfo | undefined {
+  return orUndefined(() => Deno.lstatSync(path));
+}
+
+export function exists(path: string): boolean {
+  return statOf(path) !== undefined;
+}
+
+export function modifiedSince(path: string, time: number): boolean {
+  return (linkStatOf(path)?.mtime?.getTime() ?? 0) > time;
+}
+
+/** Reads a regular file of at most `maxBytes`. A pipe or a device would never end. */
+export function readBytes(path: string, maxBytes = Infinity): Uint8Array | undefined {
+  const stat = statOf(path);
+  if (!stat?.isFile || stat.size > maxBytes) return undefined;
+  return orUndefined(() => Deno.readFileSync(path));
+}
+
+/** Reads UTF-8 text, without its byte order mark. */
+export function readText(path: string, maxBytes?: number): string | undefined {
+  const bytes = readBytes(path, maxBytes);
+  return bytes && new TextDecoder().decode(bytes);
+}
+
+/** The entries of a folder in name order; none when it is absent. */
+export function listFolder(path: string): Deno.DirEntry[] {
+  const entries = orUndefined(() => [...Deno.readDirSync(path)]) ?? [];
+  return entries.sort((a, b) => a.name < b.name ? -1 : 1);
+}
+
+/** Removes a file or a whole folder, and says whether this call removed it. */
+export function remove(path: string): boolean {
+  return orUndefined(() => (Deno.removeSync(path, { recursive: true }), true)) ?? false;
+}
+
+/** Resolves symlinks as far as the path exists. */
+export function realPath(path: string): string {
+  const real = orUndefined(() => Deno.realPathSync(path));
+  if (real !== undefined || dirname(path) === path) return real ?? path;
+  return join(realPath(dirname(path)), basename(path));
+}
+
+/** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
+export function isInside(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
+}
+
+/** `from` and each folder above it, nearest first, up to and including `top`. */
+export function foldersUp(from: string, top = "/"): string[] {
+  const parent = dirname(from);
+  return from === top || parent === from ? [from] : [from, ...foldersUp(parent, top)];
+}
+
+export function homeFolder(): string {
+  return realPath(Deno.env.get("HOME") || "/");
+}
+
+export function orUndefined<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch {
+    return undefined;
+  }
+}

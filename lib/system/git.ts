@@ -1,0 +1,53 @@
+import { which } from "./which.ts";
+
+export interface GitOptions {
+  /** Defaults to 20 seconds. */
+  signal?: AbortSignal;
+  env?: Record<string, string>;
+  /** Lets git use the repository's file monitor, which is a program that the repository names. */
+  trusted?: boolean;
+}
+
+export class GitError extends Error {
+  override name = "GitError";
+}
+
+// Optional locks would let `status` rewrite the index, and a lazy fetch would add objects.
+const QUIET_READER = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0" };
+
+/** Runs git in `cwd` and returns its output. Throws a {@linkcode GitError} when it fails. */
+export async function gitBytes(
+  cwd: string,
+  args: string[],
+  { signal = AbortSignal.timeout(20_000), env, trusted }: GitOptions = {},
+): Promise<Uint8Array> {
+  const program = which("git");
+  if (!program) throw new GitError("git is not on PATH");
+  signal.throwIfAborted();
+  const { success, stdout, stderr } = await new Deno.Command(program, {
+    args: trusted ? args : ["-c", "core.fsmonitor=false", ...args],
+    cwd,
+    env: { ...QUIET_READER, ...env },
+    stdin: "null",
+    stdout: "piped",
+    stderr: "piped",
+    signal,
+  }).spawn().output();
+  if (success) return stdout;
+  const reason = signal.aborted ? "it ran out of time" : new TextDecoder().decode(stderr).trim();
+  throw new GitError(`git ${args[0]} failed: ${reason}`);
+}
+
+export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
+  return new TextDecoder().decode(await gitBytes(cwd, args, options));
+}
+
+/** The trimmed output, or undefined where failing is an answer, as for a ref that is absent. */
+export function tryGit(cwd: string, args: string[], options?: GitOptions) {
+  return git(cwd, args, options).then((output) => output.trim(), () => undefined);
+}
+
+/** The NUL-separated fields of a command that was given `-z`. */
+export async function gitFields(cwd: string, args: string[], options?: GitOptions) {
+  return (await git(cwd, args, options)).split("\0").slice(0, -1);
+}

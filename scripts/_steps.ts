@@ -1,0 +1,25 @@
+import { dirname, fromFileUrl } from "@std/path";
+import { which } from "../lib/system/which.ts";
+
+export const ROOT = dirname(dirname(fromFileUrl(import.meta.url)));
+export const CACHE = `${ROOT}/.cache`;
+
+/** Runs a build step in view of the user, and throws when it fails. */
+export async function must([program, ...args]: string[], options: Deno.CommandOptions = {}) {
+  const child = new Deno.Command(program, { args, cwd: ROOT, stdin: "null", ...options }).spawn();
+  const { success, code } = await child.status;
+  if (!success) throw new Error(`${program} ${args[0]} exited with ${code}`);
+}
+
+/** Runs a build step quietly, for a caller that has an answer to its failure. */
+export async function attempt([program, ...args]: string[], cwd: string) {
+  const { success, stderr } = await new Deno.Command(program, { args, cwd }).output();
+  return { ok: success, errors: new TextDecoder().decode(stderr) };
+}
+
+export async function condaEnvironment(prefix: string, packages: string[]): Promise<void> {
+  if (!which("micromamba")) {
+    throw new Error(`Cannot install ${packages.join(", ")}: micromamba is not on PATH`);
+  }
+  await must(["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", ...packages]);
+}

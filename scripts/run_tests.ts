@@ -1,0 +1,22 @@
+// Builds the binary, installs the test tools and runs the tests. Arguments go to `deno test`.
+import { readText } from "../lib/system/files.ts";
+import { ROOT } from "./_steps.ts";
+import { compile } from "./compile.ts";
+import { installTools } from "./install_tools.ts";
+
+if (!Deno.env.has("DENO_TLS_CA_STORE")) Deno.env.set("DENO_TLS_CA_STORE", "system,mozilla");
+await installTools();
+await compile(`${ROOT}/main.ts`, `${ROOT}/dist/gate`);
+
+const report = `${ROOT}/dist/tests.xml`;
+await Deno.writeTextFile(report, "");
+const flags = ["-A", "--no-check", "--parallel", `--junit-path=${report}`];
+const args = ["test", ...flags, ...Deno.args];
+const { code } = await new Deno.Command(Deno.execPath(), { args, cwd: ROOT }).spawn().status;
+
+const count = (tag: RegExp) => readText(report)?.match(tag)?.length ?? 0;
+const [failed, skipped] = [count(/<(failure|error)\b/g), count(/<skipped\b/g)];
+const passed = count(/<testcase\b/g) - failed - skipped;
+const skips = skipped ? `, ${skipped} skipped` : "";
+console.log(`${passed} passed, ${failed || (code ? 1 : 0)} failed${skips}`);
+Deno.exit(code);

@@ -1,0 +1,22 @@
+/** A Node project with one passing test. Each run of a script adds its name to `../runs`. */
+export function nodeProject(scripts = { test: "node --test" }) {
+  const counted = Object.entries(scripts)
+    .map(([name, command]) => [name, `echo ${name} >> "$HOME/../runs" && ${command}`]);
+  return {
+    "package.json": { name: "sample", type: "module", scripts: Object.fromEntries(counted) },
+    "add.js": "export const add = (a, b) => a + b;\n",
+    "add.test.js": [
+      'import assert from "node:assert";',
+      'import { test } from "node:test";',
+      'import { add } from "./add.js";',
+      "",
+      'test("adds two numbers", () => assert.equal(add(1, 2), 3));',
+      "",
+    ].join("\n"),
+  };
+}
+
+/** The scripts of {@linkcode nodeProject} that have run, in name order. */
+export function runs(box) {
+  return box.read("../runs")?.trim().split("\n").sort() ?? [];
+}

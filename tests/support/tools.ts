@@ -1,0 +1,29 @@
+// The real programs that `deno task test` installs into .cache.
+import { dirname, fromFileUrl, join } from "@std/path";
+import { realPath } from "../../lib/system/files.ts";
+import { which } from "../../lib/system/which.ts";
+
+export const ROOT = dirname(dirname(dirname(fromFileUrl(import.meta.url))));
+export const GATE = join(ROOT, "dist/gate");
+export const NODE_MODULES = realPath(join(ROOT, ".cache/npm/node_modules"));
+export const CONDA_BIN = realPath(join(ROOT, ".cache/conda/bin"));
+
+const FOLDERS = [join(NODE_MODULES, ".bin"), CONDA_BIN];
+
+/** The path of a test tool: the pinned copy if there is one, else the machine's. */
+export function tool(name) {
+  return name === "deno" ? Deno.execPath() : which(name, FOLDERS) ?? which(name);
+}
+
+/** A test that needs programs. A missing one is a named skip for a user and a failure in CI. */
+export function testWith(names, title, body) {
+  const missing = names.filter((name) => !tool(name)).join(", ");
+  if (!missing) return Deno.test(title, body);
+  Deno.test({
+    name: `${title} (needs ${missing})`,
+    ignore: !Deno.env.get("CI"),
+    fn() {
+      throw new Error(`Not installed: ${missing}`);
+    },
+  });
+}
