@@ -47,6 +47,14 @@ export interface SubagentUsage {
   outputTokens: number;
 }
 
+/** What the adapters know about the agents' settings files. */
+export interface SettingsGuard {
+  /** Each file that can hold or silence gate's hooks, for the user and for the project at `root`. */
+  files(root: string): string[];
+  /** Null is an absent file, and an undefined `after` is content that cannot be known. */
+  switchesOff(path: string, before: string | null, after: string | null | undefined): boolean;
+}
+
 interface EventDetails {
   "session-start": Record<never, never>;
   /** `fromPerson` is false for a subagent's task and for a notice of finished background work. */
@@ -54,7 +62,7 @@ interface EventDetails {
   /** Only ever from the person. */
   "force-exit": { reason: string };
   /** `canAsk`: the agent can put a question to the person, or else refuses the call itself. */
-  "before-tool": { tool: ToolCall; canAsk: boolean };
+  "before-tool": { tool: ToolCall; canAsk: boolean; settingsGuard?: () => Promise<SettingsGuard> };
   /** `succeeded` is undefined where the agent does not say, or the work is still running. */
   "after-tool": { tool: ToolCall; succeeded?: boolean };
   "stop": {

@@ -1,5 +1,47 @@
-import type { HookEvent } from "../types.ts";
+import { gatesOn } from "../../gates/mod.ts";
+import { describeFinding } from "../enforce/describe_findings.ts";
+import { applies, settingOf } from "../enforce/run_gates.ts";
+import { contextFor, sessionOf, toolContexts } from "../hooks/_context.ts";
+import type { Gate, HookContext, HookEvent } from "../types.ts";
+import { table } from "./_table.ts";
 
-export function explainEvent(event?: HookEvent): Promise<string> {
-  return Promise.resolve(event?.kind ?? "");
+/** What a hook would do. Of the gates only the guards are run, since they change nothing. */
+export async function explainEvent(event?: HookEvent): Promise<string> {
+  if (!event) return "gate has no opinion on this payload.";
+  const call = { session: sessionOf(event), signal: AbortSignal.timeout(20_000) };
+  const contexts = event.kind === "before-tool" || event.kind === "after-tool"
+    ? await toolContexts(event, call)
+    : [await contextFor(event, call)];
+  const parts = await Promise.all((contexts as HookContext[]).map(explainContext));
+  return parts.join("\n\n");
+}
+
+async function explainContext(context: HookContext): Promise<string> {
+  const { event, project, config } = context;
+  const rows = [
+    [
+      "event",
+      "tool" in event ? `${event.kind}: ${event.tool.name} (${event.tool.kind})` : event.kind,
+    ],
+    ["project", `${project.root}${project.trusted ? "" : " (not trusted: only the guards apply)"}`],
+  ];
+  const formats = project.trusted && config.format.when === "edit";
+  if (formats && event.kind === "after-tool" && event.tool.kind === "edit") {
+    rows.push(
+      ...event.tool.edits.map(({ path }) => ["format", `${path} (see gate format --dry-run)`]),
+    );
+  }
+  for (const gate of await gatesOn(event.kind, { changed: true })) {
+    if (applies(gate, context)) rows.push([gate.id, await outlookOf(gate, context)]);
+  }
+  if (event.kind !== "stop" || !project.trusted) return table(rows, { indent: "" });
+  const { explainProject } = await import("./_explain_project.ts");
+  return `${table(rows, { indent: "" })}\n\n${await explainProject(project, config)}`;
+}
+
+async function outlookOf(gate: Gate, context: HookContext): Promise<string> {
+  if (!gate.guard) return "would run";
+  const findings = await gate.check({ ...context, ...settingOf(gate, context.config)! });
+  const objections = findings.filter(({ message }) => message).map(describeFinding);
+  return objections.length ? `would object: ${objections.join(" ")}` : "no objection";
 }

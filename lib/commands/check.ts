@@ -1,3 +1,76 @@
-import type { Command } from "./_command.ts";
+import { bold, dim } from "@std/fmt/colors";
+import { digest } from "../checks/digest.ts";
+import { findChecks } from "../checks/find_checks.ts";
+import { labelOf } from "../checks/label.ts";
+import { runChecks } from "../checks/run_checks.ts";
+import { selectChecks } from "../checks/select_checks.ts";
+import { PROJECT_CONFIG } from "../project/config.ts";
+import { readTree } from "../project/tree.ts";
+import type { CheckResult } from "../types.ts";
+import { type Command, DRY_RUN } from "./_command.ts";
+import { here } from "./_here.ts";
+import { showProgress } from "./_progress.ts";
 
-export const command: Command = { summary: "Not built yet", run: () => 2 };
+const MAX_DIGEST_CHARS = 8000;
+
+export const command: Command = {
+  summary: "Run this project's checks now (the default)",
+  details: "Exits 0 when they pass, 1 when one fails, and 2 when one cannot run or there are none.",
+  flags: {
+    "json": { help: "Print the results as JSON" },
+    "no-cache": { help: "Run a check even if it has passed on this content" },
+    ...DRY_RUN,
+  },
+  async run(_args, flags) {
+    const { project, config } = await here();
+    if (flags["dry-run"]) {
+      const { explainProject } = await import("./_explain_project.ts");
+      console.log(await explainProject(project, config, { json: !!flags.json }));
+      return 0;
+    }
+    const { selected } = await selectChecks(project, await findChecks(project, config), undefined);
+    const signal = new AbortController().signal;
+    const tree = project.gitFolder && selected.length
+      ? await readTree(project.root, signal).catch(() => undefined)
+      : undefined;
+
+    const startedAt = Date.now();
+    const progress = flags.json ? undefined : showProgress(selected);
+    const options = { project, tree, signal, fresh: !!flags["no-cache"], onResult: progress?.add };
+    const results = await runChecks(selected, options);
+    progress?.finish();
+
+    const code = exitCode(results);
+    if (flags.json) console.log(JSON.stringify(asJson(results, project.root, code), null, 2));
+    else if (results.length) printReport(results, project.root, Date.now() - startedAt);
+    else console.error(`gate: found no checks in ${project.root}. Name some in ${PROJECT_CONFIG}.`);
+    return code;
+  },
+};
+
+function exitCode(results: CheckResult[]): number {
+  const ran = results.filter(({ status }) => status !== "skipped");
+  const statuses = ran.filter(({ check }) => check.required).map(({ status }) => status);
+  if (statuses.includes("failed")) return 1;
+  return ran.length && statuses.every((status) => status === "passed") ? 0 : 2;
+}
+
+function printReport(results: CheckResult[], root: string, ms: number): void {
+  for (const result of results.filter(({ status, output }) => status !== "passed" && output)) {
+    const log = result.logFile ? `\n${dim(`Full log: ${result.logFile}`)}` : "";
+    const heading = bold(`${labelOf(result.check)}: ${result.check.run}`);
+    console.log(`\n${heading}\n${digest(result, MAX_DIGEST_CHARS, root)}${log}`);
+  }
+  const counts = [...Map.groupBy(results, ({ status }) => status)]
+    .map(([status, group]) => `${group.length} ${status}`);
+  console.log(`\n${counts.join(", ")} in ${(ms / 1000).toFixed(1)} s`);
+}
+
+function asJson(results: CheckResult[], root: string, code: number) {
+  const checks = results.map((result) => {
+    const { check: { name, folder, run, required }, status, ms, reused = false, note } = result;
+    const details = status === "passed" ? undefined : digest(result, MAX_DIGEST_CHARS, root);
+    return { name, folder, run, required, status, ms, reused, note, details, log: result.logFile };
+  });
+  return { root, passed: code === 0, checks };
+}

@@ -1,7 +1,7 @@
 import type { Commands } from "./_command.ts";
 
 /** In the order of `--help`. Bare `gate` is `check`. */
-export const COMMANDS = {
+export const COMMANDS: Commands = {
   "check": () => import("./check.ts"),
   "format": () => import("./format.ts"),
   "status": () => import("./status.ts"),
@@ -18,7 +18,9 @@ export const COMMANDS = {
   "install": () => import("./install.ts"),
   "uninstall": () => import("./uninstall.ts"),
   "doctor": () => import("./doctor.ts"),
-  "completions": () => import("./completions.ts"),
+  "completions": async () => ({
+    command: (await import("./completions.ts")).completionsOf(COMMANDS),
+  }),
   "hook": () => import("./hook.ts"),
   "run-project-code": () => import("./run_project_code.ts"),
-} satisfies Commands;
+};

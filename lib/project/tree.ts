@@ -85,6 +85,10 @@ export async function changesBetween(root: string, from: Tree, to: Tree): Promis
     .sort((a, b) => a.path < b.path ? -1 : 1);
 }
 
+export function uncommittedChanges(root: string, tree: Tree): Promise<Change[]> {
+  return changesBetween(root, { head: tree.head, files: [] }, tree);
+}
+
 interface Listed {
   base: string | null;
   /** Git's own reading, which honours `core.fileMode`. */

@@ -4,7 +4,7 @@ import type { ToolUse } from "../state/journal.ts";
 import { exists, isInside, readText } from "../system/files.ts";
 import type { Check, CheckResult } from "../types.ts";
 import { readSnapshot, readTreeWithCopies, type Scope, textBeforeTurn } from "./snapshot.ts";
-import { type Change, changesBetween, type Tree } from "./tree.ts";
+import { type Change, changesBetween, type Tree, uncommittedChanges } from "./tree.ts";
 
 /** What a turn did to one project. */
 export interface Turn {
@@ -32,10 +32,10 @@ export async function readTurn(scope: Scope, tools: ToolUse[], signal: AbortSign
   // When git fails, less is known, and so every check runs.
   const tree = await readTreeWithCopies(scope, signal).catch(() => undefined);
   if (!tree) return { ...known, changes: await editedFiles(scope, tools) };
-  const since = (from?: Tree) => from && changesBetween(root, from, tree).catch(() => undefined);
-  const changes = await since(snapshot?.tree);
-  if (changes) return { ...known, tree, changes, baseline: snapshot?.tree };
-  return { ...known, tree, changes: await since({ head: tree.head, files: [] }) ?? [] };
+  const baseline = snapshot?.tree;
+  const changes = baseline && await changesBetween(root, baseline, tree).catch(() => undefined);
+  if (changes) return { ...known, tree, changes, baseline };
+  return { ...known, tree, changes: await uncommittedChanges(root, tree) };
 }
 
 export interface AddedLine {

@@ -51,3 +51,21 @@ export function tryGit(cwd: string, args: string[], options?: GitOptions) {
 export async function gitFields(cwd: string, args: string[], options?: GitOptions) {
   return (await git(cwd, args, options)).split("\0").slice(0, -1);
 }
+
+/** Keeps each later git call of this process from running a program that the repository names. */
+export async function disarmGit(cwd: string): Promise<void> {
+  const filters = await gitFields(cwd, [
+    "config",
+    "-z",
+    "--name-only",
+    "--get-regexp",
+    "^filter\\.",
+  ])
+    .catch(() => []);
+  const keys = ["core.fsmonitor", ...filters];
+  keys.forEach((key, index) => {
+    Deno.env.set(`GIT_CONFIG_KEY_${index}`, key);
+    Deno.env.set(`GIT_CONFIG_VALUE_${index}`, "");
+  });
+  Deno.env.set("GIT_CONFIG_COUNT", String(keys.length));
+}

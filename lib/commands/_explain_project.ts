@@ -1,0 +1,75 @@
+import { bold } from "@std/fmt/colors";
+import { join } from "@std/path";
+import { allGates } from "../../gates/mod.ts";
+import { agentStatuses } from "../agents/registrations.ts";
+import { findChecks } from "../checks/find_checks.ts";
+import { labelOf } from "../checks/label.ts";
+import { selectChecks } from "../checks/select_checks.ts";
+import { explainProjectCode } from "../enforce/explain_enforcement.ts";
+import { settingOf } from "../enforce/run_gates.ts";
+import { explainFormatters } from "../format/explain_formatters.ts";
+import type { Config } from "../project/config.ts";
+import type { Project } from "../project/find_project.ts";
+import { IGNORE_FILES } from "../project/ignore_rules.ts";
+import { readTree, uncommittedChanges } from "../project/tree.ts";
+import { exists } from "../system/files.ts";
+import { disarmGit } from "../system/git.ts";
+import type { Check } from "../types.ts";
+import { table } from "./_table.ts";
+
+/** What would run here and why. It runs none of the project's code and writes nothing. */
+export async function explainProject(project: Project, config: Config, { json = false } = {}) {
+  await disarmGit(project.root);
+  const checks = await findChecks(project, config);
+  const everything = await selectChecks(project, checks, undefined);
+  const sections: Record<string, string[][]> = {
+    "Project": [[project.root, project.gitFolder ? "" : "outside git: any edit runs every check"]],
+    "Config": [
+      ...config.sources.map((file) => [file]),
+      ...config.problems.map((problem) => [`ignored: ${problem}`]),
+    ],
+    "Checks": everything.selected.map(checkRow),
+    ...await forUncommittedChanges(project, checks),
+    "Formatters": await explainFormatters(project, config),
+    "Gates": await gateRows(config),
+    "The project's own gates, plugins and scripts": explainProjectCode(project, config),
+    "Ignore rules": IGNORE_FILES.filter((name) => exists(join(project.root, name))).map((n) => [n]),
+    "Agents": (await agentStatuses(project.root)).map(({ title, status }) => [title, status]),
+  };
+  if (json) return JSON.stringify(sections, null, 2);
+  return Object.entries(sections)
+    .map(([title, rows]) => rows.length ? `${bold(title)}\n${table(rows)}` : `${bold(title)}: none`)
+    .join("\n\n");
+}
+
+function checkRow(check: Check): string[] {
+  const notes = [
+    `from ${check.source}`,
+    `${check.timeout} s`,
+    !check.required && "advisory",
+    check.paths && `only for ${check.paths.join(" ")}`,
+  ];
+  return [labelOf(check), check.run, notes.filter(Boolean).join(", ")];
+}
+
+async function forUncommittedChanges(project: Project, checks: Check[]) {
+  if (!project.gitFolder || !checks.length) return undefined;
+  const tree = await readTree(project.root, AbortSignal.timeout(20_000)).catch(() => undefined);
+  const changes = tree && await uncommittedChanges(project.root, tree);
+  if (!changes?.length) return undefined;
+  const { selected, skipped, reasoning } = await selectChecks(project, checks, changes);
+  const lines = [
+    ...reasoning,
+    ...selected.map((check) => `runs ${labelOf(check)}: ${check.run}`),
+    ...skipped.map(({ check, note }) => `skips ${labelOf(check)}: ${note}`),
+  ];
+  const files = `${changes.length} uncommitted ${changes.length === 1 ? "file" : "files"}`;
+  return { [`At a stop, for the ${files}`]: lines.map((line) => [line]) };
+}
+
+async function gateRows(config: Config): Promise<string[][]> {
+  const firstOfEach = [...Map.groupBy(await allGates(), ({ id }) => id).values()].map(([g]) => g);
+  return firstOfEach.map((
+    gate,
+  ) => [gate.id, settingOf(gate, config)?.severity ?? "off", gate.description]);
+}
