@@ -1,9 +1,34 @@
 import type { Gate } from "../lib/types.ts";
 
-export const remindRelease: Gate<"prompt"> = {
+const options = {
+  words: ["merge", "deploy", "release", "production"],
+  text: "Before anything is merged or shipped, the project's checks should pass. Now: {checks}.",
+};
+
+export const remindRelease: Gate<"prompt", typeof options> = {
   id: "remind-release",
   on: "prompt",
-  description: "Not built yet",
-  severity: "critical",
-  check: () => [],
+  description: "Tells the model how the checks stand when a prompt speaks of shipping",
+  severity: "warning",
+  reminder: true,
+  options,
+  async check(context) {
+    const { event, options: { words, text } } = context;
+    const prompt = event.text.toLowerCase();
+    if (!words.some((word) => mentions(prompt, word.toLowerCase()))) return [];
+    const checks = await (await import("../lib/checks/current_state.ts")).currentState(context);
+    if (!checks) return [];
+    return [{ message: text.replaceAll("{checks}", () => checks), once: "remind-release" }];
+  },
 };
+
+/** As a whole word with its usual endings, so that "merging" counts and "emerge" does not. */
+function mentions(prompt: string, word: string): boolean {
+  const stem = word.replace(/e$/, "");
+  if (!prompt.includes(stem)) return false;
+  const literal = stem.replace(
+    /[^\p{L}\d]/gu,
+    (sign) => `\\u{${sign.codePointAt(0)!.toString(16)}}`,
+  );
+  return new RegExp(`(?<!\\p{L})${literal}(e|e?s|ed|ing|ments?)?(?!\\p{L})`, "u").test(prompt);
+}

@@ -135,6 +135,8 @@ export interface HookContext<Kind extends EventKind = EventKind> extends Scope {
   signal: AbortSignal;
 }
 
+export type StopContext = HookContext<"stop"> & { turn: Turn };
+
 export type GateContext<Kind extends EventKind, Options = GateOptions> =
   & HookContext<Kind>
   & { options: Options }

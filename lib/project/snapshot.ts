@@ -3,11 +3,11 @@ import { MAX_FILE_BYTES } from "../limits.ts";
 import { readRecord, writePrivate, writeRecord } from "../state/records.ts";
 import type { Session } from "../state/session.ts";
 import { exists, listFolder, orUndefined, readBytes, remove } from "../system/files.ts";
-import { gitBytes } from "../system/git.ts";
+import { gitBlobs, gitBytes } from "../system/git.ts";
 import { nameFor } from "../system/hash.ts";
 import type { Check } from "../types.ts";
 import type { Project } from "./find_project.ts";
-import { readTree, type Tree } from "./tree.ts";
+import { type Change, readTree, type Tree } from "./tree.ts";
 
 /** A project as the turn found it. */
 export interface Snapshot {
@@ -69,6 +69,20 @@ export async function bytesIn(
     .catch(() => null);
 }
 
+/** The text that each changed file had, as {@linkcode textBeforeTurn} gives it for one. */
+export async function textsBefore(scope: Scope, changes: Change[]) {
+  const blobs = changes.map(({ from }) => from?.match(/^100\d{3}:(\w+)$/)?.[1]);
+  const committed = blobs.filter((blob) => blob && !exists(copyPath(scope, blob))) as string[];
+  const contents = await gitBlobs(scope.project.root, committed);
+  return await Promise.all(changes.map(({ path, from }, index) => {
+    if (from === undefined) return textBeforeTurn(scope, path);
+    const blob = blobs[index];
+    return from === null
+      ? null
+      : decode(blob ? contents.get(blob) ?? readBytes(copyPath(scope, blob)) : undefined);
+  }));
+}
+
 /** Keeps a file as it is before its first edit in this turn, for where there is no tree. */
 export function keepOriginal(scope: Scope, path: string): void {
   const copy = originalPath(scope, path);
@@ -92,8 +106,6 @@ export async function textBeforeTurn(
   path: string,
   reported?: string | null,
 ): Promise<string | null | undefined> {
-  const decode = (bytes?: Uint8Array | null) =>
-    bytes && new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
   const tree = readSnapshot(scope)?.tree;
   if (tree) return decode(await bytesIn(scope, tree, path));
   const copy = originalPath(scope, path);
@@ -101,6 +113,10 @@ export async function textBeforeTurn(
   const original = decode(readBytes(copy)) ?? reported;
   if (original !== undefined || !scope.project.gitFolder) return original;
   return decode(await bytesIn(scope, { head: "HEAD", files: [] }, path));
+}
+
+function decode(bytes?: Uint8Array | null): string | null | undefined {
+  return bytes && new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
 }
 
 function copyPath({ session, project }: Scope, blob: string): string {

@@ -27,6 +27,8 @@ export interface Change {
   /** Relative to the project's root. */
   path: string;
   status: "added" | "modified" | "deleted";
+  /** Its id before the change, where a tree says. */
+  from?: string | null;
 }
 
 /** Receives the content of each file that was hashed. */
@@ -80,7 +82,7 @@ export async function changesBetween(root: string, from: Tree, to: Tree): Promis
   [from, to].forEach(({ files }, side) => files.forEach((f) => ids.get(f.path)![side] = f.id));
   return [...ids].filter(([, [before, after]]) => before !== after)
     .map(([path, [before, after]]): Change => (
-      { path, status: !before ? "added" : after ? "modified" : "deleted" }
+      { path, status: !before ? "added" : after ? "modified" : "deleted", from: before }
     ))
     .sort((a, b) => a.path < b.path ? -1 : 1);
 }

@@ -1,7 +1,6 @@
-import { join, relative } from "@std/path";
-import { MAX_FILE_BYTES } from "../limits.ts";
+import { relative } from "@std/path";
 import type { ToolUse } from "../state/journal.ts";
-import { exists, isInside, readText } from "../system/files.ts";
+import { exists, isInside } from "../system/files.ts";
 import type { Check, CheckResult } from "../types.ts";
 import { readSnapshot, readTreeWithCopies, type Scope, textBeforeTurn } from "./snapshot.ts";
 import { type Change, changesBetween, type Tree, uncommittedChanges } from "./tree.ts";
@@ -36,22 +35,6 @@ export async function readTurn(scope: Scope, tools: ToolUse[], signal: AbortSign
   const changes = baseline && await changesBetween(root, baseline, tree).catch(() => undefined);
   if (changes) return { ...known, tree, changes, baseline };
   return { ...known, tree, changes: await uncommittedChanges(root, tree) };
-}
-
-export interface AddedLine {
-  /** Counted from 1, in the file as it is now. */
-  line: number;
-  text: string;
-}
-
-/** The lines of a text file that this turn added. One that only moved or was indented is not new. */
-export async function addedLines(scope: Scope, path: string): Promise<AddedLine[]> {
-  const now = readText(join(scope.project.root, path), MAX_FILE_BYTES);
-  if (now === undefined || now.includes("\0")) return [];
-  const before = (await textBeforeTurn(scope, path))?.split("\n") ?? [];
-  const unclaimed = Map.groupBy(before, (text) => text.trim());
-  const lines = now.split(/\r?\n/).map((text, index) => ({ line: index + 1, text }));
-  return lines.filter(({ text }) => unclaimed.get(text.trim())?.pop() === undefined);
 }
 
 function editedFiles(scope: Scope, tools: ToolUse[]): Promise<Change[]> {

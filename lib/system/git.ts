@@ -4,6 +4,7 @@ export interface GitOptions {
   /** Defaults to 20 seconds. */
   signal?: AbortSignal;
   env?: Record<string, string>;
+  input?: string;
   /** Lets git use the repository's file monitor, which is a program that the repository names. */
   trusted?: boolean;
 }
@@ -19,20 +20,23 @@ const QUIET_READER = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_TERM
 export async function gitBytes(
   cwd: string,
   args: string[],
-  { signal = AbortSignal.timeout(20_000), env, trusted }: GitOptions = {},
+  { signal = AbortSignal.timeout(20_000), env, input, trusted }: GitOptions = {},
 ): Promise<Uint8Array> {
   const program = which("git");
   if (!program) throw new GitError("git is not on PATH");
   signal.throwIfAborted();
-  const { success, stdout, stderr } = await new Deno.Command(program, {
+  const child = new Deno.Command(program, {
     args: trusted ? args : ["-c", "core.fsmonitor=false", ...args],
     cwd,
     env: { ...QUIET_READER, ...env },
-    stdin: "null",
+    stdin: input === undefined ? "null" : "piped",
     stdout: "piped",
     stderr: "piped",
     signal,
-  }).spawn().output();
+  }).spawn();
+  // If git stops reading, its own error says why.
+  if (input !== undefined) new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
+  const { success, stdout, stderr } = await child.output();
   if (success) return stdout;
   const reason = signal.aborted ? "it ran out of time" : new TextDecoder().decode(stderr).trim();
   throw new GitError(`git ${args[0]} failed: ${reason}`);
@@ -68,4 +72,22 @@ export async function disarmGit(cwd: string): Promise<void> {
     Deno.env.set(`GIT_CONFIG_VALUE_${index}`, "");
   });
   Deno.env.set("GIT_CONFIG_COUNT", String(keys.length));
+}
+
+/** The content of each named blob that the repository has, from one git process. */
+export async function gitBlobs(cwd: string, names: string[]): Promise<Map<string, Uint8Array>> {
+  const blobs = new Map<string, Uint8Array>();
+  if (!names.length) return blobs;
+  const output = await gitBytes(cwd, ["cat-file", "--batch"], { input: `${names.join("\n")}\n` });
+  let offset = 0;
+  for (const name of names) {
+    const start = output.indexOf(0x0a, offset) + 1;
+    const size = Number(new TextDecoder().decode(output.subarray(offset, start)).split(" ")[2]);
+    if (Number.isNaN(size)) offset = start;
+    else {
+      blobs.set(name, output.subarray(start, start + size));
+      offset = start + size + 1;
+    }
+  }
+  return blobs;
 }

@@ -1,0 +1,18 @@
+import { addedMatches } from "../lib/changes/added_matches.ts";
+import { changedTexts } from "../lib/changes/changed_texts.ts";
+import { isScript } from "../lib/changes/split_source.ts";
+import type { Gate } from "../lib/types.ts";
+
+export const noConsoleLog: Gate<"stop"> = {
+  id: "no-console-log",
+  on: "stop",
+  description: "Blocks a stop while a console.log that this turn added is there",
+  severity: "critical",
+  optIn: true,
+  async check(context) {
+    const search = { pattern: /\bconsole *\??\. *log\b/g, within: "code" } as const;
+    return addedMatches(await changedTexts(context, isScript), search).map(({ file, line }) => (
+      { file, line, rule: "console-log", message: "Remove this console.log before you finish." }
+    ));
+  },
+};

@@ -1,0 +1,22 @@
+import { addedMatches } from "../lib/changes/added_matches.ts";
+import { changedTexts } from "../lib/changes/changed_texts.ts";
+import { isCodeFile } from "../lib/project/file_kinds.ts";
+import type { Gate } from "../lib/types.ts";
+
+export const noTodoComments: Gate<"stop"> = {
+  id: "no-todo-comments",
+  on: "stop",
+  description: "Points out the TODO comments that this turn added",
+  severity: "warning",
+  optIn: true,
+  async check(context) {
+    const search = { pattern: /\b(TODO|FIXME)\b.{0,80}/g, within: "comments" } as const;
+    return addedMatches(await changedTexts(context, isCodeFile), search)
+      .map(({ file, line, found }) => ({
+        file,
+        line,
+        rule: "todo",
+        message: `Left to do: ${found}`,
+      }));
+  },
+};

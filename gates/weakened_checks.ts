@@ -1,0 +1,37 @@
+import { findWeakening } from "../lib/changes/find_weakening.ts";
+import type { Finding, Gate } from "../lib/types.ts";
+
+export const weakenedChecks: Gate<"stop"> = {
+  id: "weakened-checks",
+  on: "stop",
+  description: "Asks once about tests removed or skipped, checks changed and suppressions added",
+  severity: "critical",
+  async check(context) {
+    const { weakenings, adjustments } = await findWeakening(context);
+    // Lines shift as the agent works on, which must not make an answered finding new.
+    const isNew = (line: string) => context.session.once(`weakened ${line.replace(/:\d+:/, ":")}`);
+    const { asked = [], answered = [] } = Object.groupBy(
+      weakenings,
+      (line) => isNew(line) ? "asked" : "answered",
+    );
+    const findings: Finding[] = [];
+    if (asked.length) {
+      const message = `This turn weakened the checks:\n${listed(asked, "\n")}\n` +
+        "Undo that or, if it is right, say why in your answer. The person is shown what remains.";
+      findings.push({ message, summary: `weakened checks: ${listed(asked, "; ")}` });
+    }
+    if (answered.length) {
+      findings.push({ notice: `this turn weakened the checks:\n${listed(answered, "\n")}` });
+    }
+    if (adjustments.length) {
+      findings.push({ notice: `this turn changed ${listed(adjustments, ", ")}.` });
+    }
+    return findings;
+  },
+};
+
+function listed(lines: string[], separator: string): string {
+  const more = lines.length > 10 ? [`and ${lines.length - 10} more`] : [];
+  const mark = separator === "\n" ? "- " : "";
+  return [...lines.slice(0, 10), ...more].map((line) => mark + line).join(separator);
+}

@@ -1,0 +1,49 @@
+import { join } from "@std/path";
+import { PROJECT_CONFIG } from "../project/config.ts";
+import { IGNORE_FILES } from "../project/ignore_rules.ts";
+import type { Change } from "../project/tree.ts";
+import type { StopContext } from "../types.ts";
+import { changedChecks } from "./changed_checks.ts";
+import { changedSettings } from "./changed_settings.ts";
+import { changedTexts } from "./changed_texts.ts";
+import { removedTests } from "./removed_tests.ts";
+import { silencedCode } from "./silenced_code.ts";
+
+const GATE_SETTINGS = [
+  PROJECT_CONFIG,
+  ".paw/config.json",
+  ".codetyper/hooks.json",
+  ...IGNORE_FILES,
+];
+const GATE_CODE = /^\.(gate|paw)\/(gates|plugins)\/|^\.codetyper\/hooks\//;
+const NOT_WRITTEN_BY_HAND =
+  /(^|\/)(node_modules|vendor|dist)\/|[.-]lock(\.\w+)?$|\.(min\.js|map|svg)$/;
+
+/**
+ * How a turn made its checks easier to pass, a line each, and the tool settings that it changed
+ * without a sign of that.
+ */
+export async function findWeakening(context: StopContext) {
+  const { project, turn } = context;
+  const checks = turn.pinnedChecks ?? turn.results.map(({ check }) => check);
+  const files = await changedTexts(context, (path) => !NOT_WRITTEN_BY_HAND.test(path));
+  const settings = changedSettings(checks, files);
+  const pathsWhere = (loosens: boolean) =>
+    settings.filter(({ mayLoosen }) => mayLoosen === loosens).map(({ path }) => path);
+  const weakenings = [
+    ...changedChecks(project.root, checks, files),
+    ...changedGateFiles(context, files).map(({ path }) => `${path}: gate's own rules changed`),
+    ...pathsWhere(true).map((path) => `${path}: a check's settings changed`),
+    ...removedTests(files),
+    ...silencedCode(files),
+  ];
+  return { weakenings, adjustments: pathsWhere(false) };
+}
+
+function changedGateFiles({ config }: StopContext, changes: Change[]): Change[] {
+  const scripts = config.stopScripts.map(({ script }) => join(".", script));
+  return changes.filter(({ path, status }) =>
+    GATE_SETTINGS.includes(path) ||
+    status !== "added" && (GATE_CODE.test(path) || scripts.includes(path))
+  );
+}

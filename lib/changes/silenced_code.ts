@@ -1,0 +1,59 @@
+import { isCodeFile } from "../project/file_kinds.ts";
+import { addedMatches, type Search } from "./added_matches.ts";
+import type { ChangedText } from "./changed_texts.ts";
+import { canHoldTests } from "./removed_tests.ts";
+
+const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map((p) => p.source).join("|"), "g");
+
+const SKIPS: Search = {
+  within: "code",
+  survivesEdits: true,
+  pattern: anyOf(
+    /\b(it|test|describe|suite|context|specify|t|ctx|this)(\.\w+){0,2}\.(skip|skipIf|runIf|only|todo|fixme|fails|failing|ignore)\b/,
+    /(?<![.\w])(x(it|test|describe|context)|f(it|describe))(?=\((\s|["'`]))/,
+    /\b(skip|only|todo|ignore): *true\b/,
+    /\bmark\.(skip|skipif|xfail)\b|\bpytest\.(skip|xfail)\b|\bcollect_ignore\w*|\b__test__ *= *False/,
+    /@(unittest\.)?(skip|skipIf|skipUnless|expectedFailure)\b|\.skipTest\b|\bSkipTest\b/,
+    /\b\w+(\.T\(\))?\.Skip(Now|f)?\(/,
+    /#\[(ignore\b|cfg_attr\(.{0,80}\bignore\b|cfg\((any\(\)|false)\))/,
+    /@([a-z.]+\.)?(Disabled\w*|Ignore)\b|\benabled *= *false\b|\bassumeTrue\(false\)/,
+  ),
+};
+
+const SUPPRESSING_COMMENTS: Search = {
+  within: "comments",
+  survivesEdits: true,
+  pattern: anyOf(
+    /@ts-(ignore|nocheck|expect-error)\b/,
+    /\b(eslint|oxlint|tslint|stylelint)[-:]disable[\w-]*|\b(biome|deno-lint)-ignore[\w-]*/,
+    /\b(noqa|NOQA|nolint|NOLINT\w*|NOSONAR)\b|\b(type|pyright|ty): *ignore\b|\bmypy: *ignore-errors/,
+    /\bpylint: *disable|\bshellcheck disable|\blint:(file-)?ignore\b|\bgo:build +ignore\b/,
+    /\b(paw:)?gate:[\w*:-]+ +ignore(-nextline)?/,
+  ),
+};
+
+const SUPPRESSING_CODE: Search = {
+  within: "code",
+  survivesEdits: true,
+  pattern: anyOf(/#!?\[allow\([\w:]*/, /@Suppress(Warnings)?\b/),
+};
+
+/** Gate's directives work in files of any kind. */
+const DIRECTIVE = /\b(paw:)?gate:[\w*:-]+ +ignore(-nextline)?(?=\s*(\*\/|-->|$))/gm;
+
+/** One line for each skipped or narrowed test and each suppression that a turn added. */
+export function silencedCode(files: ChangedText[]): string[] {
+  const code = files.filter(({ path }) => isCodeFile(path));
+  const others = files.filter(({ path }) => !isCodeFile(path));
+  const skips = addedMatches(code.filter(({ path }) => canHoldTests(path)), SKIPS);
+  const suppressions = [
+    ...addedMatches(code, SUPPRESSING_COMMENTS),
+    ...addedMatches(code, SUPPRESSING_CODE),
+    ...addedMatches(others, { pattern: DIRECTIVE, survivesEdits: true }),
+  ];
+  const named = (found: string) => found.replace(/\($/, "");
+  return [
+    ...skips.map((m) => `${m.file}:${m.line}: skips or narrows tests (${named(m.found)})`),
+    ...suppressions.map((m) => `${m.file}:${m.line}: adds a suppression (${named(m.found)})`),
+  ];
+}
