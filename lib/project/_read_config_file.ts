@@ -43,6 +43,7 @@ export function readConfigFile(file: string, gates: readonly ConfigurableGate[])
   if (issue.expected === "never") {
     throw mistake(path, unknownName("key", String(path.at(-1)), keysAt(schema, path.slice(0, -1))));
   }
+  if (issue.received === "undefined") throw mistake(path.slice(0, -1), `needs "${path.at(-1)}"`);
   const wrongType = `expected ${
     issue.expected?.replace(/^\((.*)\)$/, "$1")
   }, not ${issue.received}`;

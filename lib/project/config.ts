@@ -39,7 +39,7 @@ export interface Config {
   stopScripts: { name?: string; script: string; timeout?: number; enabled?: boolean }[];
   notify: boolean;
   telemetry: { enabled: boolean; path?: string };
-  memory: { enabled: boolean; honcho?: { url?: string; workspace?: string; apiKey?: string } };
+  memory: { enabled: boolean; honcho?: { url: string; workspace?: string; apiKey?: string } };
   /** The files that were applied. */
   sources: string[];
   /** What is wrong with the files that were not. */

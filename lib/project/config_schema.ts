@@ -36,6 +36,14 @@ const stopScript = v.strictObject({
   enabled: v.optional(v.boolean()),
 });
 
+const honcho = v.strictObject({
+  url: v.pipe(text, v.regex(/^https?:\/\/[^/\s]\S*$/, "expected an http or https address")),
+  workspace: v.optional(
+    v.pipe(text, v.regex(/^[\w-]{1,512}$/, "expected letters, digits, _ or -")),
+  ),
+  apiKey: v.optional(text),
+});
+
 /** Keys that a repository may not set: they decide where the person's data goes. */
 export const USER_ONLY_KEYS = ["telemetry", "memory"];
 
@@ -82,7 +90,7 @@ export function configSchema(gates: readonly ConfigurableGate[]) {
     memory: described(
       settings({
         enabled: v.boolean(),
-        honcho: settings({ url: text, workspace: text, apiKey: text }),
+        honcho,
       }),
       "Memories across sessions. User config only.",
     ),

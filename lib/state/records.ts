@@ -29,7 +29,7 @@ export function writePrivate(path: string, content: string | Uint8Array): void {
 }
 
 export function readRecord<T extends object>(path: string): T | undefined {
-  return decode<T>(readText(path) ?? "");
+  return decodeRecord<T>(readText(path) ?? "");
 }
 
 /** Says whether it was stored: a full disk or a read-only folder must not break a hook. */
@@ -55,7 +55,7 @@ export function readRecords<T extends object>(path: string, offset = 0, damaged?
   orUndefined(() => (file.seekSync(offset, Deno.SeekMode.Start), file.readSync(bytes)));
   file.close();
   const lines = new TextDecoder().decode(bytes).split("\n").filter(Boolean);
-  return lines.flatMap((line) => decode<T>(line) ?? damaged ?? []);
+  return lines.flatMap((line) => decodeRecord<T>(line) ?? damaged ?? []);
 }
 
 /** True for exactly one caller, however many race for `path`; and when nothing can be stored. */
@@ -73,7 +73,7 @@ function encode(record: object): string {
   return JSON.stringify({ v: VERSION, ...record });
 }
 
-function decode<T>(text: string): T | undefined {
+export function decodeRecord<T>(text: string): T | undefined {
   if (!text) return undefined;
   const { v, ...record } = orUndefined(() => JSON.parse(text)) ?? {};
   return v === VERSION ? record : undefined;
