@@ -125,6 +125,8 @@ export interface Finding {
   summary?: string;
   /** How many failures it stands for. The cap on blocks looks at whether they get fewer. */
   count?: number;
+  /** The gate itself broke, so it has not vouched for anything. */
+  broken?: boolean;
 }
 
 /** An event, in one project. */

@@ -1,8 +1,11 @@
 import { dirname, fromFileUrl } from "@std/path";
-import { which } from "../lib/system/which.ts";
+import { searchPath, which } from "../lib/system/which.ts";
 
 export const ROOT = dirname(dirname(fromFileUrl(import.meta.url)));
 export const CACHE = `${ROOT}/.cache`;
+// Its shell set-up defines a function and MAMBA_EXE, and puts nothing on PATH.
+export const MICROMAMBA = Deno.env.get("MAMBA_EXE") ??
+  which("micromamba", [...searchPath(), "/usr/local/bin"]);
 
 /** Runs a build step in view of the user, and throws when it fails. */
 export async function must([program, ...args]: string[], options: Deno.CommandOptions = {}) {
@@ -18,8 +21,8 @@ export async function attempt([program, ...args]: string[], cwd: string) {
 }
 
 export async function condaEnvironment(prefix: string, packages: string[]): Promise<void> {
-  if (!which("micromamba")) {
+  if (!MICROMAMBA) {
     throw new Error(`Cannot install ${packages.join(", ")}: micromamba is not on PATH`);
   }
-  await must(["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", ...packages]);
+  await must([MICROMAMBA, "create", "-qy", "-p", prefix, "-c", "conda-forge", ...packages]);
 }

@@ -1,12 +1,11 @@
 import { readText, remove } from "../lib/system/files.ts";
-import { which } from "../lib/system/which.ts";
-import { CACHE, condaEnvironment, must, ROOT } from "./_steps.ts";
+import { CACHE, condaEnvironment, MICROMAMBA, must, ROOT } from "./_steps.ts";
 
 const SOURCES = `${ROOT}/tests/tools`;
 
 /** Installs the real programs that the tests drive into `.cache`, unless they are up to date. */
 export async function installTools(): Promise<void> {
-  if (which("micromamba")) {
+  if (MICROMAMBA) {
     await unlessCurrent("conda", "conda.txt", (prefix, list) => {
       const packages = list.split("\n").filter((line) => /^\w/.test(line));
       return condaEnvironment(prefix, packages);

@@ -1,16 +1,14 @@
 import { claim, projectStatePath } from "../state/records.ts";
 import { exists } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
-import type { Check, CheckResult, GateContext } from "../types.ts";
+import type { Check, CheckResult, StopContext } from "../types.ts";
 import { findChecks } from "./find_checks.ts";
 import { keyOf } from "./label.ts";
 import { logResult, runChecks } from "./run_checks.ts";
 import { mergePinned, selectChecks } from "./select_checks.ts";
 
-type Context = Omit<GateContext<"stop">, "options">;
-
 /** Runs the checks that the turn's changes call for. `checks` are all that the project has. */
-export async function verifyTurn(context: Context) {
+export async function verifyTurn(context: StopContext) {
   const { project, config, session, turn, signal } = context;
   const current = await findChecks(project, config);
   const checks = mergePinned(project, turn.pinnedChecks ?? [], current);
@@ -38,14 +36,14 @@ export async function verifyTurn(context: Context) {
 }
 
 /** It timed out in this session and has never been seen to finish, so waiting again is no use. */
-function isHopeless(context: Context, check: Check): boolean {
+function isHopeless(context: StopContext, check: Check): boolean {
   return exists(timedOutMark(context, check)) && !exists(finishedMark(context, check));
 }
 
-function timedOutMark({ session, project }: Context, check: Check): string {
+function timedOutMark({ session, project }: StopContext, check: Check): string {
   return session.projectPath(project.root, "timed-out", nameFor(keyOf(check) + check.timeout));
 }
 
-function finishedMark({ project }: Context, check: Check): string {
+function finishedMark({ project }: StopContext, check: Check): string {
   return projectStatePath(project.root, "finished", nameFor(keyOf(check)));
 }

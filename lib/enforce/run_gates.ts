@@ -9,8 +9,6 @@ import type { Finding, Gate, GateOptions, HookContext, Severity } from "../types
 export interface Judged extends Finding {
   gate: string;
   severity: Severity;
-  /** The gate itself broke, so it has not vouched for anything. */
-  broken?: boolean;
 }
 
 /** How the config sets a gate, or undefined when it is off. */

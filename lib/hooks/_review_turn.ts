@@ -2,10 +2,10 @@ import { gatesOn } from "../../gates/mod.ts";
 import { type Judged, runGates } from "../enforce/run_gates.ts";
 import { readSnapshot } from "../project/snapshot.ts";
 import { readTurn, type Turn } from "../project/turn.ts";
+import { mayHaveWritten } from "../shell/may_have_written.ts";
 import type { ToolUse } from "../state/journal.ts";
 import { writeRecord } from "../state/records.ts";
-import type { GateContext, HookContext } from "../types.ts";
-import { mayHaveWritten } from "./_snapshots.ts";
+import type { HookContext, StopContext } from "../types.ts";
 
 export interface Review {
   context: HookContext<"stop">;
@@ -42,7 +42,7 @@ export async function reviewTurn(
   }
 
   const gates = await gatesOn("stop", { changed: checked });
-  const withTurn: Omit<GateContext<"stop">, "options"> = { ...context, turn };
+  const withTurn: StopContext = { ...context, turn };
   findings.push(...await runGates(gates, withTurn));
   return { context, turn, changed, checked, findings };
 }

@@ -12,7 +12,8 @@ import {
   writeSnapshot,
 } from "../project/snapshot.ts";
 import { readHead } from "../project/tree.ts";
-import { closeTurn, journalLength, toolsInTurn, type ToolUse } from "../state/journal.ts";
+import { mayHaveWritten } from "../shell/may_have_written.ts";
+import { closeTurn, journalLength, toolsInTurn } from "../state/journal.ts";
 import type { Session } from "../state/session.ts";
 import { exists } from "../system/files.ts";
 import type { Decision, FileEdit, HookContext } from "../types.ts";
@@ -24,15 +25,6 @@ export function sessionProjects(session: Session, cwd: string): Project[] {
   const folders = new Set([session.launchFolder, cwd, ...snapshotRoots(session)]);
   const projects = [...folders].filter(exists).map((f) => findProject(f, session.launchFolder));
   return [...new Map(projects.map((project) => [project.root, project])).values()];
-}
-
-/** Whether any of these tool calls can have changed a file. */
-export async function mayHaveWritten(tools: ToolUse[]): Promise<boolean> {
-  const suspects = tools.filter(({ kind }) => kind !== "read");
-  if (!suspects.length) return false;
-  if (suspects.some(({ kind, cut }) => kind !== "shell" || cut)) return true;
-  const { onlyReads } = await import("../shell/only_reads.ts");
-  return ![...new Set(suspects.map(({ command }) => command ?? ""))].every((c) => onlyReads(c));
 }
 
 /**

@@ -13,7 +13,7 @@ import { reasonToRelease, resetLoop } from "./_loop_cap.ts";
 import { type Review, reviewTurn } from "./_review_turn.ts";
 import { configNotice, endTurn, sessionProjects } from "./_snapshots.ts";
 
-type StopContext = HookContext<"stop">;
+type Context = HookContext<"stop">;
 
 interface Verdict extends Decision {
   outcome: StopOutcome;
@@ -51,7 +51,7 @@ export async function stop(event: HookEvent<"stop">, call: Call): Promise<Decisi
   );
 }
 
-async function decide(context: StopContext, contexts: StopContext[]): Promise<Verdict> {
+async function decide(context: Context, contexts: Context[]): Promise<Verdict> {
   const { event, session, config } = context;
   if (event.premature) return { outcome: "deferred", summary: "the agent is planning or waiting" };
   const offset = journalLength(session);
@@ -83,7 +83,7 @@ async function decide(context: StopContext, contexts: StopContext[]): Promise<Ve
   return { ...combine({ notice }, told), outcome: "released", summary };
 }
 
-function bypassOf({ session }: StopContext, contexts: StopContext[]): Verdict | undefined {
+function bypassOf({ session }: Context, contexts: Context[]): Verdict | undefined {
   const off = verificationSwitchedOff();
   if (off) {
     const notice = session.once(off) ? `gate: stops are not checked while ${off}` : undefined;
