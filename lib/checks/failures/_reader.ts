@@ -1,0 +1,112 @@
+// What a reader is, and the pieces that readers share.
+
+export interface Place {
+  /** As the tool printed it. */
+  file: string;
+  line?: number;
+}
+
+export interface Failure extends Partial<Place> {
+  /** The test's name, or the rule's. With the file, it is the failure's identity. */
+  name: string;
+  message: string[];
+  /** Compared like the message, but not worth showing. */
+  detail?: string[];
+  /** Where the project's own code raised it, if that is not in `file`. */
+  origin?: Place;
+}
+
+export interface Report {
+  failures: Failure[];
+  /** The tool's own totals agree with `failures`, and it names no other reason for failing. */
+  addsUp: boolean;
+  /** A crash, a syntax error or a bail-out kept the tool from looking at everything. */
+  stoppedEarly?: boolean;
+}
+
+export interface Invocation {
+  /** The check's command, with the scripts that it calls written out. */
+  script: string;
+  /** Absolute. */
+  folder: string;
+}
+
+/** Every reader is given every output, so it must take only what is surely its tool's. */
+export interface Reader {
+  name: string;
+  /** Recognises a simple command that runs the tool. */
+  command: RegExp;
+  read(lines: string[], invocation: Invocation): Report;
+}
+
+export interface Section {
+  head: RegExpMatchArray;
+  body: string[];
+}
+
+/** The runs of lines that begin with `start` and last until the next one or until `end`. */
+export function sections(lines: string[], start: RegExp, end: RegExp): Section[] {
+  const found: Section[] = [];
+  let open: Section | undefined;
+  for (const line of lines) {
+    const head = line.match(start);
+    if (head) found.push(open = { head, body: [] });
+    else if (open && end.test(line)) open = undefined;
+    else open?.body.push(line);
+  }
+  return found;
+}
+
+export function matches(lines: string[], pattern: RegExp): RegExpMatchArray[] {
+  const found: RegExpMatchArray[] = [];
+  for (const line of lines) {
+    const match = line.match(pattern);
+    if (match) found.push(match);
+  }
+  return found;
+}
+
+export function has(lines: string[], pattern: RegExp): boolean {
+  return lines.some((line) => pattern.test(line));
+}
+
+/** The sum of the numbers that `pattern` captures on all lines. */
+export function total(lines: string[], pattern: RegExp): number {
+  return matches(lines, pattern).flatMap((match) => match.slice(1))
+    .reduce((sum, number) => sum + Number(number ?? 0), 0);
+}
+
+/** A linter's or compiler's finding. Some name another line, which moves like their own. */
+export function diagnostic(place: Partial<Place>, rule: string, message: string[]): Failure {
+  const steady = message.map((text) =>
+    text.replace(/ (?:on|from|at) line \d+(?: column \d+)?/g, "")
+  );
+  return { ...place, name: rule, message: steady };
+}
+
+/** The place under a heading, as rustc, ruff and deno lint print it. */
+export function arrowPlace(body: string[]): Place | undefined {
+  return placeOf(body.slice(0, 3).find((line) => /^ *--> /.test(line))?.trim().slice(4));
+}
+
+/** Reads `file:line` or `file:line:column`. */
+export function placeOf(text = ""): Place | undefined {
+  const [, file, line] = text.match(/^(.+?):(\d+)(?::\d+)?$/) ?? [];
+  return file ? { file, line: Number(line) } : undefined;
+}
+
+const LIBRARY =
+  /node_modules\/|site-packages\/|\/lib\/python[\d.]+\/|\/rustc\/|\.cargo\/|^(?:node|ext|https?):|^</;
+
+export function isOwn(place: Place | undefined): place is Place {
+  return place !== undefined && !LIBRARY.test(place.file);
+}
+
+/** Places a failure by its stack, innermost frame first. The outermost is in the test's file. */
+export function locate(frames: (Place | undefined)[], test?: Place): Partial<Failure> {
+  const own = frames.filter(isOwn);
+  const file = test?.file ?? own.at(-1)?.file;
+  const inTest = (frame: Place) => frame.file === file || frame.file.endsWith(`/${file}`);
+  const origin = own[0] && !inTest(own[0]) ? own[0] : undefined;
+  return { file, line: own.findLast(inTest)?.line ?? test?.line, origin };
+}

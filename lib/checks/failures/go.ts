@@ -1,0 +1,74 @@
+import { join } from "@std/path";
+import { readText } from "../../system/files.ts";
+import { diagnostic, type Failure, has, matches, type Reader, sections } from "./_reader.ts";
+
+const PACKAGE_RESULT = /^(FAIL|ok {2})\t(\S+)/;
+const LOGGED = /^ +(\S+\.go):(\d+): ?(.*)/;
+const PANIC = /^(?:panic|fatal error): /;
+
+export const goTest: Reader = {
+  name: "go test",
+  command: /\bgo\b\W* test\b/i,
+  read(lines, { folder }) {
+    const failures: Failure[][] = [];
+    let start = 0;
+    lines.forEach((line, end) => {
+      const [, result, path] = line.match(PACKAGE_RESULT) ?? [];
+      if (result === "FAIL" && !line.endsWith(" failed]")) {
+        failures.push(failedTests(lines.slice(start, end), folderOf(path, folder), folder));
+      }
+      if (result) start = end + 1;
+    });
+    return {
+      failures: failures.flat(),
+      addsUp: failures.every(({ length }) => length > 0),
+      stoppedEarly: has(lines, PANIC) || has(lines, /^FAIL\t.* failed\]$|^exit status (?!1$)/),
+    };
+  },
+};
+
+/** What the compiler and `go vet` print. Neither gives a total. */
+export const goVet: Reader = {
+  name: "go vet",
+  command: /\bgo\b\W* vet\b/i,
+  read(lines) {
+    const failures = sections(lines, /^(?:vet: )?(\S.*?\.go):(\d+):\d+: (.*)/, /^(?!\t)/)
+      .map(({ head: [, file, line, text], body }) =>
+        diagnostic({ file, line: Number(line) }, "", [text, ...body])
+      );
+    // Before 1.26 every package with findings had a heading, so only these show a compile error.
+    const uncompiled =
+      /^vet: |^go: |: (?:undefined: |syntax error|cannot use |too many errors)|(?:imported|declared) and not used|is not in std|no required module/;
+    return { failures, addsUp: true, stoppedEarly: has(lines, uncompiled) };
+  },
+};
+
+function failedTests(lines: string[], packageFolder: string, folder: string): Failure[] {
+  // With -v, what a test logs comes under its own heading, before the verdict.
+  const heading = /^(?: *--- (FAIL|PASS|SKIP): (\S+) \(|=== (?:RUN|CONT|NAME) +(\S+))/;
+  const byTest = Map.groupBy(sections(lines, heading, /^\S/), ({ head }) => head[2] ?? head[3]);
+  const failed = [...byTest].filter(([, parts]) => parts.some(({ head }) => head[1] === "FAIL"));
+  const parents = new Set(failed.map(([name]) => name.replace(/\/?[^/]*$/, "")));
+  const tests = failed.flatMap(([name, parts]): Failure[] => {
+    const body = parts.flatMap((part) => part.body);
+    if (!body.length && parents.has(name)) return [];
+    const [, file = "", line] = matches(body, LOGGED)[0] ?? [];
+    const message = body.filter((text) => !/^\s+(?:Error Trace:|\/\S+\.go:\d+$)/.test(text))
+      .map((text) => text.match(LOGGED)?.[3] ?? text);
+    return [{ name, message, file: join(packageFolder, file), line: Number(line) || undefined }];
+  });
+  const panic = lines.find((line) => PANIC.test(line));
+  if (!panic) return tests;
+  const [, file, line] = matches(lines, /^\t(\/.*\.go):(\d+)/)
+    .find(([, path]) => path.startsWith(`${folder}/`)) ?? [];
+  const last = tests.pop() ?? { name: "", file: packageFolder, message: [] };
+  const origin = file ? { file, line: Number(line) } : undefined;
+  return [...tests, { ...last, message: [...last.message, panic], origin }];
+}
+
+function folderOf(importPath: string, folder: string): string {
+  const module = readText(join(folder, "go.mod"))?.match(/^module +"?([^\s"]+)/m)?.[1];
+  return module && importPath.startsWith(module)
+    ? `.${importPath.slice(module.length)}`
+    : importPath;
+}
