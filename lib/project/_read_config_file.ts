@@ -25,7 +25,7 @@ export function readConfigFile(file: string, gates: readonly ConfigurableGate[])
     new UserError(`${file}:${text.slice(0, offset).split(/\r\n?|\n/).length}: ${what}`);
 
   const errors: jsonc.ParseError[] = [];
-  const root = jsonc.parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const root = parseTree(text, errors, file);
   if (errors.length) {
     const words = jsonc.printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&");
     throw errorAt(errors[0].offset, words.toLowerCase());
@@ -48,6 +48,14 @@ export function readConfigFile(file: string, gates: readonly ConfigurableGate[])
     issue.expected?.replace(/^\((.*)\)$/, "$1")
   }, not ${issue.received}`;
   throw mistake(path, issue.kind === "schema" ? wrongType : issue.message);
+}
+
+function parseTree(text: string, errors: jsonc.ParseError[], file: string) {
+  try {
+    return jsonc.parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch {
+    throw new UserError(`${file}: it is nested too deeply`);
+  }
 }
 
 export function unknownName(kind: string, name: string, known: string[]): string {

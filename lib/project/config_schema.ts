@@ -12,6 +12,14 @@ function settings<Entries extends v.ObjectEntries>(entries: Entries) {
   return v.partial(v.strictObject(entries));
 }
 
+/** Any keys. Valibot's own record would take a list for an object with numbers as keys. */
+function byName<Value extends v.GenericSchema>(value: Value) {
+  return v.record(
+    v.pipe(v.string(), v.regex(/\D/, "expected an object with names as keys")),
+    value,
+  );
+}
+
 function described<Schema extends v.GenericSchema>(schema: Schema, description: string) {
   return v.pipe(schema, v.description(description));
 }
@@ -52,7 +60,7 @@ export function configSchema(gates: readonly ConfigurableGate[]) {
   return settings({
     $schema: v.string(),
     checks: described(
-      v.record(v.string(), v.union([v.literal(false), text, check])),
+      byName(v.union([v.literal(false), text, check])),
       "Commands that must pass before a stop, by name. false removes a detected one.",
     ),
     stop: described(
@@ -66,7 +74,7 @@ export function configSchema(gates: readonly ConfigurableGate[]) {
       settings({
         when: v.picklist(["edit", "stop", "never"]),
         timeout: positive,
-        use: v.record(v.string(), v.union([v.literal(false), text, formatCommand])),
+        use: byName(v.union([v.literal(false), text, formatCommand])),
       }),
       "When files are formatted, and by what.",
     ),
@@ -75,11 +83,11 @@ export function configSchema(gates: readonly ConfigurableGate[]) {
       "Switches a gate on or off, or sets its severity and options.",
     ),
     runners: described(
-      v.record(v.string(), text),
+      byName(text),
       "The command that runs project gates with a given file suffix.",
     ),
     hooks: described(
-      settings({ builtin: v.record(v.string(), v.boolean()), Stop: v.array(stopScript) }),
+      settings({ builtin: byName(v.boolean()), Stop: v.array(stopScript) }),
       "The project's own stop scripts.",
     ),
     notify: described(v.boolean(), "Desktop notifications."),

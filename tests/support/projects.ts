@@ -1,3 +1,5 @@
+import { sandbox } from "./sandbox.ts";
+
 /** A Node project with one passing test. Each run of a script adds its name to `../runs`. */
 export function nodeProject(scripts = { test: "node --test" }) {
   const counted = Object.entries(scripts)
@@ -19,4 +21,13 @@ export function nodeProject(scripts = { test: "node --test" }) {
 /** The scripts of {@linkcode nodeProject} that have run, in name order. */
 export function runs(box) {
   return box.read("../runs")?.trim().split("\n").sort() ?? [];
+}
+
+/** A sandbox whose `agent` has broken the test of {@linkcode nodeProject} and not yet stopped. */
+export async function brokenTurn(config, sessionOptions) {
+  const box = await sandbox({ ...nodeProject(), ...config && { ".gate/config.jsonc": config } });
+  box.agent = box.session(sessionOptions);
+  await box.agent.prompt();
+  await box.agent.edit("add.js", "a + b", "a - b");
+  return box;
 }

@@ -1,0 +1,109 @@
+import { assertEquals, assertStringIncludes } from "@std/assert";
+import { nodeProject, runs } from "../support/projects.ts";
+import { sandbox } from "../support/sandbox.ts";
+
+const COUNT = 'echo run >> "$HOME/../runs"';
+const withCheck = (script) =>
+  sandbox({
+    "check.sh": `#!/bin/sh\n${COUNT}\n${script}\n`,
+    "a.txt": "a\n",
+    "sub/check.sh": "#!/bin/sh\n",
+    ".gate/config.jsonc": { checks: { test: "./check.sh" } },
+  });
+
+async function afterAnEdit(box) {
+  const agent = box.session();
+  await agent.prompt();
+  await agent.write("a.txt", "b\n");
+  return agent;
+}
+
+Deno.test("the agent's own green run is the pass, also after a commit", async () => {
+  await using box = await sandbox(nodeProject());
+  const agent = box.session();
+  await agent.prompt();
+  await agent.edit("add.js", "a + b", "b + a");
+  await agent.shell("npm run test 2>&1");
+  await agent.shell("git commit -qam Swap");
+  assertEquals((await agent.stop()).block, undefined);
+  assertEquals(runs(box), ["test"]);
+  assertEquals(box.log().at(-1).outcome, "passed");
+});
+
+Deno.test("a run that proves less than the check does is not its pass", async (test) => {
+  const cases = {
+    "a pipe": (agent) => agent.shell("./check.sh | tail -1"),
+    "a filter": (agent) => agent.shell("./check.sh one"),
+    "a hidden status": (agent) => agent.shell("./check.sh || true"),
+    "a variable": (agent) => agent.shell("ONLY=one ./check.sh"),
+    "another folder": (agent) => agent.shell("cd sub && ./check.sh"),
+    "the background": (agent) => agent.shell("./check.sh", { run_in_background: true }),
+    "a later edit": async (agent) => {
+      await agent.shell("./check.sh");
+      await agent.write("a.txt", "c\n");
+    },
+    "an edit while it ran": (agent) =>
+      agent.useTool("Bash", { command: "./check.sh" }, async () => {
+        await agent.box.sh("./check.sh; sleep 0.02; echo c > a.txt");
+        return { tool_response: { stdout: "", stderr: "", interrupted: false } };
+      }),
+  };
+  for (const [name, act] of Object.entries(cases)) {
+    await test.step(name, async () => {
+      await using box = await withCheck("");
+      const agent = await afterAnEdit(box);
+      await act(agent);
+      const before = runs(box).length;
+      await agent.stop();
+      assertEquals(runs(box).length, before + 1);
+    });
+  }
+});
+
+Deno.test("a pass is remembered for its content and installs, and a failure never", async () => {
+  await using box = await withCheck("grep -qv bad a.txt");
+  const runsAfter = async (...args) => (await box.gate(args), runs(box).length);
+  assertEquals([await runsAfter(), await runsAfter(), await runsAfter("--no-cache")], [1, 1, 2]);
+  box.write({ "node_modules/left-pad/index.js": "" });
+  assertEquals([await runsAfter(), await runsAfter()], [3, 3]);
+  box.write({ "a.txt": "bad\n" });
+  assertEquals([await runsAfter(), await runsAfter()], [4, 5]);
+  box.write({ "a.txt": "a\n" });
+  assertEquals(await runsAfter(), 5);
+});
+
+Deno.test("a pass is forgotten when the same content is seen to fail", async () => {
+  await using box = await withCheck("test ! -e ../outage");
+  const agent = await afterAnEdit(box);
+  await agent.shell("./check.sh");
+  box.write({ "../outage": "" });
+  await agent.shell("./check.sh");
+  assertStringIncludes((await agent.stop()).block, "Tests failing");
+});
+
+Deno.test("a pass during which a source changed is not remembered", async () => {
+  await using box = await withCheck("echo changed > a.txt");
+  await box.gate();
+  box.write({ "a.txt": "a\n" });
+  await box.gate();
+  assertEquals(runs(box).length, 2);
+});
+
+Deno.test("sessions that stop together share one run of a check", async () => {
+  await using box = await withCheck("sleep 0.5");
+  const agents = [box.session(), box.session(), box.session()];
+  for (const agent of agents) await agent.prompt();
+  for (const agent of agents) await agent.write("a.txt", "b\n");
+  assertEquals(await Promise.all(agents.map((agent) => agent.stop())), [{}, {}, {}]);
+  assertEquals(runs(box), ["run"]);
+});
+
+Deno.test("checks run side by side", async () => {
+  const meet = (own, other) => `touch ../${own}; until test -e ../${other}; do sleep 0.05; done`;
+  const checks = {
+    a: { run: meet("a", "b"), timeout: 30 },
+    b: { run: meet("b", "a"), timeout: 30 },
+  };
+  await using box = await sandbox({ ".gate/config.jsonc": { checks } });
+  assertEquals((await box.gate()).code, 0);
+});
