@@ -35,6 +35,6 @@ export function showProgress(checks: Check[]) {
   };
 }
 
-function seconds(ms: number): string {
+export function seconds(ms: number): string {
   return `${(ms / 1000).toFixed(1)} s`;
 }

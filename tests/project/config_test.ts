@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { readConfigFile } from "../../lib/project/_read_config_file.ts";
 import { brokenTurn } from "../support/projects.ts";
 import { sandbox } from "../support/sandbox.ts";

@@ -52,7 +52,7 @@ for (
   Deno.test(`with ${name}, a question passes and a broken change is blocked`, async () => {
     await using box = await sandbox(FILES);
     await box.sh(make);
-    const agent = box.session({ launch });
+    const agent = box.session({ cwd: launch });
     assertEquals([await agent.prompt(), await agent.stop()], [{}, {}]);
     assertEquals(box.log().at(-1).outcome, "unchanged");
 

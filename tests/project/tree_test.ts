@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { changesBetween, readTree } from "../../lib/project/tree.ts";
 import { shellQuote } from "../../lib/system/shell_quote.ts";
 import { sandbox } from "../support/sandbox.ts";
