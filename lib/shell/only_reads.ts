@@ -1,4 +1,8 @@
+import { isReader } from "./_is_reader.ts";
+import { simpleCommands } from "./simple_commands.ts";
+
 /** True only when the shell text is sure to change no file. */
-export function onlyReads(_command: string): boolean {
-  return false;
+export function onlyReads(text: string): boolean {
+  const { commands, complete } = simpleCommands(text);
+  return complete && commands.every((command) => isReader(command) && !command.redirects.length);
 }

@@ -1,0 +1,132 @@
+// Control flow. Every branch is followed, and `a && b` is taken to succeed.
+import type { AndOr, Command, Pipeline, Statement, SyntaxNode, While } from "unbash";
+import { exists } from "../system/files.ts";
+import { expandText, expandWord, followSubstitutions } from "./_expand_word.ts";
+import { followCommand, withRedirects } from "./_follow_command.ts";
+import { assign, type Frame, giveUp, joinOutput, repeat, subshell } from "./_frame.ts";
+import { MAX_COMMANDS } from "./limits.ts";
+import { recordsOf, UNKNOWN } from "./words.ts";
+
+/** Lists the commands in `node`, and gives what it prints. */
+export function follow(node: SyntaxNode, frame: Frame): string {
+  if (frame.run.commands.length >= MAX_COMMANDS) return giveUp(frame);
+  const aside = { ...frame, decidesStatus: false };
+  switch (node.type) {
+    case "Script":
+      if (node.errors?.length) giveUp(frame);
+      return followList(node.commands, frame);
+    case "CompoundList":
+      return followList(node.commands, frame);
+    case "AndOr":
+      return followChain(node, frame);
+    case "Pipeline":
+      return followPipeline(node, frame);
+    case "Command":
+      return followCommand(node, frame);
+    case "Redirected":
+      return withRedirects(node.redirects, frame, (inner) => follow(node.command, inner));
+    case "BraceGroup":
+      return follow(node.body, frame);
+    case "Subshell":
+      return follow(node.body, subshell(frame));
+    case "Coproc":
+      return follow(node.body, subshell(aside));
+    case "Function":
+      frame.scope.functions[node.name.value] = node.body;
+      return "";
+    case "If":
+      for (const { clause } of [node, ...node.elif]) follow(clause, aside);
+      return followEither([node.then, ...node.elif.map(({ then }) => then), node.else], aside);
+    case "Case":
+      expandText(node.word, aside);
+      for (const word of node.items.flatMap(({ pattern }) => pattern)) expandText(word, aside);
+      return followEither([...node.items.map(({ body }) => body), undefined], aside);
+    case "For":
+    case "Select": {
+      const items = node.wordlist?.flatMap((word) => expandWord(word, aside));
+      return repeat(frame, items ?? frame.scope.positional.slice(1), UNKNOWN, (item) => {
+        assign(frame, node.name.value, [item]);
+        return follow(node.body, aside);
+      });
+    }
+    case "While":
+      return followWhile(node, aside);
+    case "ArithmeticFor":
+      for (const part of [node.initialize, node.test, node.update]) if (part) follow(part, aside);
+      return follow(node.body, aside) + UNKNOWN;
+    default:
+      return followSubstitutions(node, aside);
+  }
+}
+
+function followList(statements: readonly Statement[], frame: Frame): string {
+  const { scope, run } = frame;
+  return statements.reduce((output, { command, background }, index) => {
+    const [folder, isFirst] = [scope.folder, !run.commands.length];
+    const isLast = index === statements.length - 1;
+    const stopsOnFailure = !!scope.errexit && command.type !== "AndOr";
+    const decidesStatus = frame.decidesStatus && !background && (isLast || stopsOnFailure);
+    const printed = follow(command, { ...background ? subshell(frame) : frame, decidesStatus });
+    // A failed `cd` leaves the next line where it was. Later on, the folder may have been made.
+    const wentNowhere = isFirst && scope.folder !== folder && scope.folder && !exists(scope.folder);
+    if (wentNowhere && run.commands.length === 1 && !scope.errexit) scope.folder = folder;
+    return joinOutput(frame, output, printed);
+  }, "");
+}
+
+function followChain({ commands, operators }: AndOr, frame: Frame): string {
+  const lastOr = operators.lastIndexOf("||");
+  return commands.reduce((output, command, index) => {
+    if (operators[index - 1] === "||") {
+      follow(command, subshell(frame, { decidesStatus: false }));
+      return output;
+    }
+    const decidesStatus = frame.decidesStatus && index > lastOr;
+    return joinOutput(frame, output, follow(command, { ...frame, decidesStatus }));
+  }, "");
+}
+
+function followPipeline({ commands, prefixes }: Pipeline, frame: Frame): string {
+  const counts = frame.decidesStatus && !prefixes.some(({ type }) => type === "Negation");
+  return commands.reduce((input: string | undefined, command, index) => {
+    const decidesStatus = counts && (index === commands.length - 1 || !!frame.scope.pipefail);
+    const own = commands.length > 1 ? subshell(frame) : frame;
+    return follow(command, { ...own, input, decidesStatus });
+  }, frame.input) ?? "";
+}
+
+/** Follows branches of which one runs. What they leave in different states becomes unknown. */
+function followEither(branches: (SyntaxNode | undefined)[], frame: Frame): string {
+  const { scope } = frame;
+  const ends = branches.map((branch) => {
+    const own = subshell(frame);
+    if (branch) follow(branch, own);
+    return own.scope;
+  });
+  scope.folder = ends.every(({ folder }) => folder === ends[0].folder) ? ends[0].folder : undefined;
+  for (const name of new Set(ends.flatMap(({ variables }) => Object.keys(variables)))) {
+    const values = ends[0].variables[name];
+    const agreed = ends.every(({ variables }) => String(variables[name]) === String(values));
+    assign(frame, name, agreed ? values : [UNKNOWN], ends.some(({ env }) => name in env));
+  }
+  for (const { functions } of ends) Object.assign(scope.functions, functions);
+  return UNKNOWN;
+}
+
+/** `while read` goes round once for each line of its input, and any other loop once. */
+function followWhile({ clause, body }: While, frame: Frame): string {
+  const first = clause.commands[0]?.command;
+  const reader = first?.type === "AndOr" ? first.commands[0] : first;
+  if (reader?.type !== "Command" || reader.name?.value !== "read") {
+    return follow(clause, frame) + follow(body, frame) + UNKNOWN;
+  }
+  const lines = recordsOf(frame.input ?? UNKNOWN, readsToNul(reader) ? "\0" : "\n");
+  return repeat(frame, lines, UNKNOWN, (line) => {
+    follow(clause, { ...frame, input: line });
+    return follow(body, { ...frame, input: UNKNOWN });
+  });
+}
+
+function readsToNul({ args }: Command): boolean {
+  return args.some(({ text }) => /^-\w*d/.test(text));
+}

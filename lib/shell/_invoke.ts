@@ -1,0 +1,155 @@
+// A command whose words are expanded. One that runs other commands is replaced by them.
+import { dirname } from "@std/path";
+import { parse } from "unbash";
+import { findProject } from "../project/find_project.ts";
+import { shellQuote } from "../system/shell_quote.ts";
+import { BUILTINS, set } from "./_builtins.ts";
+import { findActions } from "./_find_actions.ts";
+import { afford, deeper, type Frame, giveUp, newScope, repeat, subshell } from "./_frame.ts";
+import { knownOutput } from "./_known_output.ts";
+import { unwrap, wrapperWrites } from "./_unwrap.ts";
+import { type GitCall, gitCall, isGitCommand } from "./git_call.ts";
+import { parseOptions } from "./parse_options.ts";
+import type { Invocation, SimpleCommand } from "./types.ts";
+import { isKnown, isSystemProgram, pathIn, programOf, recordsOf, UNKNOWN } from "./words.ts";
+
+/** Gives what the command prints, or undefined when it turns out to run no other. */
+type Runner = (call: Invocation, frame: Frame) => string | undefined;
+
+const RUNNERS = new Map<string, Runner>(Object.entries(
+  {
+    ...Object.fromEntries(["sh", "bash", "dash", "zsh", "ksh", "ash"].map((name) => [name, shell])),
+    eval: ({ args }, frame) => followText(args.slice(1).join(" "), frame),
+    trap: ({ args }, frame) =>
+      args.length > 2 ? followText(args[1], subshell(frame, { decidesStatus: false })) : "",
+    watch(call, frame) {
+      const { operands } = parseOptions(call.args.slice(1), "-n --interval", true);
+      return shell({ ...call, args: ["sh", "-c", operands.join(" ")] }, frame);
+    },
+    xargs,
+    find,
+    git,
+  } satisfies Record<string, Runner>,
+));
+
+/** Follows a text. As in bash, the lines before a syntax error still run. */
+export function followText(text: string, frame: Frame): string {
+  if (!afford(frame, text.length)) return UNKNOWN;
+  if (!isKnown(text)) giveUp(frame);
+  const script = parse(text);
+  if (!script.errors?.length) return frame.run.follow(script, frame);
+  const brokenLine = text.lastIndexOf("\n", script.errors[0].pos - 1);
+  const commands = script.commands.filter(({ end }) => end <= brokenLine);
+  return frame.run.follow({ ...script, commands }, { ...frame, decidesStatus: false });
+}
+
+export function invoke(call: Invocation, frame: Frame): string {
+  const { args } = call;
+  const inner = unwrap(call);
+  const runner: Runner | undefined = inner
+    ? (_, frame) => invoke(inner, frame)
+    : RUNNERS.get(programOf(args));
+  if (runner && (!isSystemProgram(args[0]) || wrapperWrites(args))) giveUp(frame);
+  return deeper(frame, (frame) => runner?.(call, frame) ?? runProgram(call, frame));
+}
+
+export function record(call: Invocation, { run, input, decidesStatus }: Frame): SimpleCommand {
+  const command = { ...call, input, redirects: [], decidesStatus };
+  if (run.mayHaveExited) command.decidesStatus = false;
+  run.commands.push(command);
+  return command;
+}
+
+function runProgram(call: Invocation, frame: Frame): string {
+  const { run, input } = frame;
+  const builtin = BUILTINS.get(call.args[0]);
+  const output = builtin ? "" : knownOutput(call, input) ?? run.ask(call, run.commands);
+  record(call, frame);
+  builtin?.(call.args.slice(1), frame);
+  return output;
+}
+
+function shell({ args, folder, env }: Invocation, frame: Frame): string | undefined {
+  const { operands, has } = parseOptions(args.slice(1), "-o -O --rcfile --init-file", true);
+  const fromStdin = !operands.length || operands[0] === "-" || has("-s");
+  const text = has("-c") ? operands[0] : fromStdin ? frame.input : undefined;
+  if (text === undefined || has("-n")) return undefined;
+  const positional = has("-c") ? operands.slice(1) : ["sh", ...operands];
+  const input = has("-c") ? frame.input : undefined;
+  const inner = { ...frame, input, scope: newScope(folder, env, positional) };
+  set(args.slice(1, args.length - operands.length).filter((word) => word !== "--"), inner);
+  return followText(text, inner);
+}
+
+const XARGS_VALUED = "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s -i?";
+
+function xargs(call: Invocation, frame: Frame): string {
+  const { operands, has, value } = parseOptions(call.args.slice(1), XARGS_VALUED, true);
+  const command = operands.length ? operands : ["echo"];
+  const mark = value("-I", "-J", "-i", "--replace") || (has("-i", "--replace") ? "{}" : undefined);
+  const input = has("-a", "--arg-file") ? UNKNOWN : frame.input ?? "";
+  const delimiter = value("-d", "--delimiter")?.replace("\\n", "\n");
+  const separator = has("-0", "--null") ? "\0" : delimiter ?? (mark && "\n");
+  const items = separator ? recordsOf(input, separator) : input.match(/\S+/g) ?? [];
+  const size = mark ? 1 : Number(value("-n", "--max-args")) || Infinity;
+  const batches = Object.values(Object.groupBy(items, (_, index) => Math.floor(index / size)));
+  const inner = subshell(frame, { input: undefined, decidesStatus: false });
+  return repeat(frame, batches, mark ? [UNKNOWN] : [], (batch = []) => {
+    const args = mark ? filledIn(command, mark, batch[0], frame) : [...command, ...batch];
+    return invoke({ ...call, args }, inner);
+  });
+}
+
+function find(call: Invocation, frame: Frame): string | undefined {
+  const actions = findActions(call.args);
+  if (!actions.length) return undefined;
+  const inner = subshell(frame, { input: undefined, decidesStatus: false });
+  for (const { search, command, together, inOwnFolder } of actions) {
+    const found = recordsOf(frame.run.ask({ ...call, args: search }, frame.run.commands), "\0");
+    record({ ...call, args: search }, inner);
+    if (together && !inOwnFolder) {
+      const args = command.flatMap((word) => word === "{}" ? found : word);
+      invoke({ ...call, args }, inner);
+      continue;
+    }
+    repeat(frame, found, UNKNOWN, (match) => {
+      const path = pathIn(call.folder, match);
+      const args = filledIn(command, "{}", inOwnFolder ? path ?? UNKNOWN : match, frame);
+      const folder = inOwnFolder ? path && dirname(path) : call.folder;
+      return invoke({ ...call, args, folder }, inner);
+    });
+  }
+  return UNKNOWN;
+}
+
+function filledIn(command: string[], mark: string, item: string, frame: Frame): string[] {
+  return command.map((word) => {
+    const pieces = word.split(mark);
+    return afford(frame, word.length + pieces.length * item.length) ? pieces.join(item) : UNKNOWN;
+  });
+}
+
+/** Expands an alias, and the patterns of `git rm`, which git matches itself. */
+function git(call: Invocation, frame: Frame): string | undefined {
+  const parsed = gitCall(call);
+  if (!parsed || !isKnown(parsed.name)) return undefined;
+  const { name, rest, prefix } = parsed;
+  const ask = (...args: string[]) =>
+    frame.run.ask({ ...call, args: [...prefix, ...args] }, frame.run.commands);
+  if (!isGitCommand(name)) return alias(ask("config", `alias.${name}`), parsed, call, frame);
+  if (name !== "rm") return undefined;
+  const { given, operands } = parseOptions(rest);
+  if (!operands.some((word) => /^:|[*?[]/.test(word))) return undefined;
+  const files = recordsOf(ask("ls-files", "-z", "--", ...operands), "\0");
+  const args = [...prefix, name, ...given.map(({ name }) => name), "--", ...files];
+  return runProgram({ ...call, args }, frame);
+}
+
+function alias(text: string, git: GitCall, call: Invocation, frame: Frame): string | undefined {
+  if (!isKnown(text) || !text.trim()) return undefined;
+  const external = text.startsWith("!");
+  const start = external ? text.slice(1) : `${git.prefix.map(shellQuote).join(" ")} ${text}`;
+  const folder = external ? git.folder && findProject(git.folder).root : call.folder;
+  const scope = newScope(folder, call.env, ["git", ...git.rest]);
+  return followText(git.rest.length ? `${start.trimEnd()} "$@"` : start, { ...frame, scope });
+}

@@ -1,0 +1,14 @@
+// How far a shell text is followed. What lies past a limit counts as unknown.
+
+/** Shells, functions, aliases, wrappers and substitutions inside one another. */
+export const MAX_DEPTH = 24;
+/** Simple commands in all. Loops and functions are followed for the first half only. */
+export const MAX_COMMANDS = 20_000;
+/** The rounds of one loop, and the words that one word's braces give. */
+export const MAX_REPEATS = 1000;
+/** All the text that expansions produce. */
+export const MAX_EXPANDED_CHARS = 16 * 2 ** 20;
+/** Folder entries that all globs together may look at, and that one walk of a folder may. */
+export const MAX_ENTRIES = 50_000;
+/** Wildcards in one pattern: matching time grows with their power. */
+export const MAX_WILDCARDS = 6;

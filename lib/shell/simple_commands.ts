@@ -1,0 +1,24 @@
+import { follow } from "./_follow.ts";
+import { newScope, type Run } from "./_frame.ts";
+import { followText } from "./_invoke.ts";
+import type { Ask, Script } from "./types.ts";
+import { UNKNOWN } from "./words.ts";
+
+/**
+ * The simple commands that a shell text may run when it starts in `folder`. It follows `cd`,
+ * variables, globs, loops, functions, wrappers and nested shells, and runs nothing.
+ *
+ * @example simpleCommands("cd web && CI=1 timeout 60 npm test", "/app").commands[1]
+ * // { args: ["npm", "test"], folder: "/app/web", env: { CI: "1" }, decidesStatus: true, … }
+ */
+export function simpleCommands(text: string, folder?: string, ask: Ask = () => UNKNOWN): Script {
+  const run: Run = { commands: [], complete: true, ask, follow, expandedChars: 0, entriesRead: 0 };
+  try {
+    followText(text, { run, scope: newScope(folder), decidesStatus: true, depth: 0 });
+  } catch (error) {
+    // Syntax can nest further than the stack allows.
+    if (!(error instanceof RangeError)) throw error;
+    run.complete = false;
+  }
+  return { commands: run.commands, complete: run.complete };
+}
