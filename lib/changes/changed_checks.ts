@@ -75,7 +75,7 @@ function wordsOf(command: string): string[] {
 /** What a command starts, as opposed to the files that it is given to look at. */
 function programsOf(command: string): string[] {
   const started =
-    /(?:^|[;&|\n]|\b(?:sh|bash|node|tsx|bun|python3?|deno run)(?: +-\S+)*)[ \t@]*([\w./-]+)/g;
+    /(?:^|[;&|\n])[ \t@]*(?:(?:sh|bash|node|tsx|bun|python3?|deno run)(?: +-\S+)* +)?([\w./-]+)/g;
   return [...command.matchAll(started)].map((match) => match[1]);
 }
 

@@ -10,8 +10,15 @@ interface TestCase {
   body: string;
 }
 
-const SCRIPT_CASE =
-  /(?<![.\w])(?:Deno\.|t\.)?[xf]?(?:it|test|specify|step)(?:\.\w+)*\s{0,80}\(\s{0,80}(?:\{\s{0,80}name:\s{0,9})?(["'`])(?<name>(?:(?!\1)[^\\\n]|\\.){0,300})\1/g;
+const SCRIPT_CASE = new RegExp(
+  [
+    /(?<![.\w])(?:Deno\.|t\.)?[xf]?(?:it|test|specify|step)/,
+    /(?:\.(?:skip|only|todo|concurrent|serial|sequential|fails|failing|fixme|ignore)){0,3}/,
+    /(?:\.(?:each|for|skipIf|runIf)\b[^]{0,3000}?[)`])?/,
+    /\(\s{0,80}(?:\{\s{0,80}name: *)?(["'`])(?<name>(?:(?!\1)[^\\\n]|\\.){0,300})\1/,
+  ].map(({ source }) => source).join(""),
+  "g",
+);
 /** By extension: what opens a test case, with its name. */
 const CASES: Record<string, RegExp> = {
   py: /\bdef +(?<name>test\w*)/g,
@@ -68,17 +75,20 @@ function casesIn(file: string, text: string): TestCase[] {
   const cases = openings.map((opening, position) => ({
     file,
     name: opening.groups!.name,
-    body: codeAndStrings.slice(opening.index + opening[0].length, openings[position + 1]?.index),
+    body: codeAndStrings.slice(opening.index, openings[position + 1]?.index)
+      .replace(opening.groups!.name, ""),
   }));
   return cases.length ? cases : whole;
 }
 
 function withoutRenamed(gone: TestCase[], arrived: TestCase[]): TestCase[] {
-  const candidates = new Set(arrived.map(({ body }) => wordPairs(body)));
-  return gone.filter(({ body }) => {
+  const candidates = new Set(arrived.map(({ name, body }) => ({ name, pairs: wordPairs(body) })));
+  return gone.filter(({ name, body }) => {
     const pairs = wordPairs(body);
     const twin = [...candidates].find((candidate) => {
-      const shared = [...pairs].filter((pair) => candidate.has(pair)).length;
+      // A file that lost its last case still holds the text, and is no new home for it.
+      if (name !== undefined && candidate.name === undefined) return false;
+      const shared = [...pairs].filter((pair) => candidate.pairs.has(pair)).length;
       // Measured against the old test alone, since a renamed test often grows.
       return shared >= SAME_TEST * pairs.size;
     });

@@ -68,7 +68,7 @@ Deno.test("init writes the detected config with its schema, and keeps an existin
 Deno.test("bad usage is one line that names the cause", async () => {
   await using box = await sandbox();
   const cases = {
-    "stauts": 'Unknown command "stauts". Did you mean "status"?',
+    "docter": 'Unknown command "docter". Did you mean "doctor"?',
     "--jsno": 'Unknown flag "--jsno"',
     "log --limit many": 'Cannot show "many" entries',
     "log --limit": "--limit needs a value",

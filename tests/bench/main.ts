@@ -1,0 +1,18 @@
+// deno task bench [CASE…]
+import { compile } from "../../scripts/compile.ts";
+import { installTools } from "../../scripts/install_tools.ts";
+import { GATE, ROOT } from "../support/tools.ts";
+import { buildEmptyBinary } from "./fixtures.ts";
+import { checkedStop, format, guard, idleStop, workspaceStop } from "./peers.ts";
+
+const CASES = { guard, format, idleStop, checkedStop, workspaceStop };
+
+const unknown = Deno.args.find((name) => !Object.hasOwn(CASES, name));
+if (unknown) {
+  console.error(`Unknown case "${unknown}": expected ${Object.keys(CASES).join(", ")}`);
+  Deno.exit(2);
+}
+await installTools();
+await compile(`${ROOT}/main.ts`, GATE);
+await buildEmptyBinary();
+for (const name of Deno.args.length ? Deno.args : Object.keys(CASES)) await CASES[name]();

@@ -1,0 +1,206 @@
+// Gate beside the programs that do the same job.
+import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { join } from "@std/path";
+import { NODE_MODULES, tool } from "../support/tools.ts";
+import {
+  EMPTY_BINARY,
+  functions,
+  installedIn,
+  LEFTHOOK,
+  singlePackage,
+  workspace,
+} from "./fixtures.ts";
+import { lead, race, report } from "./measure.ts";
+
+const succeeds = ({ code }) => assertEquals(code, 0);
+const silent = (result) => assertEquals(result, { code: 0, stdout: "", stderr: "" });
+const EMPTY = { name: "empty Deno binary", command: EMPTY_BINARY, verify: silent };
+const STOP_SCRIPT = {
+  name: "stop script",
+  command: "npm test --silent && npm run lint --silent && npm run typecheck --silent",
+  verify: ({ code, stdout }) => assert(code === 0 && /Tests +\d+ passed/.test(stdout)),
+};
+
+export async function guard() {
+  await using box = await installedIn({});
+  await box.sh(
+    "git init -q --bare ../origin.git; git remote add origin ../origin.git; git push -qu origin main",
+  );
+  const agent = box.session();
+  await agent.prompt();
+  function both(command, verify) {
+    const input = agent.payload("PreToolUse", { tool_name: "Bash", tool_input: { command } });
+    return [
+      { name: "gate", command: box.hook("PreToolUse"), input, verify },
+      {
+        name: "cc-safety-net",
+        command: `${tool("cc-safety-net")} hook --claude-code`,
+        input,
+        verify,
+      },
+    ];
+  }
+
+  for (const command of ["ls -la src | head", "git status --short && git diff > /dev/null"]) {
+    const times = await race(box, [...both(command, silent), EMPTY], 100);
+    report(`Before a harmless command: ${command}`, times, {
+      "2x cc-safety-net": lead(times, "cc-safety-net") >= 2,
+      "at most 1.25x the empty binary": lead(times, EMPTY.name) >= 1 / 1.25,
+    });
+  }
+  const denies = ({ stdout }) => assertStringIncludes(stdout, '"permissionDecision":"deny"');
+  const times = await race(box, both("git push --force origin main", denies), 100);
+  report("Before a denied push", times, { "2x cc-safety-net": lead(times, "cc-safety-net") >= 2 });
+}
+
+export async function format() {
+  const small = await raceEdit("src/edited.ts", functions(10), 40, { lefthook: true });
+  report("After an edit: 100 lines of TypeScript", small, {
+    "3x prettier --write": lead(small, "prettier --write") >= 3,
+    "3x lefthook": lead(small, "lefthook") >= 3,
+    "no slower than prettierd": lead(small, "prettierd") >= 1,
+  });
+
+  // The start of the TypeScript compiler, up to a top-level statement.
+  const compiler = Deno.readTextFileSync(join(NODE_MODULES, "typescript/lib/_tsc.js")).split("\n");
+  const first = compiler.findIndex((line) => line.startsWith("// src/compiler/utilities.ts"));
+  const last = compiler.findIndex((line, n) => n >= first + 10_000 && line.startsWith("function "));
+  const large = await raceEdit("src/edited.js", compiler.slice(first, last).join("\n"), 12);
+  report("After a small edit: 10,000 or more lines of the TypeScript compiler", large, {
+    "under 500 ms": large.gate.median < 500,
+    "2x prettierd": lead(large, "prettierd") >= 2,
+  });
+}
+
+/** Each round adds an untidy statement to another function, which each contender must tidy. */
+async function raceEdit(file, source, rounds, { lefthook } = {}) {
+  await using box = await installedIn({
+    "package.json": { devDependencies: { prettier: "*" } },
+    [file]: source,
+  });
+  await box.sh(`node_modules/.bin/prettier --write ${file} ${file}`);
+  await box.commit();
+  const clean = box.read(file);
+  const starts = [...clean.matchAll(/^(export )?function .*\{\n/gm)].map((m) =>
+    m.index + m[0].length
+  );
+  const withStatement = (round, text) => {
+    const at = starts[round * 7919 % starts.length];
+    return clean.slice(0, at) + text + clean.slice(at);
+  };
+  const edit = (round) => box.write({ [file]: withStatement(round, `trace( 'step',${round} )\n`) });
+  const verify = (_, round) =>
+    assert(box.read(file) === withStatement(round, `  trace("step", ${round});\n`));
+
+  const agent = box.session();
+  await agent.prompt();
+  const filePath = box.path(file);
+  const input = agent.payload("PostToolUse", {
+    tool_name: "Edit",
+    tool_input: { file_path: filePath, old_string: "{", new_string: "{\ntrace()" },
+    tool_response: { filePath, originalFile: clean },
+  });
+  const commands = {
+    "gate": box.hook("PostToolUse"),
+    "prettier --write": `node_modules/.bin/prettier --write ${file}`,
+    "prettierd": `${tool("prettierd")} ${file} < ${file} > ../out && mv ../out ${file}`,
+    ...lefthook && { lefthook: `${LEFTHOOK} run format --force --no-auto-install` },
+  };
+  try {
+    const contenders = Object.entries(commands).map(([name, command]) => (
+      { name, command, input: name === "gate" ? input : "", prepare: edit, verify }
+    ));
+    return await race(box, contenders, rounds);
+  } finally {
+    await box.run([tool("prettierd"), "stop"]);
+    await box.gate(["uninstall"]);
+  }
+}
+
+/** Gate's stop, after `prepare` has played the turn. The log must show what `expect` says. */
+function gateStop(box, agent, prepare, expect) {
+  let logged;
+  return {
+    name: "gate",
+    command: box.hook("Stop"),
+    input: agent.payload("Stop", { stop_hook_active: false }),
+    async prepare(round) {
+      await agent.prompt();
+      await prepare(round);
+      logged = Date.now();
+    },
+    verify() {
+      const entries = box.log().filter(({ time }) => Date.parse(time) >= logged);
+      const checks = entries.filter(({ type }) => type === "check");
+      const ran = checks.filter(({ reused }) => !reused).length;
+      assertEquals({ outcome: entries.at(-1).outcome, ran, reused: checks.length - ran }, expect);
+    },
+  };
+}
+
+export async function idleStop() {
+  for (const count of [500, 50_000]) {
+    await using box = await singlePackage(count);
+    const gate = gateStop(box, box.session(), () => {}, {
+      outcome: "unchanged",
+      ran: 0,
+      reused: 0,
+    });
+    const status = { name: "git status", command: "git status", verify: succeeds };
+    const times = {
+      ...await race(box, [gate, status, EMPTY], 40),
+      ...await race(box, [STOP_SCRIPT], 3),
+    };
+    const allowance = times[EMPTY.name].median + 1.5 * times[status.name].median;
+    report(`Stop with nothing changed: ${count} files`, times, {
+      "30x the stop script": lead(times, STOP_SCRIPT.name) >= 30,
+      [`at most the empty binary plus 1.5x git status (${allowance.toFixed(1)} ms)`]:
+        times.gate.median <= allowance,
+    });
+    await box.gate(["uninstall"]);
+  }
+}
+
+export async function checkedStop() {
+  await using box = await singlePackage(500);
+  const agent = box.session();
+  const change = (round) => agent.write("src/m1.ts", functions(5, `sum${round}x`));
+  const runsChecks = gateStop(box, agent, async (round) => {
+    await change(round + 100);
+    for (const command of ["npm test", "npm run lint", "npm run typecheck"]) {
+      await agent.shell(command);
+    }
+  }, { outcome: "passed", ran: 0, reused: 3 });
+  const reused = await race(box, [runsChecks, STOP_SCRIPT], 3);
+  report("Stop after the agent ran the checks itself", reused, {
+    "30x the stop script": lead(reused, STOP_SCRIPT.name) >= 30,
+  });
+
+  const changed = gateStop(box, agent, change, { outcome: "passed", ran: 3, reused: 0 });
+  const times = await race(box, [changed, LEFTHOOK_CHECKS], 7);
+  report("Stop after a change in a single package", times, {
+    "no slower than lefthook": lead(times, "lefthook") >= 1,
+  });
+  await box.gate(["uninstall"]);
+}
+
+const LEFTHOOK_CHECKS = {
+  name: "lefthook",
+  command: `${LEFTHOOK} run checks --force --no-auto-install`,
+  verify: STOP_SCRIPT.verify,
+};
+
+export async function workspaceStop() {
+  for (const fanOut of [true, false]) {
+    await using box = await workspace({ fanOut });
+    const agent = box.session();
+    const change = (round) => agent.write("packages/p7/src/m1.ts", functions(5, `sum${round}x`));
+    const gate = gateStop(box, agent, change, { outcome: "passed", ran: 3, reused: 0 });
+    const times = await race(box, [gate, LEFTHOOK_CHECKS], fanOut ? 1 : 3);
+    const root = fanOut ? "each package's scripts" : "each tool once";
+    report(`Stop after a change to one of 20 packages, where the root runs ${root}`, times, {
+      "5x lefthook": lead(times, "lefthook") >= 5,
+    });
+    await box.gate(["uninstall"]);
+  }
+}
