@@ -1,6 +1,29 @@
+import { relative } from "@std/path";
 import type { Decision, FileEdit, HookContext } from "../types.ts";
+import { noticesFor } from "./_notices.ts";
+import { formatFiles } from "./format_files.ts";
+
+const MAX_NAMED_FILES = 5;
 
 /** Formats the files that a tool has just edited in the context's project. It never throws. */
-export function formatEdits(_context: HookContext<"after-tool">, _edits: FileEdit[]) {
-  return Promise.resolve<Decision>({});
+export async function formatEdits(
+  context: HookContext<"after-tool">,
+  edits: FileEdit[],
+): Promise<Decision> {
+  const { project: { root }, config, signal } = context;
+  const byFile = Map.groupBy(edits.filter(({ deleted }) => !deleted), ({ path }) => path);
+  const files = [...byFile.values()].map(([{ path, movedFrom, original }]) => (
+    { path: relative(root, path), movedFrom: movedFrom && relative(root, movedFrom), original }
+  ));
+  const outcomes = await formatFiles(context, files, { seconds: config.format.timeout, signal });
+
+  const rewritten = outcomes.filter(({ status }) => status === "formatted").map(({ path }) => path);
+  const more = rewritten.length - MAX_NAMED_FILES;
+  const names = rewritten.slice(0, MAX_NAMED_FILES).join(", ") +
+    (more > 0 ? ` and ${more} more` : "");
+  const notices = noticesFor(context, outcomes).map((notice) => `gate: ${notice}`);
+  return {
+    context: names ? `gate reformatted ${names}; re-read before quoting it in an edit.` : undefined,
+    notice: notices.join("\n") || undefined,
+  };
 }

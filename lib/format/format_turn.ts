@@ -1,7 +1,51 @@
+import { join } from "@std/path";
 import type { Turn } from "../project/turn.ts";
+import { hash } from "../system/hash.ts";
 import type { HookContext } from "../types.ts";
+import { readNotes } from "./_file_notes.ts";
+import { noticesFor } from "./_notices.ts";
+import { readExactText } from "./_plan_file.ts";
+import { changedFiles } from "./changed_files.ts";
+import { describeOutcome, type EditedFile, formatFiles } from "./format_files.ts";
+
+/** How much longer than after an edit a formatter may take. */
+const EXTRA_PATIENCE = 6;
+const TURN_SECONDS = 30;
 
 /** Before the stop's checks, formats what the turn left unformatted. It never throws. */
-export function formatTurn(_context: HookContext<"stop">, _turn: Turn) {
-  return Promise.resolve({ rewritten: [] as string[], notices: [] as string[] });
+export async function formatTurn(context: HookContext<"stop">, turn: Turn) {
+  const files: EditedFile[] = [];
+  for (const file of filesOf(context.project.root, turn)) {
+    if (!await isSettled(context, file.path)) files.push(file);
+  }
+  const seconds = context.config.format.timeout * EXTRA_PATIENCE;
+  const budget = Math.ceil(Math.max(TURN_SECONDS, seconds));
+  const signal = AbortSignal.any([context.signal, AbortSignal.timeout(budget * 1000)]);
+  const outcomes = await formatFiles(context, files, { seconds, signal, seenByGit: !!turn.tree });
+
+  const notices = noticesFor(context, outcomes);
+  const slow = outcomes.filter(({ status }) => status === "timed out");
+  const left = files.length - outcomes.length + slow.length;
+  if (left) {
+    const what = left === slow.length && left === 1
+      ? describeOutcome(slow[0])
+      : `Time ran out with ${left} changed files still to format`;
+    notices.push(`${what}. Run gate format, or raise format.timeout.`);
+  }
+  const rewritten = outcomes.filter(({ status }) => status === "formatted").map(({ path }) => path);
+  return { rewritten, notices };
+}
+
+function filesOf(root: string, { changes, tree, baseline, tools }: Turn): EditedFile[] {
+  if (!tree) return changes.filter(({ status }) => status !== "deleted");
+  const files = changedFiles(changes, tree);
+  if (baseline) return files;
+  // With no snapshot, an uncommitted file may be the person's own.
+  const edited = new Set(tools.flatMap((use) => use.files ?? []));
+  return files.filter(({ path }) => edited.has(join(root, path)));
+}
+
+async function isSettled(context: HookContext, path: string): Promise<boolean> {
+  const { settled } = readNotes(context, path);
+  return !!settled && settled === await hash(readExactText(join(context.project.root, path)) ?? "");
 }

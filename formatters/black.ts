@@ -1,0 +1,35 @@
+import type { Formatter } from "../lib/format/types.ts";
+import { preCommitHook, PYTHON_INSTALLS, pythonDependency } from "./_signs.ts";
+
+interface Pyproject {
+  tool?: { black?: Record<string, unknown> };
+}
+
+export const black: Formatter = {
+  name: "black",
+  extensions: [".py", ".pyi"],
+  interpreters: ["python", "python3"],
+  configs: [{ files: ["pyproject.toml"], has: /^\s*\[tool\.black\]/m }, preCommitHook("black")],
+  hints: [pythonDependency("black")],
+  unconfigured: "default",
+  installs: PYTHON_INSTALLS,
+  async args({ path, tomls }) {
+    const settings = (await tomls<Pyproject>("pyproject.toml")).find(({ tool }) => tool?.black);
+    // For a file that it is given by name, black heeds only the forced kind of exclusion.
+    const patterns = Object.entries(settings?.tool?.black ?? {})
+      .filter(([key, value]) => value && /^((extend|force)[-_])?exclude$/.test(key))
+      .map(([, pattern]) => asGroup(String(pattern)));
+    const excluding = patterns.length ? [`--force-exclude=${patterns.join("|")}`] : [];
+    return ["--quiet", ...excluding, "--stdin-filename", path, "-"];
+  },
+  env: { PYTHONDONTWRITEBYTECODE: "1" },
+  sample: { file: "a.py", before: "x = { 'a':1 }\n", after: 'x = {"a": 1}\n' },
+};
+
+/** Keeps a pattern's flags to itself. Black reads one of several lines as verbose. */
+function asGroup(pattern: string): string {
+  const [prefix = "", flags = ""] = pattern.match(/^\s*\(\?([a-z]+)\)/) ?? [];
+  const body = pattern.slice(prefix.length);
+  const verbose = flags.includes("x") || pattern.includes("\n");
+  return verbose ? `(?x${flags}:${body}\n)` : `(?${flags}-x:${body})`;
+}

@@ -1,0 +1,13 @@
+import type { Formatter } from "../lib/format/types.ts";
+import { NODE_INSTALLS, preCommitHook, PYTHON_INSTALLS } from "./_signs.ts";
+
+export const clangFormat: Formatter = {
+  name: "clang-format",
+  extensions: ".c .h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .cu .cuh .ino .mm".split(" "),
+  configs: [{ files: [".clang-format", "_clang-format"] }],
+  hints: [preCommitHook("clang-format")],
+  unconfigured: "default",
+  installs: [...PYTHON_INSTALLS, ...NODE_INSTALLS],
+  args: ({ path }) => [`--assume-filename=${path}`],
+  sample: { file: "a.c", before: "int  a( ){return 1;}\n", after: "int a() { return 1; }\n" },
+};

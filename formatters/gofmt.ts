@@ -1,0 +1,10 @@
+import type { Formatter } from "../lib/format/types.ts";
+
+export const gofmt: Formatter = {
+  name: "gofmt",
+  extensions: [".go"],
+  configs: [{ files: ["go.mod"] }],
+  unconfigured: "standard",
+  args: () => [],
+  sample: { file: "a.go", before: "package   a\nvar b=1\n", after: "package a\n\nvar b = 1\n" },
+};

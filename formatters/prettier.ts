@@ -1,0 +1,50 @@
+import type { Formatter } from "../lib/format/types.ts";
+import { NODE_INSTALLS, nodeDependency, preCommitHook, spellings } from "./_signs.ts";
+
+const CONFIGS = [
+  ".prettierrc",
+  ...spellings(".prettierrc", "json yaml yml json5 toml js mjs cjs ts mts cts"),
+  ...spellings("prettier.config", "js mjs cjs ts mts cts"),
+];
+
+// From `prettier --support-info`, less the endings that other languages use too, such as `.inc`.
+const EXTENSIONS = `
+  .js .jsx .mjs .cjs .js.flow .es6 .gs .jake .javascript .jscad .jsm .njs .pac .sjs .ssjs .xsjs .wxs
+  .ts .tsx .mts .cts .vue .html .htm .hta .xht .xhtml .mjml .hbs .handlebars
+  .css .scss .less .pcss .postcss .wxss .graphql .graphqls .gql
+  .json .jsonc .json5 .json.example .avsc .geojson .topojson .gltf .har .importmap .mcmeta .sarif
+  .webapp .webmanifest .hujson .code-snippets .code-workspace .sublime-project .sublime-settings
+  .md .mdx .markdown .livemd .mdown .mdwn .mkd .mkdn .mkdown .ronn .yaml .yml .sublime-syntax`;
+const FILE_NAMES = `
+  .all-contributorsrc .arcconfig .babelrc .c8rc .clang-format .clang-tidy .clangd .gemrc .htmlhintrc
+  .jscsrc .jshintrc .lintstagedrc .nycrc .prettierrc .releaserc .stylelintrc .swcrc .watchmanconfig
+  CITATION.cff Jakefile README`;
+
+export const prettier: Formatter = {
+  name: "prettier",
+  extensions: EXTENSIONS.trim().split(/\s+/),
+  fileNames: FILE_NAMES.trim().split(/\s+/),
+  interpreters: ["node", "nodejs", "bun", "deno", "zx", "tsx", "ts-node"],
+  extendedBy: [
+    { files: CONFIGS, has: /plugins|parser/ },
+    { files: ["package.json"], has: /prettier[-/]plugin-/ },
+  ],
+  configs: [
+    { files: CONFIGS },
+    // The key holds settings or the name of a shared config, where a dependency holds a version.
+    { files: ["package.json"], has: /"prettier"\s*:\s*(\{|"(@|\.|[\w-]*prettier-config))/ },
+    { files: ["package.yaml"], has: /^prettier:/m },
+  ],
+  hints: [nodeDependency("prettier"), { files: [".prettierignore"] }, preCommitHook("prettier")],
+  unconfigured: "default",
+  installs: NODE_INSTALLS,
+  ignoreFiles: [".prettierignore"],
+  args: ({ path }) => ["--ignore-unknown", "--stdin-filepath", path],
+  read({ code, stdout }, input) {
+    if (code) return undefined;
+    // It prints nothing for a language that it does not know, and on stdin alone it drops a BOM.
+    const lostMark = input.startsWith("\uFEFF") && !stdout.startsWith("\uFEFF");
+    return !stdout ? input : lostMark ? `\uFEFF${stdout}` : stdout;
+  },
+  sample: { file: "a.ts", before: "const  a:number=1\n", after: "const a: number = 1;\n" },
+};

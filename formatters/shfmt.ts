@@ -1,0 +1,19 @@
+import type { Formatter } from "../lib/format/types.ts";
+import { preCommitHook, PYTHON_INSTALLS } from "./_signs.ts";
+
+const OWN_SETTINGS =
+  /^\s*(\[\[(shell|bash)\]\]|(shell_variant|binary_next_line|switch_case_indent|space_redirects|keep_padding|function_next_line)\s*=)/m;
+
+export const shfmt: Formatter = {
+  name: "shfmt",
+  extensions: [".sh", ".bash", ".bats", ".mksh"],
+  interpreters: ["sh", "bash", "dash", "mksh", "bats"],
+  configs: [{ files: [".editorconfig"], has: OWN_SETTINGS }, preCommitHook("shfmt")],
+  unconfigured: "default",
+  installs: PYTHON_INSTALLS,
+  args({ path, texts }) {
+    const ignores = texts(".editorconfig").some((text) => /^\s*ignore\s*=\s*true/m.test(text));
+    return [...ignores ? ["--apply-ignore"] : [], "--filename", path];
+  },
+  sample: { file: "a.sh", before: "if a;then\nb\nfi\n", after: "if a; then\n\tb\nfi\n" },
+};

@@ -1,0 +1,25 @@
+import type { Scope } from "../project/snapshot.ts";
+import { readRecord, writeRecord } from "../state/records.ts";
+import { nameFor } from "../system/hash.ts";
+
+/** What a session remembers of one file. Texts are held as hashes. */
+export interface FileNotes {
+  /** The text that was last dealt with, which the stop need not look at again. */
+  settled?: string;
+  /** The last text that was seen to be formatted, and when. */
+  clean?: { text: string; at: number };
+  /** An edit in this session made the file. */
+  created?: boolean;
+}
+
+export function readNotes(scope: Scope, path: string): FileNotes {
+  return readRecord(notesPath(scope, path)) ?? {};
+}
+
+export function addNotes(scope: Scope, path: string, notes: FileNotes): void {
+  writeRecord(notesPath(scope, path), { ...readNotes(scope, path), ...notes });
+}
+
+function notesPath({ session, project }: Scope, path: string): string {
+  return session.projectPath(project.root, "formatted", nameFor(path));
+}

@@ -1,0 +1,62 @@
+import { bytesIn, type Scope, textBeforeTurn } from "../project/snapshot.ts";
+import { toolsInTurn } from "../state/journal.ts";
+import { hash } from "../system/hash.ts";
+import { readNotes } from "./_file_notes.ts";
+import type { Plan } from "./_plan_file.ts";
+import { type Failure, type Patience, runFormatter } from "./_run_formatter.ts";
+
+export interface EditedFile {
+  /** Relative to the root, as is `movedFrom`. */
+  path: string;
+  movedFrom?: string;
+  /** The text before this edit, where the agent reports it: null for a new file. */
+  original?: string | null;
+}
+
+const MAX_SPREAD_LINES = 50;
+
+/**
+ * Why `formatted` must not replace the file, lest a small edit become a large diff; or the failure
+ * that kept this from being known. The cheapest grounds for going ahead are tried first.
+ */
+export async function reasonToDecline(
+  scope: Scope,
+  { path, movedFrom = path, original }: EditedFile,
+  plan: Plan,
+  formatted: string,
+  patience: Patience,
+): Promise<string | Failure | undefined> {
+  const { clean, created } = readNotes(scope, movedFrom);
+  const wasSeenClean = async (text?: string | null) =>
+    clean && text && clean.text === await hash(text);
+  if (await wasSeenClean(original)) return undefined;
+
+  let before = await textBeforeTurn(scope, movedFrom, original);
+  // No edit made this file, so the shell did, perhaps by moving an old one.
+  if (before === null && original && !created) before = original;
+  if (before === null || before === undefined && !scope.project.gitFolder) return undefined;
+  const cleanInThisTurn = clean && clean.at >= (toolsInTurn(scope.session)[0]?.at ?? Infinity);
+  if (cleanInThisTurn && !original || await wasSeenClean(before)) return undefined;
+
+  const welcome = plan.optedIn || !await isCommitted(scope, movedFrom);
+  if (welcome) {
+    const { countSpread } = await import("./_count_spread.ts");
+    if (countSpread(before ?? plan.text, plan.text, formatted) <= MAX_SPREAD_LINES) {
+      return undefined;
+    }
+  }
+  if (before !== undefined && before !== plan.text) {
+    const reformatted = before.trim() ? await runFormatter(plan, before, patience) : before;
+    if (reformatted === before) return undefined;
+    if (typeof reformatted !== "string" && reformatted.status === "timed out") return reformatted;
+  }
+  return welcome
+    ? `would change over ${MAX_SPREAD_LINES} lines that were not edited`
+    : "is not set up in this project, and the file has a style of its own";
+}
+
+/** Outside git, every file that was there before counts. */
+async function isCommitted(scope: Scope, path: string): Promise<boolean> {
+  return !scope.project.gitFolder ||
+    await bytesIn(scope, { head: "HEAD", files: [] }, path) !== null;
+}

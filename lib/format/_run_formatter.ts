@@ -1,0 +1,67 @@
+import { run } from "../system/run.ts";
+import { messageOf } from "../system/user_error.ts";
+import type { Plan } from "./_plan_file.ts";
+import type { Output } from "./types.ts";
+
+export interface Failure {
+  status: "failed" | "timed out";
+  detail: string;
+}
+
+export interface Patience {
+  /** For one run of a formatter. */
+  seconds: number;
+  /** Ends all of them. */
+  signal: AbortSignal;
+}
+
+/** What the planned formatter makes of `text`. It never touches the file. */
+export async function runFormatter(
+  plan: Plan,
+  text: string,
+  patience: Patience,
+): Promise<string | Failure> {
+  const { formatter, target } = plan;
+  const output = await call(plan, await formatter.args(target), text, patience);
+  if (!output) return { status: "timed out", detail: `ran out of time (${patience.seconds} s)` };
+  try {
+    const read = formatter.read ?? (({ code, stdout }) => code ? undefined : stdout);
+    const formatted = read(output, text);
+    if (formatted?.trim()) return formatted;
+    if (!output.code) return { status: "failed", detail: "printed nothing" };
+    return await failure(output.stderr || output.stdout || `exit code ${output.code}`);
+  } catch (error) {
+    return await failure(messageOf(error));
+  }
+}
+
+/** Whether the formatter's own settings exclude the file, for one that has to be asked. */
+export async function isExcluded(plan: Plan, patience: Patience): Promise<boolean> {
+  const { exclusion } = plan.formatter;
+  if (!exclusion) return false;
+  const output = await call(plan, exclusion.args(plan.target), "", patience);
+  return !output || exclusion.says.test(output.stderr);
+}
+
+/** Undefined when time ran out. */
+async function call(
+  { program, folder, formatter }: Plan,
+  args: string[],
+  input: string,
+  patience: Patience,
+): Promise<Output | undefined> {
+  const options = { cwd: folder, env: formatter.env, input, signal: deadline(patience) };
+  const { code, aborted, stdout, stderr } = await run([program!, ...args], options);
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  return aborted ? undefined : { code, stdout: decoder.decode(stdout), stderr };
+}
+
+function deadline({ seconds, signal }: Patience): AbortSignal {
+  return AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(seconds * 1000))]);
+}
+
+async function failure(errors: string): Promise<Failure> {
+  const { stripAnsiCode } = await import("@std/fmt/colors");
+  const lines = stripAnsiCode(errors.slice(0, 2000)).split("\n").filter((line) => line.trim());
+  return { status: "failed", detail: `failed: ${lines.slice(0, 3).join(" ").slice(0, 300)}` };
+}
