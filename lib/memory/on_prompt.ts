@@ -1,5 +1,45 @@
+import { messageOf } from "../system/user_error.ts";
 import type { Decision, HookContext } from "../types.ts";
+import { neverThrowing } from "./_never_throwing.ts";
+import { findRequests } from "./find_requests.ts";
+import { Memories, type Memory } from "./memories.ts";
 
-export function onPrompt(_context: HookContext<"prompt">): Promise<Decision> {
-  return Promise.resolve({});
+const MAX_RECALLED = 5;
+const HEADING = "The user asked in earlier sessions to remember this. Their prompt comes first:";
+
+/** Saves what the prompt asks to have remembered, and recalls what bears on it. */
+export function onPrompt(context: HookContext<"prompt">): Promise<Decision> {
+  return neverThrowing(saveAndRecall(context));
+}
+
+async function saveAndRecall(context: HookContext<"prompt">): Promise<Decision> {
+  const { event, session } = context;
+  const memories = Memories.inHook(context);
+  const firstTime = ({ id }: Memory) => session.once(`memory ${id}`);
+
+  const notices: string[] = [];
+  for (const { text, global } of findRequests(event.text)) {
+    try {
+      const memory = await memories.add(text, global);
+      // The model has just read it in the prompt.
+      firstTime(memory);
+      notices.push(
+        `gate: ${memory.isNew ? "remembered" : "already remembered"} for ` +
+          `${global ? "all projects" : "this project"}: "${memory.text}" ` +
+          `To undo: gate memory forget ${memory.id}`,
+      );
+    } catch (error) {
+      notices.push(`gate: a sentence was not remembered: ${messageOf(error)}.`);
+    }
+  }
+
+  const [found] = await Promise.all([
+    memories.search(event.text, { strict: true }),
+    memories.honcho?.send(),
+  ]);
+  const lines = found.slice(0, MAX_RECALLED).filter(firstTime).map(({ text }) => `- ${text}`);
+  return {
+    context: lines.length ? [HEADING, ...lines].join("\n") : undefined,
+    notice: notices.join("\n") || undefined,
+  };
 }

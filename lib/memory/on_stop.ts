@@ -1,5 +1,9 @@
 import type { HookContext } from "../types.ts";
+import { neverThrowing } from "./_never_throwing.ts";
+import { Memories } from "./memories.ts";
+import { saveContext } from "./project_context.ts";
 
-export function onStop(_context: HookContext<"stop">): Promise<void> {
-  return Promise.resolve();
+/** Saves where the work stands, for the next session. */
+export async function onStop(context: HookContext<"stop">): Promise<void> {
+  await neverThrowing(saveContext(context, Memories.inHook(context).honcho).then(() => ({})));
 }

@@ -1,0 +1,122 @@
+// Changes wait in an outbox until the server has taken them. Once a call has failed, hooks stay
+// away from the server until `gate memory sync`, which they start in the background, has reached it.
+import { log } from "../state/log.ts";
+import { readRecord, statePath, writeRecord } from "../state/records.ts";
+import { withLock } from "../state/with_lock.ts";
+import { detach } from "../system/detach.ts";
+import { exists, listFolder, readText, remove } from "../system/files.ts";
+import { nameFor } from "../system/hash.ts";
+import { selfCommand } from "../system/self.ts";
+import { messageOf } from "../system/user_error.ts";
+import { HonchoApi, type HonchoServer, type MemoryKey, sessionNameOf } from "./_honcho_api.ts";
+import type { Memory } from "./_local_store.ts";
+
+type Change = { save: Memory } | { delete: MemoryKey };
+
+interface Outage {
+  reason: string;
+  triedAt: number;
+}
+
+/** For all the calls of one hook together, and for each step of a command. */
+const DEADLINE_MS = { hook: 1000, command: 5000 };
+const PROBE_EVERY_MS = 30_000;
+
+export class Honcho {
+  readonly #folder: string;
+  #hookApi?: HonchoApi;
+
+  constructor(readonly server: HonchoServer, readonly caller: keyof typeof DEADLINE_MS) {
+    this.#folder = statePath("memory", `honcho-${nameFor(`${server.url} ${server.workspace}`)}`);
+  }
+
+  get address(): string {
+    return this.server.url.replace(/\/\/[^/]*@/, "//");
+  }
+
+  /** For the person: why the last call failed, if it did. */
+  trouble(): string | undefined {
+    const outage = this.#outage();
+    return outage && `Cannot use Honcho at ${this.address}: ${outage.reason}. ` +
+        `Changes that wait for it: ${this.#waiting().length}`;
+  }
+
+  /** Takes the place of any earlier change to the same memory. */
+  enqueue(change: Change): void {
+    writeRecord(this.#fileOf("save" in change ? change.save : change.delete), change);
+  }
+
+  async send(): Promise<void> {
+    if (!this.#waiting().length) return;
+    await this.#attempt(() =>
+      withLock(`${this.#folder}.lock`, this.#api().signal, async () => {
+        for (const file of this.#waiting()) {
+          const [stored, change] = [readText(file), readRecord<Change>(file)];
+          if (change && "save" in change) await this.#api().save(change.save);
+          else if (change) await this.#api().delete(change.delete);
+          if (readText(file) === stored) remove(file);
+        }
+      })
+    );
+  }
+
+  /** The server's nearest memories, without those that were changed here since. */
+  async search(scopes: string[], query: string): Promise<Memory[]> {
+    const found = await this.#attempt(() => {
+      const api = this.#api();
+      return Promise.all(scopes.map((scope) => api.search(scope, query)));
+    });
+    return found?.flat().filter((memory) => !exists(this.#fileOf(memory))) ?? [];
+  }
+
+  /** Sends what waits, and ends the outage if the server is quick enough for a hook. */
+  async sync(): Promise<void> {
+    await this.send();
+    if (this.#waiting().length) return;
+    await this.#attempt(async () => {
+      await new HonchoApi(this.server, AbortSignal.timeout(DEADLINE_MS.hook)).search(
+        "none",
+        "gate",
+      );
+      remove(`${this.#folder}.json`);
+    });
+  }
+
+  async #attempt<T>(work: () => Promise<T>): Promise<T | undefined> {
+    const outage = this.#outage();
+    try {
+      if (!outage || this.caller === "command") return await work();
+      const isDue = Math.abs(Date.now() - outage.triedAt) > PROBE_EVERY_MS;
+      if (isDue && this.#noteOutage(outage.reason)) {
+        await detach([...selfCommand(), "memory", "sync"]);
+      }
+    } catch (error) {
+      const timedOut = error instanceof DOMException && error.name === "TimeoutError";
+      const reason = timedOut ? "it did not answer in time" : messageOf(error);
+      if (!this.#outage()) log({ type: "error", message: `memory: cannot use Honcho: ${reason}` });
+      this.#noteOutage(reason);
+    }
+  }
+
+  #waiting(): string[] {
+    return listFolder(this.#folder).filter(({ name }) => name.endsWith(".json"))
+      .map(({ name }) => `${this.#folder}/${name}`);
+  }
+
+  #outage(): Outage | undefined {
+    return readRecord<Outage>(`${this.#folder}.json`);
+  }
+
+  #noteOutage(reason: string): boolean {
+    return writeRecord(`${this.#folder}.json`, { reason, triedAt: Date.now() } satisfies Outage);
+  }
+
+  #api(): HonchoApi {
+    const fresh = () => new HonchoApi(this.server, AbortSignal.timeout(DEADLINE_MS[this.caller]));
+    return this.caller === "hook" ? this.#hookApi ??= fresh() : fresh();
+  }
+
+  #fileOf(key: MemoryKey): string {
+    return `${this.#folder}/${sessionNameOf(key)}.json`;
+  }
+}

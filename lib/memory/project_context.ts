@@ -1,0 +1,76 @@
+import { join } from "@std/path";
+import { clip } from "../enforce/describe_findings.ts";
+import { MAX_CONFIG_BYTES } from "../limits.ts";
+import type { Project } from "../project/find_project.ts";
+import { projectStatePath, readRecord, writeRecord } from "../state/records.ts";
+import { readText, remove } from "../system/files.ts";
+import { tryGit } from "../system/git.ts";
+import { nameFor } from "../system/hash.ts";
+import { oneLine } from "../system/one_line.ts";
+import type { HookContext } from "../types.ts";
+import { activeWork } from "./_active_work.ts";
+import { looksSecret } from "./_secrets.ts";
+import type { Honcho } from "./honcho.ts";
+
+/** Where work stood at the last stop. Each worktree has its own, since it has its own branch. */
+interface ProjectContext {
+  text: string;
+  /** The session that saved it. */
+  session?: string;
+}
+
+const INSTRUCTION_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md"];
+const MAX_LINE_CHARS = 200;
+const MAX_CONTEXT_CHARS = 2000;
+const GIT_DEADLINE_MS = 1000;
+const ID = "latest";
+
+const fileOf = ({ root }: Project) => projectStatePath(root, "context.json");
+const keyOf = ({ root }: Project) => ({ scope: `project-context-${nameFor(root)}`, id: ID });
+
+export async function saveContext({ project, session }: HookContext, honcho?: Honcho) {
+  const text = await describe(project);
+  const changed = text !== (readRecord<ProjectContext>(fileOf(project))?.text ?? "");
+  writeRecord(fileOf(project), { text, session: session.id } satisfies ProjectContext);
+  if (!changed) return;
+  const key = keyOf(project);
+  honcho?.enqueue(
+    text ? { save: { ...key, text, saved: new Date().toISOString() } } : { delete: key },
+  );
+  await honcho?.send();
+}
+
+export async function readContext(
+  project: Project,
+  honcho?: Honcho,
+): Promise<ProjectContext | undefined> {
+  const local = readRecord<ProjectContext>(fileOf(project));
+  if (local || !honcho) return local;
+  const versions = await honcho.search([keyOf(project).scope], "Active work, last commits");
+  const newest = versions.sort((a, b) => a.saved < b.saved ? -1 : 1).at(-1);
+  return newest && { text: clip(newest.text, MAX_CONTEXT_CHARS) };
+}
+
+export function forgetContext(project: Project, honcho?: Honcho): void {
+  remove(fileOf(project));
+  honcho?.enqueue({ delete: keyOf(project) });
+}
+
+async function describe({ root, gitFolder }: Project): Promise<string> {
+  const work = INSTRUCTION_FILES
+    .map((name) => activeWork(readText(join(root, name), MAX_CONFIG_BYTES) ?? ""))
+    .find((lines) => lines.length);
+  const commits = gitFolder && await tryGit(
+    root,
+    ["log", "-3", "--no-show-signature", "--no-color", "--format=%h %s"],
+    { signal: AbortSignal.timeout(GIT_DEADLINE_MS) },
+  );
+  return [...section("Active work", work), ...section("Last commits", commits?.split("\n"))]
+    .join("\n");
+}
+
+function section(title: string, lines: string[] = []): string[] {
+  const safe = lines.map((line) => clip(oneLine(line), MAX_LINE_CHARS))
+    .filter((line) => line && !looksSecret(line));
+  return safe.length ? [`${title}:`, ...safe.map((line) => `- ${line}`)] : [];
+}

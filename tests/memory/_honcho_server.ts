@@ -1,0 +1,66 @@
+const ID = /^[\w-]{1,512}$/;
+
+/**
+ * The part of Honcho's v3 API that gate uses, on loopback. Like a search by meaning, its search
+ * gives the nearest messages however far they are. Set `mode` to "hang", "redirect" or a status.
+ */
+export function startHoncho(port = 0) {
+  const honcho = { mode: "up", requests: [], messages: [] };
+  const known = new Set();
+  const closing = Promise.withResolvers();
+
+  function answer(method, path, body) {
+    const [, workspace, rest = ""] = /^\/v3\/workspaces(?:\/([^/]+)\/(.*))?$/.exec(path) ?? [];
+    const [kind, id, part] = rest.split("/");
+    const has = (...names) => known.has([workspace, ...names].join("/"));
+    const created_at = new Date().toISOString();
+    if (workspace ? !has() : path !== "/v3/workspaces") return 404;
+    if (id && !has(kind, id)) return 404;
+    if (method === "DELETE" && kind === "sessions") {
+      honcho.messages = honcho.messages.filter(({ session_id }) => session_id !== id);
+      known.delete(`${workspace}/${rest}`);
+      return 204;
+    }
+    if (method !== "POST") return 405;
+    if (kind === "search") {
+      if (!body.query?.trim() || body.limit < 1 || body.limit > 100) return 422;
+      const wanted = Object.entries(body.filters?.metadata ?? {});
+      return honcho.messages.filter((message) =>
+        message.workspace_id === workspace &&
+        wanted.every(([key, value]) => message.metadata[key] === value)
+      ).slice(0, body.limit ?? 10);
+    }
+    if (part === "messages") {
+      if (!body.messages.every(({ peer_id }) => has("peers", peer_id))) return 404;
+      const place = { session_id: id, workspace_id: workspace, created_at, token_count: 1 };
+      const added = body.messages
+        .map((message) => ({ id: crypto.randomUUID(), metadata: {}, ...message, ...place }));
+      honcho.messages.push(...added);
+      return added;
+    }
+    if (id || !ID.test(body.id)) return 422;
+    known.add(workspace ? `${workspace}/${kind}/${body.id}` : body.id);
+    return { id: body.id, workspace_id: workspace, metadata: {}, configuration: {}, created_at };
+  }
+
+  const server = Deno.serve({ hostname: "127.0.0.1", port, onListen() {} }, async (request) => {
+    const { method, headers } = request;
+    const path = new URL(request.url).pathname;
+    const body = await request.json().catch(() => undefined);
+    honcho.requests.push({ method, path, body, authorization: headers.get("authorization") });
+    if (honcho.mode === "hang") await closing.promise;
+    if (honcho.mode === "redirect") return Response.redirect(`${honcho.url}/elsewhere`, 307);
+    const result = typeof honcho.mode === "number" ? honcho.mode : answer(method, path, body);
+    return typeof result === "number"
+      ? new Response(null, { status: result })
+      : Response.json(result);
+  });
+  const close = () => (closing.resolve(), server.shutdown());
+  const url = `http://127.0.0.1:${server.addr.port}`;
+  return Object.assign(honcho, {
+    url,
+    port: server.addr.port,
+    close,
+    [Symbol.asyncDispose]: close,
+  });
+}

@@ -1,0 +1,109 @@
+import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { listFolder } from "../../lib/system/files.ts";
+import { NODE_MODULES, testWith } from "../support/tools.ts";
+import { eventually } from "../telemetry/_support.ts";
+import { startHoncho } from "./_honcho_server.ts";
+import { isOnDisk, listed, recalled, withMemory } from "./_support.ts";
+
+const RULE = "Never deploy on Fridays.";
+const boxFor = ({ url }) => withMemory({}, { honcho: { url, workspace: "team", apiKey: "dummy" } });
+const contents = ({ messages }) => messages.map(({ content }) => content);
+/** The same project, with none of this machine's state. */
+const elsewhere = (box, cwd) => box.session({ cwd, env: { GATE_HOME: `${box.folder}/elsewhere` } });
+
+testWith(["node"], "gate makes the same calls as Honcho's SDK", async () => {
+  await using honcho = startHoncho();
+  await using box = await boxFor(honcho);
+  await box.gate(["memory", "add", RULE]);
+  const [{ session_id, peer_id, metadata }] = honcho.messages;
+  await box.gate(["memory", "search", "deploy"]);
+  await box.gate(["memory", "forget", "Fridays"]);
+  const byGate = honcho.requests.splice(0).map((request) => JSON.stringify(request));
+
+  box.write({
+    "sdk.cjs": `const { Honcho } = require(${JSON.stringify(`${NODE_MODULES}/@honcho-ai/sdk`)});
+      const honcho = new Honcho({ baseURL: "${honcho.url}", workspaceId: "team", apiKey: "dummy" });
+      const metadata = ${JSON.stringify(metadata)};
+      (async () => {
+        const peer = await honcho.peer("${peer_id}");
+        const session = await honcho.session("${session_id}");
+        await session.addMessages([peer.message("${RULE}", { metadata })]);
+        const found = await honcho.search("deploy", { filters: { metadata }, limit: 50 });
+        console.log(found.map((message) => message.content).join());
+        await session.delete();
+      })();`,
+  });
+  assertEquals(await box.sh("node sdk.cjs"), RULE);
+  assertEquals(honcho.requests.length, 6);
+  assertEquals(honcho.requests.filter((request) => !byGate.includes(JSON.stringify(request))), []);
+});
+
+Deno.test("another machine gets a project's memories and context from Honcho", async () => {
+  await using honcho = startHoncho();
+  await using box = await boxFor(honcho);
+  await box.initRepository("../other");
+  const agent = box.session();
+  await agent.prompt(RULE);
+  await agent.stop();
+  await box.gate(["memory", "sync"]);
+  await eventually(async () => {
+    Deno.mkdirSync(`${box.folder}/elsewhere`, { recursive: true });
+    Deno.removeSync(`${box.folder}/elsewhere`, { recursive: true });
+    return (await recalled(elsewhere(box), "deploy it"))[0] === RULE;
+  });
+  assertStringIncludes((await elsewhere(box).start()).context, "Start");
+  assertEquals(await recalled(elsewhere(box), "Rename the helper"), []);
+  assertEquals(await recalled(elsewhere(box, "../other"), "deploy it"), []);
+
+  await agent.prompt("Deploy it. The password is zebra9.\n```\nconst zebra = 1\n```");
+  assert(!JSON.stringify(honcho.requests).includes("zebra"));
+  await box.gate(["memory", "forget", "--all"]);
+  assertEquals(contents(honcho), []);
+});
+
+for (const mode of ["hang", "redirect", 500, 401]) {
+  Deno.test(`a server that answers ${mode} is asked once, and no memory is lost`, async () => {
+    await using honcho = startHoncho();
+    await using box = await boxFor(honcho);
+    honcho.mode = mode;
+    assertStringIncludes((await box.session().prompt(RULE)).notice, "remembered for this project");
+    assertEquals(await recalled(box.session(), "deploy it"), [RULE]);
+    assertEquals(honcho.requests.map(({ path }) => path), ["/v3/workspaces"]);
+    assertStringIncludes((await box.gate(["memory"])).stdout, "Changes that wait for it: 1");
+
+    honcho.mode = "up";
+    assertEquals((await box.gate(["memory", "sync"])).code, 0);
+    assertEquals(contents(honcho), [RULE]);
+  });
+}
+
+Deno.test("what was saved and forgotten offline is caught up in the background", async () => {
+  const down = startHoncho();
+  await down.close();
+  await using box = await boxFor(down);
+  await box.session().prompt(`${RULE} Always feed the zebra.`);
+  const { code, stderr } = await box.gate(["memory", "forget", "zebra"]);
+  assertEquals(code, 0);
+  assertStringIncludes(stderr, `Cannot use Honcho at ${down.url}`);
+  assert(!await isOnDisk(box, "zebra"));
+
+  await using honcho = startHoncho(down.port);
+  const { name } = listFolder(`${box.state}/memory`).find(({ name }) => name.endsWith(".json"));
+  const outage = `${box.state}/memory/${name}`;
+  box.write({ [outage]: { ...JSON.parse(box.read(outage)), triedAt: 0 } });
+  await box.session().prompt("Hello");
+  await box.session().prompt("Rename the helper");
+  await eventually(() => !box.read(outage));
+  assertEquals(contents(honcho), [RULE]);
+});
+
+Deno.test("neither a repository nor the environment can name a server", async () => {
+  await using honcho = startHoncho();
+  const config = { memory: { honcho: { url: honcho.url } } };
+  await using box = await withMemory({ ".gate/config.jsonc": config });
+  const agent = box.session({ env: { HONCHO_URL: honcho.url, HONCHO_API_KEY: "dummy" } });
+  await agent.prompt(RULE);
+  await agent.stop();
+  assertEquals((await listed(box)).length, 1);
+  assertEquals(honcho.requests, []);
+});

@@ -1,0 +1,43 @@
+import { assertEquals } from "@std/assert";
+import * as fc from "fast-check";
+import { readClaudeUsage } from "../../lib/agents/claude_usage.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { assistantLine } from "./_support.ts";
+
+const NOISE = [
+  "",
+  '{"type":"assistant","message":{"usage":',
+  '{"type":"user","message":{"usage":{"input_tokens":5}}}',
+  assistantLine("error", { input_tokens: 0, output_tokens: 0 }, "<synthetic>"),
+];
+
+Deno.test("each message counts once, with its cache tokens and its final output", async () => {
+  await using box = await sandbox({}, { git: false });
+  const tokens = fc.nat(1e6);
+  const message = fc.tuple(tokens, tokens, tokens, tokens, fc.nat(3), fc.constantFrom(...NOISE));
+  const property = fc.asyncProperty(fc.array(message, { minLength: 1 }), async (messages) => {
+    const lines = messages.flatMap(([fresh, written, read, output, blocks, noise], id) => {
+      const line = (output_tokens) =>
+        assistantLine(`msg_${id}`, {
+          input_tokens: fresh,
+          cache_creation_input_tokens: written,
+          cache_read_input_tokens: read,
+          output_tokens,
+        });
+      return [...Array(blocks).fill(line(1)), line(output), noise];
+    });
+    box.write({ "t.jsonl": `\ufeff${lines.join("\r\n")}` });
+    assertEquals(await readClaudeUsage(box.path("t.jsonl")), {
+      model: "claude-opus-4-1",
+      inputTokens: messages.reduce((sum, [a, b, c]) => sum + a + b + c, 0),
+      outputTokens: messages.reduce((sum, message) => sum + message[3], 0),
+    });
+  });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
+});
+
+Deno.test("a transcript that is absent or has no usage gives none", async () => {
+  await using box = await sandbox({ "t.jsonl": NOISE.join("\n") }, { git: false });
+  assertEquals(await readClaudeUsage(box.path("t.jsonl")), undefined);
+  assertEquals(await readClaudeUsage(box.path("absent")), undefined);
+});
