@@ -1,4 +1,14 @@
-import type { Decision, HookEvent, ToolCall } from "../types.ts";
+import { log } from "../state/log.ts";
+import { Session } from "../state/session.ts";
+import type { Decision, EventKind, HookEvent } from "../types.ts";
+import type { Agent, Call } from "./_agent.ts";
+import { CLAUDE_EVENTS } from "./_dialect.ts";
+import { type Fields, fieldsOf, isFields, lookUp, nameOf } from "./_fields.ts";
+import { isRepeat } from "./_is_repeat.ts";
+import { noteCall } from "./_last_called.ts";
+import { readEvent } from "./_read_event.ts";
+import { timeContext } from "./_time_context.ts";
+import { AGENTS } from "./mod.ts";
 
 export interface Delivery {
   /** Undefined when gate has no opinion: an unknown event, or one that was already acted on. */
@@ -7,55 +17,72 @@ export interface Delivery {
   reply(decision: Decision): string;
 }
 
+const FLAGS = ["--project", "--dry-run"];
+
 /** Reads what an agent sent. `args` follow `gate hook`; `payload` is undefined if unreadable. */
-export function receive(
-  _args: string[],
+export async function receive(
+  args: string[],
   payload: unknown,
-  _options: { dryRun: boolean },
+  { dryRun }: { dryRun: boolean },
 ): Promise<Delivery> {
-  const raw = Object(payload);
-  const input = raw.tool_input ?? {};
-  const name: string = raw.tool_name;
-  const edit = {
-    path: input.file_path,
-    content: input.content,
-    replacements: name === "Edit" ? [{ from: input.old_string, to: input.new_string }] : undefined,
-    original: raw.tool_response?.originalFile,
-  };
-  const tool: ToolCall = name === "Bash"
-    ? { name, kind: "shell", command: input.command }
-    : ["Edit", "Write"].includes(name)
-    ? { name, kind: "edit", edits: [edit] }
-    : { name, kind: ["Read", "Agent"].includes(name) ? "read" : "unknown" };
-  const details: Record<string, object> = {
-    SessionStart: { kind: "session-start" },
-    UserPromptSubmit: { kind: "prompt", text: raw.prompt, fromPerson: true },
-    PreToolUse: { kind: "before-tool", tool, canAsk: true },
-    PostToolUse: { kind: "after-tool", tool, succeeded: true },
-    PostToolUseFailure: { kind: "after-tool", tool, succeeded: false },
-    Stop: { kind: "stop", firstInTurn: !raw.stop_hook_active, wayOut: "Esc, then /force-exit" },
-    SubagentStop: { kind: "subagent-stop", subagentType: raw.agent_type },
-    SessionEnd: { kind: "session-end" },
-  };
-  const hookEventName = raw.hook_event_name;
-  const event = details[hookEventName] && {
-    ...details[hookEventName],
-    sessionId: raw.session_id,
-    subagentId: raw.agent_id,
-    cwd: raw.cwd ?? Deno.cwd(),
-    launchFolder: Deno.env.get("CLAUDE_PROJECT_DIR"),
-    raw,
-  } as HookEvent;
-  function reply({ block, ask, context, notice }: Decision): string {
-    const denial = block && event?.kind === "before-tool" &&
-      { permissionDecision: ask ? "ask" : "deny", permissionDecisionReason: block };
-    const text = JSON.stringify({
-      ...block && !denial && { decision: "block", reason: block },
-      ...(denial || context) &&
-        { hookSpecificOutput: { hookEventName, ...denial, additionalContext: context } },
-      systemMessage: notice,
-    });
-    return text === "{}" ? "" : text;
+  function complain(problem: string): void {
+    const message = `gate hook ${args.join(" ")} had no opinion: ${problem}`;
+    if (dryRun) console.error(message);
+    else log({ type: "error", message });
   }
-  return Promise.resolve({ event, reply });
+  const [named = "", registeredName, ...rest] = args.filter((arg) => !FLAGS.includes(arg));
+  if (!lookUp(AGENTS, named)) {
+    complain(`the agent must be one of ${Object.keys(AGENTS).join(", ")}`);
+    return { reply: () => "{}" };
+  }
+
+  const raw = fieldsOf(payload);
+  const caller = callerOf(named, raw);
+  const { agent } = await AGENTS[caller]();
+  const silence = (problem?: string): Delivery => {
+    if (problem) complain(problem);
+    return { reply: (decision) => agent.reply(decision) };
+  };
+  if (payload === undefined) return silence();
+  if (!isFields(payload)) return silence("the payload is not a JSON object");
+  if (rest.length) return silence(`"${rest[0]}" is an unknown argument`);
+  const name = nameOf(raw.hook_event_name, raw.hookEventName, registeredName);
+  if (!name) return silence("neither the command nor the payload names the event");
+  const kind = kindOf(agent, name);
+  // A caller that runs another agent's hooks has its own names for that agent's events.
+  const misnamed = caller === named && registeredName && !kindOf(agent, registeredName);
+  if (!kind || misnamed) return silence(`"${kind ? registeredName : name}" is an unknown event`);
+
+  if (!dryRun) noteCall(caller);
+  const call: Call = { name, kind, raw, dryRun };
+  const facts = agent.read(call);
+  const event = facts && readEvent(agent, call, facts, complain);
+  if (!event) return silence();
+  const session = new Session(event.sessionId, event.launchFolder ?? event.cwd);
+  const route = args.includes("--project") ? `${named} project` : named;
+  if (!dryRun && isRepeat(session, event, facts.stamp, route)) return silence();
+  return {
+    event,
+    reply: (decision) => agent.reply(timeContext(agent, call, session, decision), call),
+  };
+}
+
+function kindOf(agent: Agent, name: string): EventKind | undefined {
+  return lookUp(agent.events, name) ?? lookUp(CLAUDE_EVENTS, name);
+}
+
+/**
+ * Copilot, VS Code and Cursor also run hooks that were registered for another agent. The payload
+ * decides where it can: an agent that another's shell started inherits that one's variables.
+ */
+function callerOf(named: string, raw: Fields): string {
+  if (named !== "claude" && named !== "copilot") return named;
+  if (raw.cursor_version) return "cursor";
+  const fromClaude = raw.session_id && raw.session_id === Deno.env.get("CLAUDE_CODE_SESSION_ID");
+  if (!raw.timestamp || fromClaude) return named;
+  if (typeof raw.timestamp === "number" || !(raw.hook_event_name ?? raw.hookEventName)) {
+    return raw.sessionId || raw.toolName ? "copilot" : named;
+  }
+  const fromCli = raw.stop_reason || raw.tool_result || Deno.env.get("COPILOT_CLI") === "1";
+  return fromCli && !raw.tool_use_id ? "copilot" : "vscode";
 }

@@ -1,3 +1,73 @@
+import { bold, green, red } from "@std/fmt/colors";
+import { allGates } from "../../gates/mod.ts";
+import { isPresent } from "../agents/setup/choose_agents.ts";
+import { diagnose } from "../agents/setup/diagnose.ts";
+import { pawHooks, type Problem } from "../agents/setup/inspect.ts";
+import { loadConfig } from "../project/config.ts";
+import { findProject } from "../project/find_project.ts";
+import { exitForced, verificationSwitchedOff } from "../project/switches.ts";
+import { statePath, writeRecord } from "../state/records.ts";
+import { remove } from "../system/files.ts";
+import { which } from "../system/which.ts";
+import { AGENT_FLAG, agentsIn } from "./_agent_flags.ts";
 import type { Command } from "./_command.ts";
 
-export const command: Command = { summary: "Not built yet", run: () => 2 };
+interface Section {
+  title: string;
+  facts: string[];
+  problems: Problem[];
+}
+
+export const command: Command = {
+  summary: "Check that each agent can call gate, and say how to fix what is wrong",
+  details: "It runs each registered command with a sample payload, away from your projects. " +
+    "Exit 0 means that no problem was found, and 1 that one was.",
+  flags: AGENT_FLAG,
+  async run(_args, flags) {
+    const project = findProject(Deno.cwd());
+    const agents = await agentsIn(flags);
+    const sections: Section[] = [];
+    for (const agent of agents) {
+      const { registered, ...found } = await diagnose(agent, project.root);
+      if (registered || flags.agent || isPresent(agent)) {
+        sections.push({ title: agent.title, ...found });
+      }
+    }
+    if (!sections.length) {
+      const problem = { what: "gate is not registered with any agent", fix: "Run gate install." };
+      sections.push({ title: "Agents", facts: [], problems: [problem] });
+    }
+    const { problems: mistakes } = await loadConfig(project, allGates);
+    const problems = [
+      ...mistakes.map((mistake) => ({ what: `ignoring the config in ${mistake}`, fix: "" })),
+      ...pawHooks(agents, project.root),
+      ...machineProblems(),
+    ];
+    if (problems.length) sections.push({ title: "Here", facts: [], problems });
+
+    for (const section of sections) print(section);
+    const count = sections.flatMap(({ problems }) => problems).length;
+    console.log(count ? `${count} ${count > 1 ? "problems" : "problem"} found.` : "All is well.");
+    return count ? 1 : 0;
+  },
+};
+
+function machineProblems(): Problem[] {
+  const trial = statePath(`doctor-${Deno.pid}.json`);
+  const writable = writeRecord(trial, {}) && remove(trial);
+  const off = verificationSwitchedOff() ?? exitForced();
+  return [
+    !writable && {
+      what: `${statePath()} is not writable, so gate remembers nothing between calls`,
+      fix: "Make it writable, or set GATE_HOME.",
+    },
+    !which("git") && { what: "git is not on PATH", fix: "Install git." },
+    off && { what: `${off} turns the stop gate off for agents started here`, fix: "Unset it." },
+  ].flatMap((problem) => problem || []);
+}
+
+function print({ title, facts, problems }: Section): void {
+  const mark = problems.length ? red("✗") : green("✓");
+  console.log(`${mark} ${bold(title)}${facts.length ? `: ${facts.join("; ")}` : ""}`);
+  for (const { what, fix } of problems) console.log(`  - ${what}${fix && `\n    ${fix}`}`);
+}

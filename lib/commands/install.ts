@@ -1,27 +1,49 @@
-import { HOOK_TIMEOUT } from "../limits.ts";
+import { isPresent } from "../agents/setup/choose_agents.ts";
+import { inspect } from "../agents/setup/inspect.ts";
+import { register } from "../agents/setup/register.ts";
+import { findProject } from "../project/find_project.ts";
 import { rememberInstallPath } from "../state/install_path.ts";
-import { homeFolder, readText } from "../system/files.ts";
-import { selfCommand } from "../system/self.ts";
-import { shellQuote } from "../system/shell_quote.ts";
-import type { Command } from "./_command.ts";
-
-const EVENTS = "SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure Stop " +
-  "SubagentStop Notification SessionEnd";
+import { AGENT_FLAG, agentsIn, projectIn } from "./_agent_flags.ts";
+import { type Command, DRY_RUN } from "./_command.ts";
 
 export const command: Command = {
-  summary: "Register gate with Claude Code",
-  run() {
-    rememberInstallPath();
-    const file = `${homeFolder()}/.claude/settings.json`;
-    const settings = JSON.parse(readText(file) ?? "{}");
-    for (const event of EVENTS.split(" ")) {
-      const command = [...selfCommand(), "hook", "claude", event].map(shellQuote).join(" ");
-      const timeout = HOOK_TIMEOUT[event === "Stop" ? "stop" : "other"];
-      const groups = (settings.hooks ??= {})[event] ??= [];
-      groups.push({ hooks: [{ type: "command", command, timeout }] });
+  summary: "Register gate with each agent on this machine",
+  details: "It changes only its own entries, and leaves alone a file that it cannot parse.",
+  flags: {
+    ...AGENT_FLAG,
+    project: { help: "Write the files that a team commits, for every agent, into this project" },
+    ...DRY_RUN,
+  },
+  async run(_args, flags) {
+    const dryRun = !!flags["dry-run"];
+    const root = projectIn(flags);
+    const named = await agentsIn(flags);
+    const found = flags.agent || root ? named : named.filter(isPresent);
+    if (!found.length) console.log(`No agent was found, so this is for ${named[0].title}.`);
+    if (!dryRun) rememberInstallPath();
+
+    let code = 0;
+    for (const agent of found.length ? found : named.slice(0, 1)) {
+      const { file, changed, failure, notes } = register({ agent, root }, dryRun);
+      if (failure) {
+        console.error(`${agent.title}: cannot register in ${file}: ${failure}`);
+        code = 1;
+        continue;
+      }
+      const verb = !changed ? "already registered" : dryRun ? "would register" : "registered";
+      console.log(`${agent.title}: ${verb} in ${file}`);
+      const { problems, unapproved } = inspect(agent, root ?? findProject(Deno.cwd()).root);
+      const { personalStep } = agent.setup;
+      if (personalStep && (changed || unapproved.length)) notes.push(`Your step: ${personalStep}`);
+      if (!dryRun) notes.push(...problems.map(({ what, fix }) => `Warning: ${what}. ${fix}`));
+      for (const note of notes) console.log(`  ${note}`);
     }
-    Deno.mkdirSync(`${homeFolder()}/.claude`, { recursive: true });
-    Deno.writeTextFileSync(file, JSON.stringify(settings, null, 2));
+    if (code || dryRun) return code;
+    console.log(
+      root
+        ? "Commit these files. They use the gate on PATH, and do nothing for a teammate without it."
+        : "Restart any agent that is running. To check the result: gate doctor",
+    );
     return 0;
   },
 };

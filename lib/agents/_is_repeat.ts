@@ -1,0 +1,45 @@
+import { appendRecord, readRecords } from "../state/records.ts";
+import type { Session } from "../state/session.ts";
+import { statOf } from "../system/files.ts";
+import { nameFor } from "../system/hash.ts";
+import type { HookEvent } from "../types.ts";
+
+interface Arrival {
+  key: string;
+  route: string;
+  pid: number;
+}
+
+/** About a hundred arrivals. The copies of one event come far closer together than that. */
+const RECENT_BYTES = 8192;
+const DETAIL_CHARS = 500;
+
+/**
+ * Whether another registration has already delivered this event. A `route` is one registration,
+ * and delivers each event once: when it comes again with the same payload, the event is a new one.
+ */
+export function isRepeat(session: Session, event: HookEvent, stamp: unknown, route: string) {
+  if (!event.sessionId) return false;
+  const key = nameFor(JSON.stringify([stamp, event.subagentId, detailOf(event)]));
+  const file = session.path("arrivals", `${event.kind}.jsonl`);
+  const start = Math.max(0, (statOf(file)?.size ?? 0) - RECENT_BYTES);
+  // Appends are ordered, so hooks that run in parallel agree on which of them came first.
+  if (!appendRecord(file, { key, route, pid: Deno.pid })) return false;
+  const arrivals = readRecords<Arrival>(file, start).filter((arrival) => arrival.key === key);
+  const own = arrivals.findLastIndex(({ pid }) => pid === Deno.pid);
+  const routes = new Set<string>();
+  for (const arrival of arrivals.slice(0, own + 1)) {
+    if (routes.has(arrival.route)) routes.clear();
+    routes.add(arrival.route);
+  }
+  return routes.size > 1;
+}
+
+/** Tool calls that start together can share a timestamp. */
+function detailOf(event: HookEvent) {
+  if (!("tool" in event)) return undefined;
+  const { tool } = event;
+  if (tool.kind === "edit") return tool.edits.map(({ path }) => path);
+  if (tool.kind !== "shell") return tool.kind;
+  return [tool.command.length, tool.command.slice(0, DETAIL_CHARS)];
+}

@@ -1,0 +1,102 @@
+import { resolve } from "@std/path";
+import { orUndefined } from "../system/files.ts";
+import type { HookEvent, ToolCall } from "../types.ts";
+import type { Agent, Call, Facts } from "./_agent.ts";
+import { fieldsOf, lookUp, textOf } from "./_fields.ts";
+
+/** A whole prompt of one line, so that no block reason or pasted text can pass for it. */
+const FORCE_EXIT_PHRASE =
+  /^(?:(?:gate |\/)force-exit(?::|\s|$)|force-exit(?::|(?= +["'])|$))(.*)$/i;
+
+const settingsGuard = async () => (await import("./switches_gate_off.ts")).settingsGuard();
+
+/** Undefined when the payload lacks what the event is about. `complain` hears what was wrong. */
+export function readEvent(
+  agent: Agent,
+  { kind, name, raw }: Call,
+  facts: Facts,
+  complain: (problem: string) => void,
+): HookEvent | undefined {
+  const { sessionId, subagentId, text = "" } = facts;
+  const folder = facts.launchFolder ? resolve(facts.launchFolder) : undefined;
+  const cwd = resolve(folder ?? orUndefined(Deno.cwd) ?? "/", facts.cwd ?? ".");
+  const base = { sessionId, subagentId, cwd, launchFolder: folder ?? cwd, raw };
+  const hasCommand = Object.values(agent.events).includes("force-exit");
+  switch (kind) {
+    case "prompt": {
+      const fromPerson = !subagentId && !facts.automatic;
+      const reason = fromPerson && !hasCommand ? forceExitReason(text) : undefined;
+      if (reason !== undefined) return { ...base, kind: "force-exit", reason };
+      return { ...base, kind, text, fromPerson };
+    }
+    case "force-exit":
+      return subagentId ? undefined : { ...base, kind, reason: unquoted(text) };
+    case "before-tool":
+    case "after-tool": {
+      if (!facts.toolName) return void complain(`its ${name} names no tool`);
+      const tool = readTool(agent, facts.toolName, facts, cwd, complain);
+      if (kind === "before-tool") {
+        return { ...base, kind, tool, canAsk: !!agent.canAsk, settingsGuard };
+      }
+      const running = tool.kind === "shell" && tool.background;
+      return { ...base, kind, tool, succeeded: running ? undefined : facts.succeeded };
+    }
+    case "stop": {
+      const { premature, firstInTurn, text: lastMessage } = facts;
+      const typed = hasCommand
+        ? '/force-exit "reason"'
+        : 'send gate force-exit "reason" as a prompt';
+      const wayOut = `${agent.interrupt}, then ${typed}`;
+      return { ...base, kind, lastMessage, premature, firstInTurn, wayOut };
+    }
+    case "subagent-stop":
+      return {
+        ...base,
+        kind,
+        subagentType: facts.subagentType ?? "unknown",
+        readUsage: facts.readUsage,
+      };
+    case "notification":
+      return { ...base, kind, message: text };
+    default:
+      return { ...base, kind };
+  }
+}
+
+function readTool(
+  agent: Agent,
+  name: string,
+  { toolInput, original }: Facts,
+  cwd: string,
+  complain: (problem: string) => void,
+): ToolCall {
+  const input = fieldsOf(toolInput);
+  const readAction = lookUp(agent.actions, name);
+  if (!readAction) {
+    // A prompt that the model schedules comes back looking typed, so the guards get to judge it now.
+    if (forceExitReason(textOf(input.prompt) ?? "") !== undefined) {
+      return { name, kind: "shell", command: "gate force-exit" };
+    }
+    return { name, kind: new RegExp(`^(?:${agent.readers})$`).test(name) ? "read" : "unknown" };
+  }
+  const action = readAction(input);
+  if (!action) complain(`its call of ${name} lacks a command or a file`);
+  if (action?.kind !== "edit") return { name, ...action ?? { kind: "unknown" } };
+  const edits = action.edits.map(({ path, movedFrom, ...change }) => ({
+    ...change,
+    path: resolve(cwd, path),
+    movedFrom: movedFrom && resolve(cwd, movedFrom),
+    original,
+  }));
+  return { name, kind: "edit", edits };
+}
+
+function forceExitReason(prompt: string): string | undefined {
+  const text = prompt.trim();
+  const reason = text.includes("\n") ? undefined : FORCE_EXIT_PHRASE.exec(text)?.[1];
+  return reason && unquoted(reason);
+}
+
+function unquoted(text: string): string {
+  return text.trim().replace(/^(["'])(.*)\1$/s, "$2");
+}

@@ -1,0 +1,43 @@
+import { changes, changesAll, replaces, runs, writes } from "./_actions.ts";
+import type { Agent } from "./_agent.ts";
+import {
+  blockOf,
+  COMMON_EVENTS,
+  commonFacts,
+  commonReply,
+  keepingResult,
+  permissionOf,
+} from "./_dialect.ts";
+import { type Fields, fieldsOf, listOf } from "./_fields.ts";
+import { patches } from "./_patches.ts";
+
+const replace = (input: Fields) => replaces(input.filePath, input.oldString, input.newString);
+
+/** Copilot in VS Code. It runs the hooks that are registered for Copilot CLI or Claude Code. */
+export const agent: Agent = {
+  title: "VS Code",
+  events: COMMON_EVENTS,
+  actions: {
+    run_in_terminal: (input) => runs(input.command, input.isBackground || input.mode === "async"),
+    create_file: (input) => writes(input.filePath, input.content),
+    replace_string_in_file: replace,
+    multi_replace_string_in_file: (input) =>
+      changesAll(listOf(input.replacements).map(fieldsOf).map(replace)),
+    insert_edit_into_file: (input) => changes(input.filePath),
+    edit_notebook_file: (input) => changes(input.filePath),
+    editFiles: (input) => changesAll(listOf(input.files).map((file) => changes(file))),
+    apply_patch: (input) => patches(input.input),
+  },
+  readers: "read_file|list_dir|(?:file|grep|semantic|test)_search|search_workspace_symbols|" +
+    "list_code_usages|read_project_structure|read_notebook_cell_output|fetch_webpage|" +
+    "github_repo|get_(?:errors|changed_files|terminal_output|task_output|vscode_api)|" +
+    "test_failure|terminal_(?:selection|last_command)|manage_todo_list|memory|runSubagent",
+  canAsk: true,
+  interrupt: "Stop",
+  read: commonFacts,
+  reply(original, call) {
+    const decision = keepingResult(original, call);
+    const specific = call?.kind === "stop" ? blockOf(decision) : permissionOf(decision, call);
+    return JSON.stringify(commonReply(decision, call, specific));
+  },
+};

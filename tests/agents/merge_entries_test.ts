@@ -1,0 +1,70 @@
+import { assert, assertEquals } from "@std/assert";
+import fc from "fast-check";
+import { parse } from "jsonc-parser";
+import { gateHooks, wantedEntries } from "../../lib/agents/setup/_entries.ts";
+import { addEntries, removeEntries } from "../../lib/agents/setup/_merge_entries.ts";
+import { registrableAgents } from "../../lib/agents/setup/choose_agents.ts";
+
+const agents = await registrableAgents();
+const entriesOf = (agent, inProject) => (
+  { wanted: wantedEntries(agent, inProject), preamble: agent.setup.preamble }
+);
+
+function settingsFor(agent) {
+  const theirs = fc.constantFrom({ command: "lint" }, { hooks: [{ command: "a" }, { bash: "b" }] });
+  const events = fc.constantFrom(...Object.keys(agent.events), "Other");
+  const hooks = fc.dictionary(events, fc.array(theirs, { maxLength: 2 }), { maxKeys: 4 });
+  const keys = { version: fc.constant(1), hooks, other: fc.jsonValue({ maxDepth: 2 }) };
+  return fc.record(keys, { requiredKeys: [] });
+}
+
+/** JSON with each gap between two tokens filled from `gaps` in turn. */
+function scattered(value, gaps) {
+  let next = 0;
+  const tokens = JSON.stringify(value).match(/"(?:\\.|[^"\\])*"|[^"{}[\],:]+|./g);
+  return ["", ...tokens].map((token) => token + gaps[next++ % gaps.length]).join("");
+}
+
+const gap = fc.constantFrom("", "", " ", "\n", "\r\n\t", "\n\n  ", " // a, }\n", "/* ] */");
+const layout = fc.oneof(
+  fc.constantFrom(0, 2, 4, "\t").map((indent) => (value) => JSON.stringify(value, null, indent)),
+  fc.array(gap, { minLength: 1 }).map((gaps) => (value) => scattered(value, gaps)),
+);
+const cases = fc.constantFrom(...agents).chain((agent) =>
+  fc.tuple(settingsFor(agent), layout).map(([value, lay]) => ({ agent, original: lay(value) }))
+);
+
+Deno.test("entries go into any layout, stay put, can be replaced, and leave without a trace", () => {
+  const holds = ({ agent, original }) => {
+    const [first, second] = [entriesOf(agent, true), entriesOf(agent, false)];
+    const added = addEntries(original, first);
+    assertEquals(addEntries(added.text, first).text, added.text);
+    const { text, receipt } = addEntries(added.text, second, added.receipt);
+
+    const errors = [];
+    const settings = parse(text, errors);
+    assertEquals(errors, []);
+    assertEquals(gateHooks(settings).length, Object.keys(agent.events).length);
+    for (const [event, entry] of Object.entries(second.wanted)) {
+      const theirs = parse(original).hooks?.[event] ?? [];
+      assertEquals(settings.hooks[event], [...theirs, JSON.parse(JSON.stringify(entry))]);
+    }
+    assertEquals(removeEntries(text, second.preamble, receipt), original);
+  };
+  fc.assert(fc.property(cases, holds), { seed: 6, numRuns: 200 });
+});
+
+Deno.test("entries can be removed after another program laid the file out afresh", () => {
+  const holds = ({ agent, original }, lay) => {
+    const entries = entriesOf(agent, true);
+    const { text, receipt } = addEntries(original, entries);
+    const settings = parse(text);
+    for (const list of Object.values(settings.hooks)) list.push({ command: "later" });
+    const errors = [];
+    const left = parse(removeEntries(lay(settings), entries.preamble, receipt), errors);
+    assertEquals(errors, []);
+    assertEquals(gateHooks(left), []);
+    assert(Object.keys(settings.hooks).every((e) => left.hooks[e].at(-1).command === "later"));
+  };
+  fc.assert(fc.property(cases, layout, holds), { seed: 6, numRuns: 200 });
+});
