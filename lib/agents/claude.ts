@@ -56,10 +56,10 @@ export const agent: Agent = {
     NotebookEdit: (input) => changes(input.notebook_path),
   },
   readers: "Read|Glob|Grep|LSP|WebFetch|WebSearch|ToolSearch|ListMcpResourcesTool|" +
-    "ReadMcpResourceTool|McpTaskCheck|Agent|Task|Workflow|Skill|SendMessage|ListAgents|" +
-    "Task(?:Create|Get|List|Update|Output|Stop)|TodoWrite|CronCreate|CronDelete|CronList|" +
-    "ScheduleWakeup|(?:Enter|Exit)(?:PlanMode|Worktree)|AskUserQuestion|ReportFindings|" +
-    "StructuredOutput",
+    "ReadMcpResourceTool|McpTaskCheck|Agent|Task|Workflow|Skill|SendMessage|" +
+    "ListAgents|TaskCreate|TaskGet|TaskList|TaskUpdate|TaskOutput|TaskStop|TodoWrite|" +
+    "CronCreate|CronDelete|CronList|ScheduleWakeup|EnterPlanMode|EnterWorktree|" +
+    "ExitPlanMode|ExitWorktree|AskUserQuestion|ReportFindings|StructuredOutput",
   canAsk: true,
   interrupt: "Esc",
   read,

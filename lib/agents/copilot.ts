@@ -35,9 +35,9 @@ export const agent: Agent = {
     sessionEnd: "session-end",
   },
   actions: { bash, create, edit, apply_patch: edit, Bash: bash, Write: create, Edit: edit },
-  readers: "view|grep|rg|glob|web_fetch|web_search|fetch_copilot_cli_documentation|" +
-    "(?:read|list|stop)_bash|task|(?:read|write)_agent|list_agents|skill|sql|session_store_sql|" +
-    "ask_user|report_intent|update_todo|task_complete|exit_plan_mode|" +
+  readers: "view|grep|rg|glob|web_fetch|web_search|fetch_copilot_cli_documentation|read_bash|" +
+    "list_bash|stop_bash|task|read_agent|write_agent|list_agents|skill|sql|" +
+    "session_store_sql|ask_user|report_intent|update_todo|task_complete|exit_plan_mode|" +
     "Read|Grep|Glob|WebFetch|WebSearch|AskUserQuestion|TodoWrite|Agent",
   canAsk: true,
   interrupt: "Esc",

@@ -28,8 +28,8 @@ export const agent: Agent = {
     StrReplace: (i) => replaces(pathIn(i), i.old_string, i.new_string, i.replace_all),
     Delete: (input) => changes(pathIn(input), { deleted: true }),
   },
-  readers: "Read|ReadFile|ReadLints|Grep|Glob|List|LS|SemanticSearch|WebSearch|WebFetch|Task|" +
-    "TodoWrite|AskQuestion|SwitchMode",
+  readers: "Read|ReadFile|ReadLints|Grep|Glob|List|LS|SemanticSearch|WebSearch|WebFetch|" +
+    "Task|TodoWrite|AskQuestion|SwitchMode",
   dropsContextOn: ["beforeSubmitPrompt", "preToolUse", "afterFileEdit"],
   interrupt: "Stop",
   read,

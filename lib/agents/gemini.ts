@@ -27,7 +27,8 @@ export const agent: Agent = {
   },
   readers: "read_file|read_many_files|list_directory|glob|grep_search|web_fetch|" +
     "google_web_search|list_background_processes|read_background_output|complete_task|" +
-    "invoke_agent|update_topic|write_todos|activate_skill|(?:enter|exit)_plan_mode|ask_user",
+    "invoke_agent|update_topic|write_todos|activate_skill|enter_plan_mode|" +
+    "exit_plan_mode|ask_user",
   dropsContextOn: ["BeforeTool"],
   interrupt: "Esc",
   read,

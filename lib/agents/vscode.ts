@@ -28,10 +28,11 @@ export const agent: Agent = {
     editFiles: (input) => changesAll(listOf(input.files).map((file) => changes(file))),
     apply_patch: (input) => patches(input.input),
   },
-  readers: "read_file|list_dir|(?:file|grep|semantic|test)_search|search_workspace_symbols|" +
-    "list_code_usages|read_project_structure|read_notebook_cell_output|fetch_webpage|" +
-    "github_repo|get_(?:errors|changed_files|terminal_output|task_output|vscode_api)|" +
-    "test_failure|terminal_(?:selection|last_command)|manage_todo_list|memory|runSubagent",
+  readers: "read_file|list_dir|file_search|grep_search|semantic_search|test_search|" +
+    "search_workspace_symbols|list_code_usages|read_project_structure|" +
+    "read_notebook_cell_output|fetch_webpage|github_repo|get_errors|get_changed_files|" +
+    "get_terminal_output|get_task_output|get_vscode_api|test_failure|terminal_selection|" +
+    "terminal_last_command|manage_todo_list|memory|runSubagent",
   canAsk: true,
   interrupt: "Stop",
   read: commonFacts,

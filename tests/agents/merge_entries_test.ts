@@ -1,5 +1,5 @@
 import { assert, assertEquals } from "@std/assert";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { gateHooks, wantedEntries } from "../../lib/agents/setup/_entries.ts";
 import { addEntries, removeEntries } from "../../lib/agents/setup/_merge_entries.ts";
