@@ -3,10 +3,10 @@
 import { log } from "../state/log.ts";
 import { readRecord, statePath, writeRecord } from "../state/records.ts";
 import { withLock } from "../state/with_lock.ts";
-import { detach } from "../system/detach.ts";
 import { exists, listFolder, readText, remove } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
 import { selfCommand } from "../system/self.ts";
+import { startDetached } from "../system/start_detached.ts";
 import { messageOf } from "../system/user_error.ts";
 import { HonchoApi, type HonchoServer, type MemoryKey, sessionNameOf } from "./_honcho_api.ts";
 import type { Memory } from "./_local_store.ts";
@@ -88,7 +88,7 @@ export class Honcho {
       if (!outage || this.caller === "command") return await work();
       const isDue = Math.abs(Date.now() - outage.triedAt) > PROBE_EVERY_MS;
       if (isDue && this.#noteOutage(outage.reason)) {
-        await detach([...selfCommand(), "memory", "sync"]);
+        await startDetached([...selfCommand(), "memory", "sync"], { cwd: "/" });
       }
     } catch (error) {
       const timedOut = error instanceof DOMException && error.name === "TimeoutError";

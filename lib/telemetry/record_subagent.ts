@@ -1,8 +1,8 @@
 import { basename } from "@std/path";
 import { mainCheckout } from "../project/main_checkout.ts";
 import { log } from "../state/log.ts";
-import { detach } from "../system/detach.ts";
 import { selfCommand } from "../system/self.ts";
+import { startDetached } from "../system/start_detached.ts";
 import { messageOf } from "../system/user_error.ts";
 import type { HookContext } from "../types.ts";
 import { isQuickToWrite } from "./_sqlite.ts";
@@ -25,7 +25,7 @@ export async function recordSubagent(context: HookContext<"subagent-stop">): Pro
     if (!enqueue(event)) await writeEvents(database, [event], signal);
     else if (isQuickToWrite(database) && queuedFiles().length <= MAX_QUICK_EVENTS) {
       await flushQueue(database, LOCK_PATIENCE_MS, signal);
-    } else await detach([...selfCommand(), "stats", "--flush"]);
+    } else await startDetached([...selfCommand(), "stats", "--flush"], { cwd: "/" });
   } catch (error) {
     log({ type: "error", message: `telemetry: cannot write ${database}: ${messageOf(error)}` });
   }

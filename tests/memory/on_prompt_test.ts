@@ -1,7 +1,6 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { listFolder } from "../../lib/system/files.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { isOnDisk, listed, recalled, withMemory } from "./_support.ts";
+import { fillMemory, isOnDisk, listed, recalled, withMemory } from "./_support.ts";
 
 const RULE = "Never deploy on Fridays.";
 
@@ -56,17 +55,7 @@ Deno.test("sessions that save at once lose and double nothing", async () => {
 Deno.test("the right memory is found among 10,000 and a damaged line", async () => {
   await using box = await withMemory();
   await box.session().prompt(RULE);
-  await box.session().prompt("Remember that the billing service deploys to zone7.");
-  const file = `${box.state}/memory/${
-    listFolder(`${box.state}/memory`).find(({ name }) => name.endsWith(".jsonl")).name
-  }`;
-  const line = box.read(file).split("\n").at(-1);
-  const others = Array.from(
-    { length: 10_000 },
-    (_, n) => line.replaceAll("zone7", `rack${n}`).replace(/"id":"\w+"/, `"id":"${n}"`),
-  );
-  box.write({ [file]: [box.read(file), line.slice(0, -9), ...others].join("\n") });
-
+  await fillMemory(box, 10_000);
   assertEquals((await recalled(box.session(), "deploy the service on Friday"))[0], RULE);
   assertEquals((await recalled(box.session(), "the billing service")).length, 5);
 });
