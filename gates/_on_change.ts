@@ -3,6 +3,8 @@ import { noConsoleLog } from "./no_console_log.ts";
 import { noTodoComments } from "./no_todo_comments.ts";
 import { remindNotes } from "./remind_notes.ts";
 import { requireCommit } from "./require_commit.ts";
+import { requireLint } from "./require_lint.ts";
+import { requireTests } from "./require_tests.ts";
 import { stopScripts } from "./stop_scripts.ts";
 import { verify } from "./verify.ts";
 import { weakenedChecks } from "./weakened_checks.ts";
@@ -11,6 +13,8 @@ import { weakenedChecks } from "./weakened_checks.ts";
 export const ON_CHANGE: Gate[] = [
   verify,
   weakenedChecks,
+  requireTests,
+  requireLint,
   noConsoleLog,
   noTodoComments,
   stopScripts,

@@ -1,5 +1,7 @@
 import { gatesOn } from "../../gates/mod.ts";
 import { type Judged, runGates } from "../enforce/run_gates.ts";
+import { changedConfigFiles } from "../project/config.ts";
+import { isOthersWork } from "../project/others_work.ts";
 import { readSnapshot } from "../project/snapshot.ts";
 import { readTurn, type Turn } from "../project/turn.ts";
 import { mayHaveWritten } from "../shell/may_have_written.ts";
@@ -27,12 +29,19 @@ export async function reviewTurn(
   const changed = !turn.baseline || turn.changes.length > 0;
   if (bypassed) return { context, turn, changed, checked: false, findings: [] };
 
-  const checked = changed && await isOwnChange(context, tools);
+  const checked = changed && await isOwnChange(context, turn);
   const findings: Judged[] = [];
   const tell = (gate: string, notice: string) =>
     findings.push({ gate, severity: "warning", notice });
   if (changed && !checked && turn.baseline) {
     tell("verify", "files changed, but not through this session, so no checks ran.");
+  }
+  // Git does not see the user's config, and may ignore the project's.
+  for (const file of changedConfigFiles(context)) {
+    if (checked && turn.changes.some(({ path }) => file === `${context.project.root}/${path}`)) {
+      continue;
+    }
+    tell("config", `${file} changed in this turn. It takes effect at your next prompt.`);
   }
   if (checked && context.config.format.when !== "never") {
     const { formatTurn } = await import("../format/format_turn.ts");
@@ -47,8 +56,9 @@ export async function reviewTurn(
   return { context, turn, changed, checked, findings };
 }
 
-async function isOwnChange(context: HookContext<"stop">, tools: ToolUse[]): Promise<boolean> {
-  if (!readSnapshot(context) || await mayHaveWritten(tools)) return true;
+async function isOwnChange(context: HookContext<"stop">, turn: Turn): Promise<boolean> {
+  if (!readSnapshot(context)) return true;
+  if (await mayHaveWritten(turn.tools)) return !isOthersWork(context, turn);
   // An empty journal proves nothing where it could not have been written.
   return !writeRecord(context.session.path("writable.json"), {});
 }

@@ -12,6 +12,7 @@ export async function trackTool(context: HookContext<"before-tool" | "after-tool
     kind: tool.kind,
     cwd: event.cwd,
     command: tool.kind === "shell" ? tool.command : undefined,
+    background: tool.kind === "shell" && tool.background || undefined,
     files: tool.kind === "edit"
       ? tool.edits.flatMap(({ path, movedFrom }) => movedFrom ? [movedFrom, path] : path)
       : undefined,

@@ -10,14 +10,15 @@ export async function afterTool(event: HookEvent<"after-tool">, call: Call): Pro
 
 async function inProject(context: HookContext<"after-tool">): Promise<Decision> {
   const { event: { tool, succeeded }, session, project, config } = context;
+  const formats = project.trusted && succeeded !== false && config.format.when === "edit";
+  const formatted = formats && tool.kind === "edit"
+    ? await (await import("../format/format_edits.ts")).formatEdits(context, tool.edits)
+    : {};
+  // After formatting, so that the entry's time is that of the file as it now is.
   await trackTool(context);
   if (!project.trusted) return tool.kind === "edit" ? untrustedNotice(session, project) : {};
   if (tool.kind === "shell" && succeeded !== undefined) {
     await (await import("../checks/note_agent_run.ts")).noteAgentRun(context, tool.command);
   }
-  const formats = tool.kind === "edit" && succeeded !== false && config.format.when === "edit";
-  const formatted = formats
-    ? await (await import("../format/format_edits.ts")).formatEdits(context, tool.edits)
-    : {};
   return combine(formatted, await judge(context));
 }

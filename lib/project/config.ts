@@ -1,6 +1,6 @@
 import { join } from "@std/path";
 import { readRecord, writeRecord } from "../state/records.ts";
-import { exists, homeFolder, remove } from "../system/files.ts";
+import { exists, homeFolder, modifiedSince, realPath, remove, statOf } from "../system/files.ts";
 import type { GateOptions, Severity } from "../types.ts";
 import type { Project } from "./find_project.ts";
 import type { Scope } from "./snapshot.ts";
@@ -77,8 +77,7 @@ export async function loadConfig(project: Project, listGates: ListGates): Promis
     sources: [],
     problems: [],
   };
-  const projectFiles = project.trusted ? [join(project.root, PROJECT_CONFIG)] : [];
-  for (const file of [userConfigPath(), ...projectFiles].filter(exists)) {
+  for (const file of configFiles(project).filter(exists)) {
     const { applyConfigFile } = await import("./_apply_config_file.ts");
     applyConfigFile(config, file, await listGates(), project);
   }
@@ -94,6 +93,18 @@ export function pinConfig(scope: Scope, config: Config): void {
 export function pinnedConfig(scope: Scope): Config | undefined {
   const pinned = readRecord<{ config: Config; trusted: boolean }>(pinnedPath(scope));
   return pinned?.trusted === scope.project.trusted ? pinned.config : undefined;
+}
+
+/** The files that were written or removed after `config` was pinned. */
+export function changedConfigFiles(scope: Scope & { config: Config }): string[] {
+  const pinnedAt = statOf(pinnedPath(scope))?.mtime?.getTime() ?? Infinity;
+  return configFiles(scope.project).filter((file) =>
+    exists(file) ? modifiedSince(realPath(file), pinnedAt) : scope.config.sources.includes(file)
+  );
+}
+
+function configFiles({ root, trusted }: Project): string[] {
+  return [userConfigPath(), ...trusted ? [join(root, PROJECT_CONFIG)] : []];
 }
 
 function pinnedPath({ session, project }: Scope): string {

@@ -2,7 +2,7 @@ import { join } from "@std/path";
 import { MAX_FILE_BYTES } from "../limits.ts";
 import { readRecord, writePrivate, writeRecord } from "../state/records.ts";
 import type { Session } from "../state/session.ts";
-import { exists, listFolder, orUndefined, readBytes, remove } from "../system/files.ts";
+import { exists, listFolder, orUndefined, readBytes, remove, statOf } from "../system/files.ts";
 import { gitBlobs, gitBytes } from "../system/git.ts";
 import { nameFor } from "../system/hash.ts";
 import type { Check } from "../types.ts";
@@ -26,6 +26,11 @@ export interface Scope {
 
 export function readSnapshot({ session, project }: Scope): Snapshot | undefined {
   return readRecord(session.projectPath(project.root, "snapshot.json"));
+}
+
+/** When the snapshot was last stored, or 0. */
+export function snapshotTime({ session, project }: Scope): number {
+  return statOf(session.projectPath(project.root, "snapshot.json"))?.mtime?.getTime() ?? 0;
 }
 
 /** The roots of the projects that the session has worked in. */

@@ -1,5 +1,5 @@
-import { statOf } from "../system/files.ts";
-import { appendRecord, readRecord, readRecords, writeRecord } from "./records.ts";
+import { listFolder, modifiedSince, statOf } from "../system/files.ts";
+import { appendRecord, readRecord, readRecords, statePath, writeRecord } from "./records.ts";
 import type { Session } from "./session.ts";
 
 /** A tool call appears when gate lets it start, and again when it has finished. */
@@ -12,6 +12,7 @@ export interface ToolUse {
   command?: string;
   /** `command` holds only the start of a very long one. */
   cut?: boolean;
+  background?: boolean;
   /** The absolute paths that an edit names. */
   files?: string[];
   /** Set on a finished shell command only where the agent reports its exit status. */
@@ -37,6 +38,14 @@ export function toolsInTurn(session: Session): ToolUse[] {
   const offset = readRecord<{ offset: number }>(session.path("turn.json"))?.offset ?? 0;
   if (offset > journalLength(session)) return [LOST];
   return readRecords(session.path("journal.jsonl"), offset, LOST);
+}
+
+/** What other sessions have done since `time`. */
+export function toolsOfOtherSessions(session: Session, time: number): ToolUse[] {
+  return listFolder(statePath("sessions"))
+    .map(({ name }) => statePath("sessions", name, "journal.jsonl"))
+    .filter((file) => file !== session.path("journal.jsonl") && modifiedSince(file, time))
+    .flatMap((file) => readRecords<ToolUse>(file)).filter(({ at }) => at >= time);
 }
 
 export function journalLength(session: Session): number {

@@ -13,6 +13,7 @@ export function prune(): void {
   for (const { name } of listFolder(statePath("projects"))) {
     removeOlder(statePath("projects", name, "results"), 2);
     removeOlder(statePath("projects", name, "output"), 2);
+    removeOlder(statePath("projects", name, "copy"), 1);
   }
 }
 

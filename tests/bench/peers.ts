@@ -34,7 +34,7 @@ export async function guard() {
       { name: "gate", command: box.hook("PreToolUse"), input, verify },
       {
         name: "cc-safety-net",
-        command: `${tool("cc-safety-net")} hook --claude-code`,
+        command: `${tool("cc-safety-net")} hook --coding-cli`,
         input,
         verify,
       },

@@ -97,6 +97,28 @@ Deno.test("a session that only read is not blocked for another's change", async 
   assertStringIncludes((await writer.stop()).block, "Tests failing");
 });
 
+Deno.test("nor is one whose commands left another session's edits as they were", async () => {
+  await using box = await sandbox(nodeProject());
+  const [runner, writer] = [box.session(), box.session()];
+  await Promise.all([runner.prompt(), writer.prompt()]);
+  await writer.edit("add.js", "a + b", "a - b");
+  await runner.shell("node -e 0");
+  assertStringIncludes((await runner.stop()).notice, "not through this session");
+
+  await runner.prompt();
+  await writer.edit("add.js", "a - b", "a + b");
+  await runner.shell("sleep 0.02; echo 'export const add = () => 0;' > add.js");
+  assertStringIncludes((await runner.stop()).block, "Tests failing");
+});
+
+Deno.test("the person hears of a change to a config that git ignores", async () => {
+  await using box = await sandbox({ ...nodeProject(), ".gitignore": ".gate\n" });
+  const agent = box.session();
+  await agent.prompt();
+  await agent.write(".gate/config.jsonc", '{ "gates": { "verify": false } }\n');
+  assertStringIncludes((await agent.stop()).notice, ".gate/config.jsonc changed in this turn");
+});
+
 Deno.test("an unknown tool counts as a writer", async () => {
   await using box = await sandbox(nodeProject());
   const agent = box.session();
