@@ -10,7 +10,7 @@ import {
   replaceItem,
   replaceSource,
   sourceOf,
-} from "./_json_text.ts";
+} from "../../system/json_text.ts";
 import { valueOf } from "./_settings_file.ts";
 
 /** What undoing a merge needs to know, and the text no longer shows. */

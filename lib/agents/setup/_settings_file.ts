@@ -4,7 +4,7 @@ import { linkStatOf, orUndefined, statOf } from "../../system/files.ts";
 import { messageOf, UserError } from "../../system/user_error.ts";
 import type { Setup } from "../_agent.ts";
 import { type Fields, fieldsOf } from "../_fields.ts";
-import { nodeAt } from "./_json_text.ts";
+import { nodeAt } from "../../system/json_text.ts";
 
 /** The text with any byte order mark; undefined for an absent file. Throws if it is unusable. */
 export function readSettingsText(path: string): string | undefined {
