@@ -182,6 +182,10 @@ export interface Check {
   lock?: string;
   /** Folders to put in front of PATH: absolute, or relative to the root. */
   programFolders?: string[];
+  /** Added to its environment. */
+  env?: Record<string, string>;
+  /** A wider check that does this one's work too, such as a workspace's root script. */
+  partOf?: { folder: string; run: string };
   /** Globs: it runs only when a matching file changed. */
   paths?: string[];
 }

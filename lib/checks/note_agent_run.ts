@@ -38,7 +38,8 @@ export async function noteAgentRun(context: HookContext<"after-tool">, text: str
 function canonical(command: string): string {
   return command.trim().replace(/ +2>&1$/, "").replace(/^CI=(true|1) +/, "").replace(/ +/g, " ")
     .replace(/^(npm|pnpm|yarn) (?:run |run-script )?(test|t)$/, "$1 test")
-    .replace(/^(pnpm|yarn) (?:run )?(lint|typecheck|type-check)$/, "$1 run $2");
+    .replace(/^(pnpm|yarn) run (?=\S+$)/, "$1 ")
+    .replace(/^(python3? -m |uv run |(\.\/)?\.?venv\/bin\/)(?=(pytest|ruff|mypy|pyright)\b)/, "");
 }
 
 /** The tree was not read before the command, so the times of the files have to tell. */

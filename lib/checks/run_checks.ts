@@ -72,7 +72,10 @@ async function knownResult(
   { project, tree, fresh }: RunChecksOptions,
   askedAt: number,
 ): Promise<CheckResult | undefined> {
-  const stored = tree && !fresh ? await recallResult(project, check, tree) : undefined;
+  if (!tree || fresh) return undefined;
+  const wider = check.partOf && await recallResult(project, { ...check, ...check.partOf }, tree);
+  const stored = await recallResult(project, check, tree) ??
+    (wider?.status === "passed" ? wider : undefined);
   if (!stored) return undefined;
   const { status, ms, logFile, cut } = stored;
   if (status === "passed") {

@@ -28,7 +28,12 @@ export async function explainProject(project: Project, config: Config, { json = 
       ...config.sources.map((file) => [file]),
       ...config.problems.map((problem) => [`ignored: ${problem}`]),
     ],
-    "Checks": everything.selected.map(checkRow),
+    "Checks": [
+      ...everything.selected.map(checkRow),
+      ...everything.skipped.map((
+        { check, note },
+      ) => [labelOf(check), check.run, `skipped: ${note}`]),
+    ],
     ...await forUncommittedChanges(project, checks),
     "Formatters": await explainFormatters(project, config),
     "Gates": await gateRows(config),

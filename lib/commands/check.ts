@@ -28,16 +28,20 @@ export const command: Command = {
       console.log(await explainProject(project, config, { json: !!flags.json }));
       return 0;
     }
-    const { selected } = await selectChecks(project, await findChecks(project, config), undefined);
+    const checks = await findChecks(project, config);
+    const { selected, skipped } = await selectChecks(project, checks, undefined);
     const signal = new AbortController().signal;
     const tree = project.gitFolder && selected.length
       ? await readTree(project.root, signal).catch(() => undefined)
       : undefined;
 
     const startedAt = Date.now();
-    const progress = flags.json ? undefined : showProgress(selected);
+    const progress = flags.json
+      ? undefined
+      : showProgress([...selected, ...skipped.map(({ check }) => check)]);
+    for (const result of skipped) progress?.add(result);
     const options = { project, tree, signal, fresh: !!flags["no-cache"], onResult: progress?.add };
-    const results = await runChecks(selected, options);
+    const results = [...await runChecks(selected, options), ...skipped];
     progress?.finish();
 
     const code = exitCode(results);

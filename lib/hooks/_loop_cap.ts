@@ -18,9 +18,9 @@ export function reasonToRelease(
   stop: { failures: number; maxBlocks: number; firstInTurn?: boolean },
 ): string | undefined {
   const { failures, maxBlocks } = stop;
-  const last = readRecord<Loop>(fileOf(session)) ?? { blocks: 0, fruitless: 0, failures };
+  const last = { blocks: 0, fruitless: 0, failures, ...readRecord<Partial<Loop>>(fileOf(session)) };
   const fruitless = failures < last.failures ? 0 : last.fruitless;
-  if (!(fruitless < maxBlocks && last.blocks < MAX_BLOCKS_PER_TURN)) {
+  if (fruitless >= maxBlocks || last.blocks >= MAX_BLOCKS_PER_TURN) {
     return `after ${last.blocks} ${last.blocks === 1 ? "block" : "blocks"}`;
   }
   const next: Loop = { blocks: last.blocks + 1, fruitless: fruitless + 1, failures };

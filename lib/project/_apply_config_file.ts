@@ -3,7 +3,7 @@ import { exists } from "../system/files.ts";
 import { messageOf } from "../system/user_error.ts";
 import type { GateOptions, Severity } from "../types.ts";
 import { type ParsedConfig, readConfigFile, unknownName } from "./_read_config_file.ts";
-import { type Config, type ConfigurableGate, type GateSetting, userConfigPath } from "./config.ts";
+import type { Config, ConfigurableGate, GateSetting } from "./config.ts";
 import { type ConfigFile, USER_ONLY_KEYS } from "./config_schema.ts";
 import type { Project } from "./find_project.ts";
 
@@ -12,11 +12,12 @@ export function applyConfigFile(
   config: Config,
   file: string,
   gates: readonly ConfigurableGate[],
-  project: Project,
+  /** Undefined for the user's own file. */
+  project: Project | undefined,
 ): void {
   try {
     const parsed = readConfigFile(file, gates);
-    if (file !== userConfigPath()) checkProjectRules(parsed, gates, project);
+    if (project) checkProjectRules(parsed, gates, project);
     merge(config, parsed.settings);
     config.sources.push(file);
   } catch (error) {
@@ -31,7 +32,7 @@ function checkProjectRules(
   { root }: Project,
 ): void {
   const personal = USER_ONLY_KEYS.find((key) => key in settings);
-  if (personal) throw mistake([personal], `can be set only in ${userConfigPath()}`);
+  if (personal) throw mistake([personal], "can be set only in the user's own config");
   const ids = gates.map(({ id }) => id);
   for (const name of Object.keys(settings.hooks?.builtin ?? {})) {
     if (ids.includes(gateIdOf(name))) continue;

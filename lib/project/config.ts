@@ -79,7 +79,12 @@ export async function loadConfig(project: Project, listGates: ListGates): Promis
   };
   for (const file of configFiles(project).filter(exists)) {
     const { applyConfigFile } = await import("./_apply_config_file.ts");
-    applyConfigFile(config, file, await listGates(), project);
+    applyConfigFile(
+      config,
+      file,
+      await listGates(),
+      file === userConfigPath() ? undefined : project,
+    );
   }
   return config;
 }

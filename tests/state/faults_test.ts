@@ -53,7 +53,7 @@ Deno.test("hooks killed at random moments damage nothing and hide no failure", a
   await using box = await project();
   const kills = Number(Deno.env.get("GATE_TEST_KILLS") ?? 40);
   const events = fc.constantFrom("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop");
-  const plan = fc.sample(fc.tuple(events, fc.nat(100)), { seed: 2027, numRuns: kills });
+  const plan = [...fc.sample(fc.tuple(events, fc.nat(100)), { seed: 2027, numRuns: kills })];
   const agent = box.session();
   const call = { tool_name: "Write", tool_input: { file_path: box.path("a.txt") }, prompt: "Go" };
   const gitFiles = () => box.sh("find .git -type f | sort | xargs cat | cksum");
@@ -63,7 +63,7 @@ Deno.test("hooks killed at random moments damage nothing and hide no failure", a
     const text = `good ${round}\n`.repeat(5000);
     await agent.before("Write", call.tool_input);
     box.write({ "a.txt": text });
-    // A dry run takes as long as the start of a real one, which scales the wait to this machine.
+    // This call takes as long as the start of a real one, which scales the wait to this machine.
     const startedAt = performance.now();
     await box.gate(["--version"]);
     const wait = (performance.now() - startedAt) * (0.6 + percent / 60);
