@@ -1,6 +1,7 @@
 import { dim } from "@std/fmt/colors";
 import { basename } from "@std/path";
 import { type LoggedEntry, readLog } from "../state/log.ts";
+import { oneLine } from "../system/one_line.ts";
 import { table } from "./_table.ts";
 
 /** The last `count` entries that `wanted` accepts, oldest first. */
@@ -18,8 +19,7 @@ export function logLines(
     dim(localTime(Date.parse(time))),
     ...withProject ? [basename(project ?? "-")] : [],
     type,
-    // A message can quote a command or a file name, which must not steer the terminal.
-    String(message).replace(/\s*\p{Cc}[\s\p{Cc}]*/gu, " "),
+    oneLine(String(message)),
   ]);
   return table(rows, { indent });
 }

@@ -1,3 +1,4 @@
+import { join } from "@std/path";
 import { gatesOn } from "../../gates/mod.ts";
 import { type Judged, runGates } from "../enforce/run_gates.ts";
 import { changedConfigFiles } from "../project/config.ts";
@@ -7,6 +8,8 @@ import { readTurn, type Turn } from "../project/turn.ts";
 import { mayHaveWritten } from "../shell/may_have_written.ts";
 import type { ToolUse } from "../state/journal.ts";
 import { writeRecord } from "../state/records.ts";
+import { remove } from "../system/files.ts";
+import { isStagedFile } from "../system/write_atomic.ts";
 import type { HookContext, StopContext } from "../types.ts";
 
 export interface Review {
@@ -26,6 +29,7 @@ export async function reviewTurn(
   bypassed: boolean,
 ): Promise<Review> {
   let turn = await readTurn(context, tools, context.signal);
+  if (sweep(context, turn)) turn = await readTurn(context, tools, context.signal);
   const changed = !turn.baseline || turn.changes.length > 0;
   if (bypassed) return { context, turn, changed, checked: false, findings: [] };
 
@@ -38,7 +42,7 @@ export async function reviewTurn(
   }
   // Git does not see the user's config, and may ignore the project's.
   for (const file of changedConfigFiles(context)) {
-    if (checked && turn.changes.some(({ path }) => file === `${context.project.root}/${path}`)) {
+    if (checked && turn.changes.some(({ path }) => file === join(context.project.root, path))) {
       continue;
     }
     tell("config", `${file} changed in this turn. It takes effect at your next prompt.`);
@@ -54,6 +58,12 @@ export async function reviewTurn(
   const withTurn: StopContext = { ...context, turn };
   findings.push(...await runGates(gates, withTurn));
   return { context, turn, changed, checked, findings };
+}
+
+/** Removes what a killed hook left of a formatted file, and says whether there was any. */
+function sweep({ project }: HookContext, { tree }: Turn): boolean {
+  const staged = tree?.files.filter(({ path, base }) => !base && isStagedFile(path)) ?? [];
+  return staged.filter(({ path }) => remove(join(project.root, path))).length > 0;
 }
 
 async function isOwnChange(context: HookContext<"stop">, turn: Turn): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { dirname, join } from "@std/path";
+import { basename, dirname, join } from "@std/path";
 import { realPath, remove, statOf } from "./files.ts";
 
 /**
@@ -18,6 +18,11 @@ export function writeAtomic(path: string, content: string | Uint8Array, mode = 0
     remove(staged);
     throw error;
   }
+}
+
+/** What a kill between the write and the rename leaves behind. */
+export function isStagedFile(path: string): boolean {
+  return /^\.gate-\d+\.tmp$/.test(basename(path));
 }
 
 // Deno applies an explicit mode without the umask.

@@ -4,8 +4,9 @@ import { installTools } from "../../scripts/install_tools.ts";
 import { GATE, ROOT } from "../support/tools.ts";
 import { buildEmptyBinary } from "./fixtures.ts";
 import { checkedStop, format, guard, idleStop, workspaceStop } from "./peers.ts";
+import { memory, telemetry } from "./stores.ts";
 
-const CASES = { guard, format, idleStop, checkedStop, workspaceStop };
+const CASES = { guard, format, idleStop, checkedStop, workspaceStop, telemetry, memory };
 
 const unknown = Deno.args.find((name) => !Object.hasOwn(CASES, name));
 if (unknown) {

@@ -17,11 +17,11 @@ Deno.test("code, strings and comments are told apart", () => {
   }
 });
 
-Deno.test("every view keeps the lines and columns of any text", () => {
+Deno.test("every view keeps the lines and columns of any text", async () => {
   const piece = fc.constantFrom(..."\"'`\\/*#\n<>{}$ a😀", "/*", "*/", '"""', "r#", "${");
   const path = fc.constantFrom("a.ts", "a.tsx", "a.py", "a.rs");
   const shape = (text) => text.split("\n").map((line) => line.length);
-  fc.assert(
+  await fc.assert(
     fc.property(path, fc.string({ unit: piece, maxLength: 40, size: "max" }), (name, text) => {
       for (const view of Object.values(splitSource(name, text))) {
         assertEquals(shape(view), shape(text));

@@ -81,7 +81,7 @@ Deno.test("any JSON is accepted or refused with its file and line", async () => 
       fc.dictionary(key, tie("value"), { maxKeys: 2 }),
     ),
   }));
-  fc.assert(
+  await fc.assert(
     fc.property(value, (json) => {
       box.write({ [PROJECT]: JSON.stringify(json) });
       try {

@@ -53,7 +53,7 @@ Deno.test("hooks killed at random moments damage nothing and hide no failure", a
   await using box = await project();
   const kills = Number(Deno.env.get("GATE_TEST_KILLS") ?? 40);
   const events = fc.constantFrom("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop");
-  const plan = [...fc.sample(fc.tuple(events, fc.nat(100)), { seed: 2027, numRuns: kills })];
+  const plan = await fc.sample(fc.tuple(events, fc.nat(100)), { seed: 2027, numRuns: kills });
   const agent = box.session();
   const call = { tool_name: "Write", tool_input: { file_path: box.path("a.txt") }, prompt: "Go" };
   const gitFiles = () => box.sh("find .git -type f | sort | xargs cat | cksum");
@@ -84,6 +84,7 @@ Deno.test("hooks killed at random moments damage nothing and hide no failure", a
     await agent.write("a.txt", "good\n");
     assertEquals((await agent.stop()).block, undefined);
   }
+  await agent.stop();
   await assertNoProcessLeft(box);
   assertEquals([await gitFiles(), await box.sh("ls -A")], [gitBefore, ".gate\n.git\na.txt"]);
 });
