@@ -1,27 +1,191 @@
+import { isCodeFile } from "../project/file_kinds.ts";
 import type { Project } from "../project/find_project.ts";
 import type { Change } from "../project/tree.ts";
 import type { Check, CheckResult } from "../types.ts";
+import type { Affected } from "./_find_affected.ts";
+import { Folder, holds, pathsUp } from "./_folder.ts";
+import { holdsFile } from "./_holds_file.ts";
+import type { FoundCheck } from "./ecosystems/_ecosystem.ts";
+import { keyOf } from "./label.ts";
 
 export interface Selection {
   selected: Check[];
-  /** Left out for a change to Markdown alone, or by `paths`. `note` says which. */
+  /** Left out for a change to Markdown alone, by `paths`, or as unfit to run. `note` says which. */
   skipped: CheckResult[];
   /** Why these and no others, a line each, for `--dry-run`. */
   reasoning: string[];
 }
 
+const MARKDOWN = /\.(md|markdown)$/i;
+
 /** Chooses from `checks` what `changes` can have broken. Undefined changes mean everything. */
-export function selectChecks(
-  _project: Project,
-  checks: Check[],
-  _changes: Change[] | undefined,
+export async function selectChecks(
+  project: Project,
+  checks: FoundCheck[],
+  changes: Change[] | undefined,
 ): Promise<Selection> {
-  return Promise.resolve({ selected: checks, skipped: [], reasoning: [] });
+  const selection: Selection = { selected: [], skipped: [], reasoning: [] };
+  const chosen = changes
+    ? await chooseFor(project, checks, changes, selection)
+    : cover(checks, checks.map(({ folder }) => folder));
+  for (const check of chosen) {
+    if (check.skip) leaveOut(selection, check, `${check.skip}; give it a command in the config`);
+    else selection.selected.push(check);
+  }
+  return selection;
 }
 
 /** The checks pinned at the prompt, which win, and those that the turn has added since. */
-export function mergePinned(_project: Project, pinned: Check[], current: Check[]): Check[] {
-  const isPinned = ({ name, folder }: Check) =>
-    pinned.some((check) => check.name === name && check.folder === folder);
-  return [...pinned, ...current.filter((check) => !isPinned(check))];
+export function mergePinned(
+  { root }: Project,
+  pinned: FoundCheck[],
+  current: FoundCheck[],
+): Check[] {
+  const identity = ({ folder, name, ecosystem }: FoundCheck) => `${folder}\n${name}\n${ecosystem}`;
+  const folders = new Set(current.map(({ folder }) => folder));
+  const unfit = new Set(current.map(({ folder, insteadOf }) => `${folder}\n${insteadOf}`));
+  const isGone = ({ folder }: FoundCheck) =>
+    folder && !folders.has(folder) && !holdsFile(new Folder(root, folder), isCodeFile);
+  const held = pinned.filter((check) => !check.skip && !unfit.has(keyOf(check)) && !isGone(check));
+  const taken = new Set(held.flatMap((check) => [identity(check), keyOf(check)]));
+  return [...held, ...current.filter((c) => !taken.has(identity(c)) && !taken.has(keyOf(c)))];
+}
+
+async function chooseFor(
+  project: Project,
+  all: FoundCheck[],
+  changes: Change[],
+  selection: Selection,
+): Promise<FoundCheck[]> {
+  const { reasoning } = selection;
+  const prose = await proseAmong(project, all, changes, reasoning);
+  const code = changes.filter(({ path }) => !prose.has(path));
+  const ignoresProse = ({ detected, kind, paths }: FoundCheck) =>
+    detected && kind !== "lint" && !paths;
+  if (prose.size && !code.length) {
+    for (const check of cover(all.filter(ignoresProse), all.map(({ folder }) => folder))) {
+      leaveOut(selection, check, "only Markdown changed");
+    }
+  }
+
+  const folders = new Set(all.map(({ folder }) => folder));
+  const reached = code.length ? await foldersReached(project, all, code, reasoning) : [];
+  const withProse = [
+    ...reached,
+    ...[...prose].flatMap((p) => pathsUp(p).find((f) => folders.has(f)) ?? []),
+  ];
+  const inScope = [
+    ...cover(all.filter(ignoresProse), reached),
+    ...cover(all.filter((check) => !ignoresProse(check)), withProse),
+  ].sort((a, b) => all.indexOf(a) - all.indexOf(b));
+
+  const chosen = [];
+  for (const check of inScope) {
+    if (await isCalledFor(check, changes)) chosen.push(check);
+    else leaveOut(selection, check, `no change matches ${check.paths?.join(", ")}`);
+  }
+  return await narrowed(project, chosen, code, reasoning);
+}
+
+/** The changed Markdown files that the project neither builds, tests nor includes. */
+async function proseAmong(
+  { root }: Project,
+  checks: FoundCheck[],
+  changes: Change[],
+  reasoning: string[],
+): Promise<Set<string>> {
+  const paths = changes.map(({ path }) => path).filter((path) => MARKDOWN.test(path));
+  const isAllOrNothing = checks.every(({ folder, narrowed }) => !folder && !narrowed);
+  if (!paths.length || !checks.length) return new Set();
+  if (isAllOrNothing && paths.length < changes.length) return new Set();
+  const { markdownUse } = await import("./_markdown_use.ts");
+  const uses = [...await markdownUse(root, checks, paths).catch(() => [])];
+  for (const [path, use] of uses) {
+    reasoning.push(
+      use ? `${path} counts as code: ${use}` : `${path} is Markdown that no code reads`,
+    );
+  }
+  return new Set(uses.filter(([, use]) => !use).map(([path]) => path));
+}
+
+async function foldersReached(
+  project: Project,
+  checks: FoundCheck[],
+  changes: Change[],
+  reasoning: string[],
+): Promise<string[]> {
+  if (checks.every(({ folder }) => !folder)) return [""];
+  const { reachOf } = await import("./_reach_of.ts");
+  const reach = await reachOf(project, checks, changes).catch(() =>
+    "the search for dependents failed"
+  );
+  if (typeof reach !== "string") {
+    reasoning.push(...describe(reach));
+    return [...reach.keys()];
+  }
+  reasoning.push(`every package is checked: ${reach}`);
+  return checks.map(({ folder }) => folder);
+}
+
+/** The checks that look after `folders`, with none that another of them runs anyway. */
+function cover(checks: FoundCheck[], folders: string[]): FoundCheck[] {
+  const around = new Set(folders.flatMap(pathsUp));
+  const parts = Map.groupBy(checks, ({ partOf }) => partOf && `${partOf.folder}\n${partOf.run}`);
+  const needed = checks.filter((check) => {
+    if (!around.has(check.folder) || check.role === "sum") return false;
+    if (check.role !== "sweep") return true;
+    const lookedAfter = new Set(parts.get(keyOf(check))?.map(({ folder }) => folder));
+    return folders.some((folder) => holds(check.folder, folder) && !lookedAfter.has(folder));
+  });
+  const repeated = new Set(
+    needed.filter(({ required, paths }) => required && !paths)
+      .flatMap((whole) => parts.get(keyOf(whole)) ?? []),
+  );
+  return needed.filter((check) => !repeated.has(check));
+}
+
+async function isCalledFor({ paths }: FoundCheck, changes: Change[]): Promise<boolean> {
+  if (!paths?.length) return true;
+  const { default: picomatch } = await import("picomatch");
+  // A folder stands for all that is in it, and a bare name or `*.sql` matches at any depth.
+  const matcher = (globs: string[]) =>
+    picomatch(
+      globs.map((glob) => glob.replace(/\/$/, "").replace(/^(?!.*\/)/, "**/").replace(/^\.?\//, ""))
+        .flatMap((glob) => [glob || "**", `${glob}/**`]),
+      { dot: true },
+    );
+  const wanted = paths.filter((glob) => !glob.startsWith("!"));
+  const matches = matcher(wanted.length ? wanted : ["**"]);
+  const isExcepted = matcher(paths.filter((glob) => /^!./.test(glob)).map((g) => g.slice(1)));
+  return changes.some(({ path }) => matches(path) && !isExcepted(path));
+}
+
+/** Limits the checks of a Go module or a Cargo workspace to the parts that are affected. */
+async function narrowed(
+  { root }: Project,
+  checks: FoundCheck[],
+  changes: Change[],
+  reasoning: string[],
+): Promise<FoundCheck[]> {
+  const candidates = changes.length ? checks.filter((check) => check.narrowed) : [];
+  const replaced = new Map<FoundCheck, FoundCheck>();
+  for (const group of Map.groupBy(candidates, (c) => `${c.ecosystem} ${c.folder}`).values()) {
+    const { narrow } = await import("./_reach_of.ts");
+    const found = await narrow(root, group[0], changes).catch(() => undefined);
+    if (!found) continue;
+    reasoning.push(...describe(found.affected));
+    for (const check of group) {
+      const run = check.narrowed!.replace("{}", () => found.selection);
+      replaced.set(check, { ...check, run, partOf: { folder: check.folder, run: check.run } });
+    }
+  }
+  return checks.map((check) => replaced.get(check) ?? check);
+}
+
+function describe(affected: Affected): string[] {
+  return [...affected].map(([folder, reason]) => `${folder || "the root"} is checked: ${reason}`);
+}
+
+function leaveOut({ skipped }: Selection, check: Check, note: string): void {
+  skipped.push({ check, status: "skipped", ms: 0, note });
 }

@@ -1,0 +1,68 @@
+import { join } from "@std/path";
+import { MAX_CONFIG_BYTES } from "../limits.ts";
+import { listFolder, readText } from "../system/files.ts";
+
+/** A folder of the project, listed at most once. */
+export class Folder {
+  #entries?: Deno.DirEntry[];
+  #children?: Folder[];
+
+  /** `path` is relative to `root`, which is itself "". */
+  constructor(readonly root: string, readonly path = "", readonly parent?: Folder) {}
+
+  get name(): string {
+    return this.path.slice(this.path.lastIndexOf("/") + 1);
+  }
+
+  get entries(): Deno.DirEntry[] {
+    return this.#entries ??= listFolder(this.absolute());
+  }
+
+  /** Leaves out links, which can lead out of the project or in a circle. */
+  get children(): Folder[] {
+    return this.#children ??= this.entries
+      .filter(({ name, isDirectory }) => isDirectory && !/^(\.git|node_modules)$/.test(name))
+      .map(({ name }) => new Folder(this.root, this.path ? `${this.path}/${name}` : name, this));
+  }
+
+  /** This folder and those above it, nearest first. */
+  get lineage(): Folder[] {
+    return [this, ...this.parent?.lineage ?? []];
+  }
+
+  absolute(name = ""): string {
+    return join(this.root, this.path, name);
+  }
+
+  has(name: string): boolean {
+    return this.entries.some((entry) => entry.name === name);
+  }
+
+  namesLike(pattern: RegExp): string[] {
+    return this.entries.map(({ name }) => name).filter((name) => pattern.test(name));
+  }
+
+  /** A file's text with plain line ends. Empty when it is absent. */
+  read(name: string): string {
+    return readText(this.absolute(name), MAX_CONFIG_BYTES)?.replace(/\r\n?/g, "\n") ?? "";
+  }
+
+  /** The folders from this one down, nearest first. It goes below those that `descend` accepts. */
+  *walk(limit: number, descend: (folder: Folder) => boolean): Generator<Folder> {
+    const queue: Folder[] = [this];
+    for (let index = 0; index < Math.min(queue.length, limit); index++) {
+      yield queue[index];
+      for (const child of queue[index].children) if (descend(child)) queue.push(child);
+    }
+  }
+}
+
+/** Whether `path` is `folder` or lies below it. Both are relative to the root. */
+export function holds(folder: string, path: string): boolean {
+  return !folder || path === folder || path.startsWith(`${folder}/`);
+}
+
+/** `path` and each folder above it, nearest first, ending with the root's "". */
+export function pathsUp(path: string): string[] {
+  return path ? [path, ...pathsUp(path.slice(0, Math.max(0, path.lastIndexOf("/"))))] : [""];
+}

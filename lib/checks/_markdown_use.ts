@@ -1,0 +1,47 @@
+import { basename, dirname } from "@std/path";
+import { isCodeFile, isTestFile } from "../project/file_kinds.ts";
+import { search } from "./_search.ts";
+import type { FoundCheck } from "./ecosystems/_ecosystem.ts";
+
+const CONTENT = /(^|\/)(src|content|pages|_?posts|prompts|templates|fixtures?|__\w+__)\//;
+/** A command that reads Markdown, or that formats or spell-checks every file. */
+const READER =
+  /\bmd\b|markdown|remark|doctest|--doc\b|vitepress|vuepress|docusaurus|mkdocs|mdbook|sphinx|astro|eleventy|prettier|deno fmt|cspell/i;
+/** Any Markdown file: a glob, an extension on its own, or a name that is put together. */
+const ANY_FILE = /[*}\\"'`]\.(md|markdown)\b|[{(,|]md[,|})]|["']md["']/;
+const TEST_SETTINGS = /(^|\/)(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini)$/;
+/** These name Markdown files only to publish, format or leave them out. */
+const BYSTANDERS =
+  /(^|\/)(setup\.py|[^/]*(eslint|prettier|lint-?staged|release)[^/]*(rc|config)\.\w+)$/;
+const COMMENT = /^\s*(\/\/(?!go:embed)|\/?\*|#(?!!?\[))/;
+
+/** For each of the Markdown files that the project builds, tests or includes, how that shows. */
+export async function markdownUse(root: string, checks: FoundCheck[], paths: string[]) {
+  const reader = checks.find(({ kind, commands, run }) =>
+    kind !== "lint" && kind !== "other" && READER.test(commands?.join(" ") ?? run)
+  );
+  const folders = paths.map((path) => basename(dirname(path))).filter((name) => name !== ".");
+  const matches = reader ? [] : await search(root, ["md", ".markdown", ...new Set(folders)]);
+  const code = matches.filter(({ path, line }) =>
+    !COMMENT.test(line) && !BYSTANDERS.test(path) &&
+    (isCodeFile(path) || TEST_SETTINGS.test(path) && /doctest|markdown-docs|codeblocks/.test(line))
+  ).map(({ path, line }) => ({ path, line: line.replace(/https?:\/\/\S+/g, "") }));
+  const general = code.find(({ line }) => ANY_FILE.test(line));
+
+  function useOf(file: string): string | undefined {
+    if (isTestFile(file) || CONTENT.test(file)) return "it lies among the code";
+    if (reader) return `\`${reader.run}\` may read it`;
+    const folder = basename(dirname(file));
+    const namesFolder = (line: string) =>
+      folder !== "." &&
+      line.match(/(?<=["'`]|go:embed )[^"'`\s]+/g)?.some((text) => isPathOf(folder, text));
+    const user = general ??
+      code.find(({ line }) => line.includes(basename(file)) || namesFolder(line));
+    return user && `${user.path} may read it`;
+  }
+  return new Map(paths.map((path) => [path, useOf(path)]));
+}
+
+function isPathOf(folder: string, text: string): boolean {
+  return basename(text.replace(/[/*]+$/, "")) === folder;
+}
