@@ -116,9 +116,15 @@ async function forget(call: Call): Promise<void> {
   const ids = flags.all
     ? memories.list().filter(({ scope }) => (scope === GLOBAL) === !!flags.global).map((m) => m.id)
     : idsNamed(call);
+  const local = new Set(memories.list().map(({ id }) => id));
   await memories.forget(ids);
   if (flags.all && !flags.global) forgetContext(project, memories.honcho);
-  console.log(`Forgot ${ids.length} ${ids.length === 1 ? "memory" : "memories"}.`);
+  const elsewhere = ids.filter((id) => !local.has(id));
+  const count = ids.length - elsewhere.length;
+  console.log(`Forgot ${count} ${count === 1 ? "memory" : "memories"}.`);
+  for (const id of elsewhere) {
+    console.log(`${id} is not on this machine. Honcho is told to delete it.`);
+  }
 }
 
 function idsNamed(call: Call): string[] {

@@ -9,7 +9,10 @@ const FIELD = new RegExp(`^[^a-z]*${LABEL} ?[:|—–-] ?[^\\s|]`, "i");
 
 /** The lines of an instructions file that name the work in hand, under a heading or as a field. */
 export function activeWork(markdown: string): string[] {
-  const prose = markdown.replace(/\r\n?/g, "\n").replace(/```[^]*?(?:```|$)|<!--[^]*?-->/g, "");
+  const prose = markdown.replace(/\r\n?/g, "\n").replace(
+    /```[^]*?(?:```|$)|<!--[^]*?(?:-->|$)/g,
+    "",
+  );
   const found: string[] = [];
   let sectionDepth: number | undefined;
   for (const line of prose.split("\n")) {

@@ -16,7 +16,7 @@ export interface Memory {
 
 /** Each line ends with the terms of its text, so that a search parses only the lines that match. */
 const TERMS_KEY = '"terms":';
-const MAX_CANDIDATES = 100;
+const MAX_CANDIDATES = 40;
 const LOCK_PATIENCE_MS = 2000;
 
 const fileOf = (scope: string) => statePath("memory", `${scope}.jsonl`);
@@ -56,22 +56,26 @@ export function removeMemories(scope: string, ids: string[]): Promise<void> {
 
 /** The memories that share the most, and the rarest, of `terms`. Of equals, the newest. */
 export function readCandidates(scope: string, terms: string[]): Memory[] {
-  const wanted = new RegExp(`(?<= )(?:${terms.join("|")})(?= )`, "g");
-  const lines = linesOf(scope);
-  const holders = new Map<string, number>();
-  const matches: { line: string; shared: string[]; score: number }[] = [];
-  for (const line of lines.reverse()) {
-    const shared = line.slice(line.lastIndexOf(TERMS_KEY)).match(wanted);
-    if (!shared) continue;
-    for (const term of shared) holders.set(term, (holders.get(term) ?? 0) + 1);
-    matches.push({ line, shared, score: 0 });
-  }
-  const worth = new Map(
-    [...holders].map(([term, count]) => [term, weightOf(term) * Math.log1p(lines.length / count)]),
+  const wanted = new RegExp(` (?:${terms.join("|")})(?= )`, "g");
+  const lines = linesOf(scope).reverse();
+  // Lines that share the same terms score the same, so they are scored once.
+  const byShared = Map.groupBy(
+    lines,
+    (line) => line.slice(line.lastIndexOf(TERMS_KEY)).match(wanted)?.join("") ?? "",
   );
-  for (const match of matches) for (const term of match.shared) match.score += worth.get(term)!;
-  return matches.sort((a, b) => b.score - a.score).slice(0, MAX_CANDIDATES)
-    .flatMap(({ line }) => parse(line));
+  byShared.delete("");
+  const groups = [...byShared].map(([key, group]) => ({ shared: key.trim().split(" "), group }));
+  const holders = new Map<string, number>();
+  for (const { shared, group } of groups) {
+    for (const term of shared) holders.set(term, (holders.get(term) ?? 0) + group.length);
+  }
+  const worth = (term: string) => weightOf(term) * Math.log1p(lines.length / holders.get(term)!);
+  return groups.map(({ shared, group }) => ({
+    group,
+    score: shared.reduce((sum, term) => sum + worth(term), 0),
+  }))
+    .sort((a, b) => b.score - a.score).slice(0, MAX_CANDIDATES)
+    .flatMap(({ group }) => group.slice(0, MAX_CANDIDATES)).slice(0, MAX_CANDIDATES).flatMap(parse);
 }
 
 function parse(line: string): Memory[] {

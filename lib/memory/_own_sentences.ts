@@ -11,9 +11,9 @@ const WRAPPED_AT = 60;
 /** Stands where something was taken out, so that the text around it does not join up. */
 const GAP = "\n\n";
 
-const FENCED = /(`{3,}|~{3,})[^]*?(?:\1|$)|"""[^]*?(?:"""|$)|\/\*\s[^]*?\*\//g;
+const FENCED = /(`{3,}|~{3,})[^]*?(?:\1|$)|"""[^]*?(?:"""|$)|\/\*\s[^]*?(?:\*\/|$)/g;
 const TAGGED = /<([a-z][\w-]*)[^<>\n]*>[^]*?<\/\1\b[^<>\n]*>/gi;
-const QUOTED = /"[^"]*"|“[^”]*”|«[^»]*»|`[^`]*`|(?<!\w)['‘](?:[^'’\n]|['’](?=\w))*['’](?!\w)/g;
+const QUOTED = /"[^"]*"|“[^“”]*”|«[^«»]*»|`[^`]*`|(?<!\w)['‘](?:[^'‘’\n]|['’](?=\w))*['’](?!\w)/g;
 const SET_OFF = /^(?: {4}|\t|\s*(?:>|\/\/|#|\|))/;
 const MACHINE_MADE = new RegExp(
   [
@@ -24,12 +24,12 @@ const MACHINE_MADE = new RegExp(
     String.raw`^\s+at \S|^\s*File "|^\$ |^@@ |^diff --git|^\S+:\d+:|[{}]\s*$|\);\s*$`,
   ].join("|"),
 );
-/** As in "Here is the README:" or "The reviewer wrote:". What follows is somebody else's. */
+/** What follows "The reviewer wrote:", or a line such as "Here is the log:", is somebody else's. */
 const INTRODUCES = new RegExp(
-  String.raw`\b(?:here|this|following|below|says?|said|wrote|reads|prints|logs?|output|error|` +
-    String.raw`message|email|comment|text|pasted?|readme|docs?|review|summari[sz]e|translate|` +
-    String
-      .raw`proofread|rewrite|explain|\w+\.(?:md|txt)|diz|disse|segue|erro|texto)\b[^:]*:(?:\s|$)`,
+  String.raw`\b(?:says?|said|wrote|reads|prints|summari[sz]e|translate|proofread|rewrite|diz|` +
+    String.raw`disse)\b[^:]{0,80}:(?:\s|$)|\b(?:here|this|following|below|logs?|output|errors?|` +
+    String.raw`message|email|comment|text|pasted?|readme|docs?|review|explain|md|txt|segue|erro|` +
+    String.raw`texto)\b[^:]{0,80}:$`,
   "i",
 );
 const ASKS_TO_KEEP = /\b(?:remember|lembr[ae]|(?:my|our) rules)\b/i;
@@ -41,7 +41,7 @@ export function ownSentences(prompt: string): Sentence[] {
   const long = lines.length > LONG.lines || prompt.length > LONG.chars;
   let introduced = false;
   return lines.flatMap(({ text, amidOutput }, index) => {
-    if (SET_OFF.test(text) || MACHINE_MADE.test(text)) return [];
+    if (SET_OFF.test(text) || isMachineMade(text)) return [];
     const [first, last] = [index === 0, index === lines.length - 1];
     return sentencesIn(text).flatMap((sentence) => {
       const doubtful = introduced || !first && (amidOutput || long);
@@ -61,9 +61,13 @@ function linesOf(prompt: string): { text: string; amidOutput: boolean }[] {
     .split(/\n\s*\n/);
   return paragraphs.flatMap((paragraph) => {
     const lines = unwrap(paragraph.split("\n").filter((line) => line.trim()));
-    const amidOutput = lines.some((line) => MACHINE_MADE.test(line));
+    const amidOutput = lines.some(isMachineMade);
     return lines.map((text) => ({ text, amidOutput }));
   });
+}
+
+function isMachineMade(line: string): boolean {
+  return MACHINE_MADE.test(line) && !/^(?:remember|always|never) [a-z]/i.test(line);
 }
 
 /** Joins the lines of a sentence that was wrapped. */

@@ -17,12 +17,13 @@ const EVERYWHERE = anyOf(`globally, globalmente, em todos os projetos,
   (?:in|for|across) (?:all|every|any)(?: of)?(?: my)? (?:projects?|repos?|repositor(?:y|ies))`);
 const LEAD = `(?:${
   anyOf(`please, pls, also, and, but, oh, ok, okay, so, now, just, hey, btw, by the way, important,
-    note, from now on, going forward, in (?:the )?future, in this (?:project|repo), ${EVERYWHERE},
+    note, one more thing, from now on, going forward, in (?:the )?future, in this (?:project|repo), ${EVERYWHERE},
     por favor, e, ah, mas, também, a partir de agora`)
 }[,:]? )*`;
 const POLITE = "(?:can|could|would|will) you (?:please )?";
 const REMEMBER = anyOf(`
   remember(?: ${EVERYWHERE})?(?:(?: this)?:| that(?= )|\\x2c| to(?= always| never)| (?=we |our |my )),
+  (?:don['’]?t|do not|never) forget that(?= ),
   lembr[ae](?:-se)?(?: ${EVERYWHERE})?(?::|(?: de)? que)`);
 
 const OPENS_WITH_REMEMBER = pattern(
@@ -39,7 +40,7 @@ const REMINISCES = pattern(
 /** After "always" or "never", these open a remark, where a rule has an imperative. */
 const NO_IMPERATIVE = pattern(`^${
   anyOf(`
-    mind, again, before, been, seen, heard, had, got, gotten, thought, knew, saw, said, was, were,
+    [^\\w\\sà-ú]\\S*, say never, mind, again, before, been, seen, heard, had, got, gotten, thought, knew, saw, said, was, were,
     did, done, went, made, ran, felt, found, understood, meant, gonna, enough, happy, glad, good, nice,
     too, so, the, an?, this, that, it, i, we, you, and, or, is, in, on, at, when, same, true, false,
     null, undefined, get (?:this|that|the same|an?|\\d+|errors?), seem, have (?:trouble|this|i),
@@ -51,7 +52,7 @@ const NO_IMPERATIVE = pattern(`^${
 
 /** What a prompt asks to have remembered, in the person's own words. */
 export function findRequests(prompt: string): Request[] {
-  if (!/remember|always|never|lembr|sempre|nunca/i.test(prompt)) return [];
+  if (!/remember|forget|always|never|lembr|sempre|nunca/i.test(prompt)) return [];
   const texts = new Set(ownSentences(prompt).flatMap((sentence) => requestIn(sentence) ?? []));
   if (texts.size > MAX_REQUESTS) return [];
   return [...texts].map((text) => ({ text, global: isGlobal(withoutQuotes(text)) }));
@@ -59,7 +60,9 @@ export function findRequests(prompt: string): Request[] {
 
 function requestIn({ text, doubtful }: Sentence): string | undefined {
   const bare = withoutQuotes(text);
-  if (/\?\W*$/.test(bare) && !pattern(`^${LEAD}${POLITE}`).test(bare)) return undefined;
+  if (/(?<!, ok|, okay)\?\W{0,3}$/i.test(bare) && !pattern(`^${LEAD}${POLITE}`).test(bare)) {
+    return undefined;
+  }
   const explicit = OPENS_WITH_REMEMBER.exec(bare) ?? ENDS_WITH_REMEMBER.exec(bare);
   const match = explicit ?? (doubtful ? null : RULE.exec(bare));
   if (!match || (explicit ? REMINISCES : NO_IMPERATIVE).test(match[1])) return undefined;

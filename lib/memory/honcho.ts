@@ -22,6 +22,22 @@ interface Outage {
 const DEADLINE_MS = { hook: 1000, command: 5000 };
 const PROBE_EVERY_MS = 30_000;
 
+/** Deletes memories from `honcho`, and from the outboxes of servers that were set up before it. */
+export function withdraw(keys: MemoryKey[], honcho?: Honcho): void {
+  const outboxes = listFolder(statePath("memory")).filter(({ isDirectory }) => isDirectory);
+  for (const key of keys) {
+    for (const { name } of outboxes) {
+      const file = changeFile(statePath("memory", name), key);
+      if ("save" in (readRecord<Change>(file) ?? {})) remove(file);
+    }
+    honcho?.enqueue({ delete: key });
+  }
+}
+
+function changeFile(outbox: string, key: MemoryKey): string {
+  return `${outbox}/${sessionNameOf(key)}.json`;
+}
+
 export class Honcho {
   readonly #folder: string;
   #hookApi?: HonchoApi;
@@ -43,7 +59,7 @@ export class Honcho {
 
   /** Takes the place of any earlier change to the same memory. */
   enqueue(change: Change): void {
-    writeRecord(this.#fileOf("save" in change ? change.save : change.delete), change);
+    writeRecord(changeFile(this.#folder, "save" in change ? change.save : change.delete), change);
   }
 
   async send(): Promise<void> {
@@ -66,7 +82,7 @@ export class Honcho {
       const api = this.#api();
       return Promise.all(scopes.map((scope) => api.search(scope, query)));
     });
-    return found?.flat().filter((memory) => !exists(this.#fileOf(memory))) ?? [];
+    return found?.flat().filter((memory) => !exists(changeFile(this.#folder, memory))) ?? [];
   }
 
   /** Sends what waits, and ends the outage if the server is quick enough for a hook. */
@@ -114,9 +130,5 @@ export class Honcho {
   #api(): HonchoApi {
     const fresh = () => new HonchoApi(this.server, AbortSignal.timeout(DEADLINE_MS[this.caller]));
     return this.caller === "hook" ? this.#hookApi ??= fresh() : fresh();
-  }
-
-  #fileOf(key: MemoryKey): string {
-    return `${this.#folder}/${sessionNameOf(key)}.json`;
   }
 }

@@ -15,12 +15,12 @@ import {
 import { ownSentences } from "./_own_sentences.ts";
 import { looksSecret } from "./_secrets.ts";
 import { termsOf } from "./_terms.ts";
-import { Honcho } from "./honcho.ts";
+import { Honcho, withdraw } from "./honcho.ts";
 
 export type { Memory };
 
 export const GLOBAL = "global";
-export const MAX_MEMORY_CHARS = 500;
+const MAX_MEMORY_CHARS = 500;
 export const MEMORY_ID = /^[\da-f]{10}$/;
 /** Of a longer prompt, this much at each end is searched for. */
 const QUERY_END_CHARS = 1000;
@@ -81,7 +81,7 @@ export class Memories {
     for (const scope of this.#scopes) {
       // What was saved on another machine may be in either scope.
       const here = ids.filter((id) => (local.get(id) ?? scope) === scope);
-      for (const id of here) this.honcho?.enqueue({ delete: { scope, id } });
+      withdraw(here.map((id) => ({ scope, id })), this.honcho);
       if (here.length) await removeMemories(scope, here);
     }
   }

@@ -10,7 +10,7 @@ import { oneLine } from "../system/one_line.ts";
 import type { HookContext } from "../types.ts";
 import { activeWork } from "./_active_work.ts";
 import { looksSecret } from "./_secrets.ts";
-import type { Honcho } from "./honcho.ts";
+import { type Honcho, withdraw } from "./honcho.ts";
 
 /** Where work stood at the last stop. Each worktree has its own, since it has its own branch. */
 interface ProjectContext {
@@ -53,7 +53,7 @@ export async function readContext(
 
 export function forgetContext(project: Project, honcho?: Honcho): void {
   remove(fileOf(project));
-  honcho?.enqueue({ delete: keyOf(project) });
+  withdraw([keyOf(project)], honcho);
 }
 
 async function describe({ root, gitFolder }: Project): Promise<string> {

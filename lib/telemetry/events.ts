@@ -34,9 +34,9 @@ const SCHEMA = `CREATE TABLE IF NOT EXISTS events (
 
 // The schema has no index, so the rows that are already there are found in one pass for all events.
 // Totals only grow, which makes it harmless to write an event twice or out of order.
-const MERGE = `
+const merge = (agentIds: string[]) => `
 CREATE TEMP TABLE found AS
-SELECT id, session_id, agent_id FROM events WHERE agent_id IN (SELECT agent FROM incoming);
+SELECT id, session_id, agent_id FROM events WHERE agent_id IN (${agentIds.map(sqlText)});
 CREATE INDEX found_by_agent ON found (agent_id);
 
 UPDATE incoming SET existing = (
@@ -78,7 +78,7 @@ export function writeEvents(database: string, events: SubagentEvent[], signal: A
     );`,
     "CREATE INDEX incoming_by_row ON incoming (existing);",
     ...[...fullest.values()].map(insertIncoming),
-    MERGE,
+    merge(events.map(({ agentId }) => agentId)),
     "COMMIT;",
   ];
   return writeDatabase(database, script.join("\n"), signal);

@@ -29,6 +29,9 @@ const SAVED_WHOLE = [
   "Always get approval before a release.",
   "Always remember that prices are in cents.",
   "Never push to main.",
+  "Always call close();",
+  "Don't forget that the queue is Redis.",
+  "One more thing: remember that we use tabs, ok?",
   "Never ever edit generated files!",
   "Never log the password.",
   "Never install packages globally.",
@@ -51,6 +54,7 @@ const SAVED_IN_PART = {
   "Here is the log:\nNever retry\n\nRemember that prod is read-only.": [
     "Remember that prod is read-only.",
   ],
+  "Fix this: the build is red. Always use pnpm.": ["Always use pnpm."],
   "Never mind. Always use tabs.": ["Always use tabs."],
 };
 
@@ -72,6 +76,9 @@ const NOT_SAVED = [
   "Always-on mode is broken",
   "Always use tabs?",
   "always",
+  "always @(posedge clk) begin",
+  "never = object()",
+  "Never say never",
   "Do you remember that bug in the parser?",
   "do you remember that we use pnpm",
   "Remember that bug in the parser?",

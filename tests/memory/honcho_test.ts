@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { listFolder } from "../../lib/system/files.ts";
 import { NODE_MODULES, testWith } from "../support/tools.ts";
-import { eventually } from "../telemetry/_support.ts";
+import { CONFIG, eventually } from "../telemetry/_support.ts";
 import { startHoncho } from "./_honcho_server.ts";
 import { isOnDisk, listed, recalled, withMemory } from "./_support.ts";
 
@@ -95,6 +95,16 @@ Deno.test("what was saved and forgotten offline is caught up in the background",
   await box.session().prompt("Rename the helper");
   await eventually(() => !box.read(outage));
   assertEquals(contents(honcho), [RULE]);
+});
+
+Deno.test("forget reaches the outbox of a server that is no longer set up", async () => {
+  await using honcho = startHoncho();
+  await using box = await boxFor(honcho);
+  honcho.mode = 503;
+  await box.session().prompt(RULE);
+  box.write({ [CONFIG]: { memory: { enabled: true } } });
+  await box.gate(["memory", "forget", "Fridays"]);
+  assert(!await isOnDisk(box, "Fridays"));
 });
 
 Deno.test("neither a repository nor the environment can name a server", async () => {

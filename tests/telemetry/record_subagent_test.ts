@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { exists, listFolder } from "../../lib/system/files.ts";
+import { exists, listFolder, orUndefined } from "../../lib/system/files.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { testWith } from "../support/tools.ts";
 import {
@@ -80,7 +80,10 @@ testBothWays("a killed writer loses and doubles nothing", async ({ box, agent, f
     const child = box.spawn([...box.gateCommand, "hook", "claude", "SubagentStop"], agent);
     const payload = agent.payload("SubagentStop", subagentStop(box, `a${n}`));
     await new Blob([payload]).stream().pipeTo(child.stdin);
-    const timer = setTimeout(() => child.kill("SIGKILL"), duration * (0.4 + 0.6 * n / KILLS));
+    const timer = setTimeout(
+      () => orUndefined(() => child.kill("SIGKILL")),
+      duration * (0.4 + 0.6 * n / KILLS),
+    );
     await child.output();
     clearTimeout(timer);
     assertEquals(await sql(box, "PRAGMA integrity_check"), [{ integrity_check: "ok" }]);
