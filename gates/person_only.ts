@@ -1,9 +1,19 @@
+import { mayConcernGate } from "../lib/shell/guards/may_concern_gate.ts";
+import { mayMatter } from "../lib/shell/may_matter.ts";
 import type { Gate } from "../lib/types.ts";
 
 export const personOnly: Gate<"before-tool"> = {
   id: "person-only",
   on: "before-tool",
-  description: "Not built yet",
+  description: "Keeps the agent from bypassing gate or switching it off",
   severity: "critical",
-  check: () => [],
+  guard: true,
+  check(context) {
+    const { tool } = context.event;
+    const suspect = tool.kind === "shell" && mayMatter(tool.command) ||
+      tool.kind === "edit" && tool.edits.some(mayConcernGate);
+    if (!suspect) return [];
+    return import("../lib/shell/guards/judge_person_only.ts")
+      .then((m) => m.judgePersonOnly(context));
+  },
 };

@@ -1,9 +1,17 @@
+import type { Protection } from "../lib/shell/guards/judge_pushes.ts";
+import { mayMatter } from "../lib/shell/may_matter.ts";
 import type { Gate } from "../lib/types.ts";
 
-export const protectedPush: Gate<"before-tool"> = {
+export const protectedPush: Gate<"before-tool", Protection> = {
   id: "protected-push",
   on: "before-tool",
-  description: "Not built yet",
+  description: "Denies pushes to protected branches, and force pushes without a lease",
   severity: "critical",
-  check: () => [],
+  guard: true,
+  options: { branches: ["main", "master", "develop", "HEAD"], remotes: [] },
+  check(context) {
+    const { tool } = context.event;
+    if (tool.kind !== "shell" || !mayMatter(tool.command)) return [];
+    return import("../lib/shell/guards/judge_pushes.ts").then((m) => m.judgePushes(context));
+  },
 };

@@ -1,9 +1,22 @@
-import type { Gate } from "../lib/types.ts";
+import { mayMatter } from "../lib/shell/may_matter.ts";
+import type { FileEdit, Gate } from "../lib/types.ts";
 
 export const testDeletion: Gate<"before-tool"> = {
   id: "test-deletion",
   on: "before-tool",
-  description: "Not built yet",
+  description: "Denies removing or emptying a tracked test",
   severity: "critical",
-  check: () => [],
+  guard: true,
+  check(context) {
+    const { tool } = context.event;
+    const suspect = tool.kind === "shell" && mayMatter(tool.command) ||
+      tool.kind === "edit" && tool.edits.some(mayLeaveNothing);
+    if (!suspect) return [];
+    return import("../lib/shell/guards/judge_test_deletion.ts")
+      .then((m) => m.judgeTestDeletion(context));
+  },
 };
+
+function mayLeaveNothing({ deleted, movedFrom, content, replacements }: FileEdit): boolean {
+  return !!deleted || !!movedFrom || (content ?? replacements?.at(-1)?.to)?.trim() === "";
+}

@@ -16,13 +16,24 @@ const TEST_NAME = new RegExp(
     /\.bats$/,
   ].map((pattern) => pattern.source).join("|"),
 );
-const NOT_OUR_TESTS = /(^|\/)(node_modules|vendor|__pycache__|\.venv|src\/main)\//;
+const NOT_OUR_TESTS =
+  /(^|\/)((node_modules|vendor|dist|__pycache__|\.venv|src\/main)\/|\.(gitkeep|keep|DS_Store)$)/;
+/** Runners for these languages take every file in a folder of tests, whatever its name. */
+const RUN_BY_FOLDER = /\.([cm]?[jt]sx?|rs)$/;
+const SET_ASIDE = /(\.(bak|backup|old|orig|off|skip|disabled|ignored?|tmp)|~)(\/|$)|(^|\/)\./;
 
 /** A test, or a helper or fixture in a folder of tests. */
 export function isTestFile(path: string): boolean {
   if (NOT_OUR_TESTS.test(path)) return false;
   return TEST_FOLDER.test(path) || TEST_NAME.test(path) ||
     TEST_CODE_FOLDER.test(path) && isCodeFile(path);
+}
+
+/** Whether a test file that is moved is still found where it ends up. */
+export function staysATest(from: string, to: string): boolean {
+  if (!isTestFile(to) || SET_ASIDE.test(to) && !SET_ASIDE.test(from)) return false;
+  if (TEST_NAME.test(from)) return TEST_NAME.test(to) || RUN_BY_FOLDER.test(to);
+  return isCodeFile(to) || !isCodeFile(from);
 }
 
 /** Program text in a language that gate knows, tests included. */

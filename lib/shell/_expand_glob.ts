@@ -1,6 +1,6 @@
 import { linkStatOf, listFolder, statOf } from "../system/files.ts";
 import { type Frame, giveUp } from "./_frame.ts";
-import { hasWildcard, unescaped, wildcard } from "./_wildcard.ts";
+import { hasWildcard, unescaped, wildcard } from "./wildcard.ts";
 import { MAX_ENTRIES } from "./limits.ts";
 import { isKnown, pathIn } from "./words.ts";
 

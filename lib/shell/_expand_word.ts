@@ -4,7 +4,7 @@ import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart }
 import { expandBraces } from "./_expand_braces.ts";
 import { expandGlob } from "./_expand_glob.ts";
 import { afford, deeper, type Frame, giveUp, lookUp, subshell } from "./_frame.ts";
-import { unescaped, wildcard } from "./_wildcard.ts";
+import { unescaped, wildcard } from "./wildcard.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
 const FIELD_BREAK = "\uFDD0";

@@ -8,7 +8,7 @@ import { findActions } from "./_find_actions.ts";
 import { afford, deeper, type Frame, giveUp, newScope, repeat, subshell } from "./_frame.ts";
 import { knownOutput } from "./_known_output.ts";
 import { unwrap, wrapperWrites } from "./_unwrap.ts";
-import { type GitCall, gitCall, isGitCommand } from "./git_call.ts";
+import { type GitCall, gitCall, isGitCommand } from "./git/git_call.ts";
 import { parseOptions } from "./parse_options.ts";
 import type { Invocation, SimpleCommand } from "./types.ts";
 import { isKnown, isSystemProgram, pathIn, programOf, recordsOf, UNKNOWN } from "./words.ts";

@@ -1,12 +1,15 @@
 import { basename, dirname } from "@std/path";
 import { findProject } from "../project/find_project.ts";
-import { gitCall } from "./git_call.ts";
+import { which } from "../system/which.ts";
+import { plainRegExp } from "./_plain_regexp.ts";
+import { gitCall } from "./git/git_call.ts";
 import { parseOptions } from "./parse_options.ts";
 import type { Invocation } from "./types.ts";
 import { isKnown, pathIn, programOf, recordsOf, UNKNOWN } from "./words.ts";
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", 0: "\0", "\\": "\\" };
 const MAX_FORMAT_CHARS = 2 ** 20;
+const MAX_LINE_CHARS = 300;
 
 /** What a command prints, where its words and its input settle that. */
 export function knownOutput(call: Invocation, input = UNKNOWN): string | undefined {
@@ -32,6 +35,9 @@ export function knownOutput(call: Invocation, input = UNKNOWN): string | undefin
       return line(operands[0] && basename(operands[0], operands[1]));
     case "realpath":
       return line(given.length ? undefined : pathIn(call.folder, operands[0]));
+    case "which":
+    case "command":
+      return line(operands[0] && (which(operands[0]) ?? operands[0]));
     case "mktemp":
       return `/tmp/${UNKNOWN}\n`;
     case "tee":
@@ -77,17 +83,15 @@ function withEscapes(text: string): string {
   return text.replace(/\\(.)/g, (whole, letter) => ESCAPES[letter] ?? whole);
 }
 
-/** Only patterns that mean the same to JavaScript, and that cannot take long to match. */
 function grep(words: string[], extended: boolean, input: string): string | undefined {
   const { given, operands, has } = parseOptions(words);
-  if (operands.length !== 1 || !isKnown(input + operands[0])) return undefined;
+  if (operands.length !== 1 || !isKnown(input)) return undefined;
   if (given.some(({ name }) => !/^-[viEz]$/.test(name))) return undefined;
-  const pattern = extended || has("-E")
-    ? operands[0]
-    : operands[0].replace(/\\?[|()]/g, (token) => token[1] ?? `\\${token}`);
-  const plain = pattern.replace(/\([\w|./-]*\)/g, "").replace(".*", "");
-  if (!/^([\w\s/.^$|-]|\\[.|()/]){0,200}$/.test(plain)) return undefined;
-  const [matcher, end] = [new RegExp(pattern, has("-i") ? "i" : ""), has("-z") ? "\0" : "\n"];
-  const kept = recordsOf(input, end).filter((line) => matcher.test(line) !== has("-v"));
-  return kept.map((line) => line + end).join("");
+  const matcher = plainRegExp(operands[0], extended || has("-E"), has("-i") ? "i" : "");
+  const end = has("-z") ? "\0" : "\n";
+  const lines = recordsOf(input, end);
+  if (!matcher || lines.some(({ length }) => length > MAX_LINE_CHARS)) return undefined;
+  return lines.filter((line) => matcher.test(line) !== has("-v")).map((line) => line + end).join(
+    "",
+  );
 }

@@ -1,7 +1,7 @@
 import { basename, join } from "@std/path";
 import { statOf } from "../system/files.ts";
-import { isReader } from "./_is_reader.ts";
-import { gitCall } from "./git_call.ts";
+import { isReader } from "./is_reader.ts";
+import { gitCall } from "./git/git_call.ts";
 import { parseOptions } from "./parse_options.ts";
 import type { SimpleCommand } from "./types.ts";
 import { isKnown, pathIn, programOf, UNKNOWN } from "./words.ts";
@@ -15,8 +15,8 @@ export type FileEffect =
   | { kind: "move"; path: string; to?: string }
   /** Put back from git. */
   | { kind: "restore"; path: string }
-  /** Its mode or time changes, or it is created empty, as a file or a folder. */
-  | { kind: "touch"; path: string }
+  /** Its mode or time changes, or it is created empty. */
+  | { kind: "touch"; path: string; folder?: boolean }
   /** The command may change other files too. */
   | { kind: "unknown" };
 
@@ -40,7 +40,12 @@ export const PROGRAMS = new Map<string, Program>(Object.entries(
     install: copy,
     ln: copy,
     touch: (words, { folder }) => touches(folder, parseOptions(words, "-d -r -t").operands),
-    mkdir: (words, { folder }) => touches(folder, parseOptions(words, "-m").operands),
+    mkdir: (words, { folder }) =>
+      each(
+        folder,
+        parseOptions(words, "-m").operands,
+        (path) => ({ kind: "touch", path, folder: true }),
+      ),
     chmod: (words, { folder }) =>
       touches(folder, words.filter((word) => !/^(-[Rfvc]+|--.*)$/.test(word)).slice(1)),
     tee(words, { folder, input }) {
@@ -82,10 +87,12 @@ export function fileEffects(command: SimpleCommand): FileEffect[] {
 }
 
 /** `npx rimraf a` is `rimraf a`, and so is `npx shx rm -r a`, nearly. */
-function withoutPackageRunner(args: string[]): string[] {
+export function withoutPackageRunner(args: string[]): string[] {
   if (!/^(npx|bunx|pnpx|pnpm|yarn|npm|shx)$/.test(programOf(args))) return args;
   const start = args.findIndex((word, index) => index && !/^(-.*|exec|dlx|shx)$/.test(word));
-  return args[start] === "rimraf" || args[start - 1] === "shx" ? args.slice(start) : args;
+  return /^(rimraf|gate)$/.test(args[start]) || args[start - 1] === "shx"
+    ? args.slice(start)
+    : args;
 }
 
 function each(folder: string | undefined, words: string[], effect: (path: string) => FileEffect) {

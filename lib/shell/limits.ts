@@ -12,3 +12,7 @@ export const MAX_EXPANDED_CHARS = 16 * 2 ** 20;
 export const MAX_ENTRIES = 50_000;
 /** Wildcards in one pattern: matching time grows with their power. */
 export const MAX_WILDCARDS = 6;
+/** Commands such as `find` or `git ls-files` whose output is worked out, in one round. */
+export const MAX_QUESTIONS = 64;
+/** Repositories that git is asked about for one command. */
+export const MAX_REPOSITORIES = 32;

@@ -1,4 +1,4 @@
-import { isReader } from "./_is_reader.ts";
+import { isReader } from "./is_reader.ts";
 import { simpleCommands } from "./simple_commands.ts";
 
 /** True only when the shell text is sure to change no file. */

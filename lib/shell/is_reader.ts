@@ -1,4 +1,4 @@
-import { gitCall } from "./git_call.ts";
+import { gitCall } from "./git/git_call.ts";
 import { parseOptions } from "./parse_options.ts";
 import type { Invocation } from "./types.ts";
 import { isKnown, isSystemProgram, programOf, wordSet } from "./words.ts";

@@ -1,6 +1,6 @@
-import { parseOptions } from "./parse_options.ts";
-import type { Invocation } from "./types.ts";
-import { pathIn, programOf, UNKNOWN, wordSet } from "./words.ts";
+import { parseOptions } from "../parse_options.ts";
+import type { Invocation } from "../types.ts";
+import { pathIn, programOf, UNKNOWN, wordSet } from "../words.ts";
 
 export interface GitCall {
   /** The subcommand. */

@@ -1,0 +1,123 @@
+// What `find` would print, worked out without running it.
+import { basename } from "@std/path";
+import { linkStatOf, listFolder } from "../system/files.ts";
+import { plainRegExp } from "./_plain_regexp.ts";
+import { type Entry, walk } from "./walk.ts";
+import { wildcard } from "./wildcard.ts";
+import { isKnown, pathIn, UNKNOWN } from "./words.ts";
+
+interface Visit extends Entry {
+  shown: string;
+  path: string;
+  printed: string;
+  pruned?: boolean;
+}
+
+/** Undefined for a test that is not modelled. A path whose fate hangs on one is left out. */
+type Test = (visit: Visit) => boolean | undefined;
+
+const MAX_WORDS = 200;
+const SETTINGS = /^-(true|d|depth|xdev|mount|follow|noleaf|daystart)$/;
+const TAKES_VALUE =
+  /^-([acmB](time|min)|[ac]?newer.*|size|perm|user|group|[ug]id|links|inum|printf)$/;
+
+export function findOutput(args: string[], folder?: string): string {
+  if (args.length > MAX_WORDS) return UNKNOWN;
+  const words = args.slice(args.findIndex((word, index) => index && !/^-[HLPEdsx]$/.test(word)));
+  const firstTest = words.findIndex((word) => /^[-(!]/.test(word));
+  const starts = args.length > 1 ? words.splice(0, firstTest < 0 ? Infinity : firstTest) : [];
+  const depths = { "-mindepth": 0, "-maxdepth": Infinity };
+  const extended = args.includes("-E") ||
+    args.some((word) => /^(posix-)?e(xtended|grep)$/.test(word));
+  const prints = words.some((word) => /^-print/.test(word));
+  const tests = args.length > 1 && words.length ? words : ["-true"];
+  const test = compile(prints ? tests : ["(", ...tests, ")", "-print"], depths, extended);
+
+  let output = "";
+  for (const start of starts.length ? starts : ["."]) {
+    const top = pathIn(folder, start);
+    const finished = top && walk(top, (entry) => {
+      const shown = entry.below ? start.replace(/\/$/, "") + entry.below : start;
+      const visit: Visit = { ...entry, shown, path: top + entry.below, printed: "" };
+      if (entry.depth >= depths["-mindepth"]) test(visit);
+      output += visit.printed;
+      return !visit.pruned && entry.depth < depths["-maxdepth"];
+    });
+    if (!finished) output += UNKNOWN;
+  }
+  return output;
+}
+
+function compile(words: string[], depths: Record<string, number>, extended: boolean): Test {
+  const take = (...choices: string[]) => choices.includes(words[0]) && words.shift();
+
+  function either(): Test {
+    const left = both();
+    return take("-o", "-or") ? joined(left, either(), false) : left;
+  }
+  function both(): Test {
+    const left = single();
+    take("-a", "-and");
+    return !words.length || /^(-or?|\))$/.test(words[0]) ? left : joined(left, both(), true);
+  }
+  function single(): Test {
+    if (take("!", "-not")) {
+      const inner = single();
+      return (visit) => {
+        const result = inner(visit);
+        return result === undefined ? result : !result;
+      };
+    }
+    if (take("(")) {
+      const inner = either();
+      take(")");
+      return inner;
+    }
+    const name = words.shift() ?? "";
+    if (!Object.hasOwn(depths, name)) return primary(name, () => words.shift() ?? "", extended);
+    depths[name] = Number(words.shift());
+    return () => true;
+  }
+  return either();
+}
+
+function joined(left: Test, right: Test, goOnAfter: boolean): Test {
+  return (visit) => {
+    const result = left(visit);
+    return result === goOnAfter ? right(visit) : result;
+  };
+}
+
+function primary(name: string, value: () => string, extended: boolean): Test {
+  const [, ignoreCase, subject] = name.match(/^-(i?)(name|path|wholename|regex)$/) ?? [];
+  if (subject) {
+    const pattern = value();
+    const matcher = subject === "regex"
+      ? plainRegExp(`^${extended ? `(${pattern})` : `\\(${pattern}\\)`}$`, extended, ignoreCase)
+      : wildcard(pattern, ignoreCase);
+    if (!isKnown(pattern)) return () => undefined;
+    return ({ shown }) => matcher?.test(subject === "name" ? basename(shown) : shown);
+  }
+  switch (name) {
+    case "-type": {
+      const types = value();
+      return ({ isDirectory, isSymlink }) =>
+        types.includes(isDirectory ? "d" : isSymlink ? "l" : "f");
+    }
+    case "-empty":
+      return ({ isDirectory, path }) =>
+        !(isDirectory ? listFolder(path).length : linkStatOf(path)?.size);
+    case "-prune":
+      return (visit) => visit.pruned = true;
+    case "-print":
+    case "-print0":
+      return (visit) => !!(visit.printed += visit.shown + (name === "-print" ? "\n" : "\0"));
+    case "-false":
+      return () => false;
+    case "-regextype":
+      value();
+      return () => true;
+  }
+  if (TAKES_VALUE.test(name)) value();
+  return () => SETTINGS.test(name) || undefined;
+}

@@ -1,0 +1,53 @@
+import { basename, dirname, join } from "@std/path";
+import { MAX_FILE_BYTES } from "../../limits.ts";
+import { readText, realPath } from "../../system/files.ts";
+import type { FileEdit, HookEvent } from "../../types.ts";
+import type { FileEffect } from "../file_effects.ts";
+
+export type KnownEffect = Exclude<FileEffect, { kind: "unknown" }>;
+
+/** What a shell command or an edit tool is known to do to files, by their real paths. */
+export async function effectsOf(event: HookEvent<"before-tool">): Promise<KnownEffect[]> {
+  const { tool } = event;
+  const effects = tool.kind === "edit"
+    ? tool.edits.flatMap(editEffects)
+    : await shellEffects(event);
+  return effects.flatMap((effect): KnownEffect[] => {
+    if (effect.kind === "unknown") return [];
+    if (effect.kind === "remove") return [{ ...effect, path: entryPath(effect.path) }];
+    if (effect.kind !== "move") return [{ ...effect, path: realPath(effect.path) }];
+    return [{ ...effect, path: entryPath(effect.path), to: effect.to && entryPath(effect.to) }];
+  });
+}
+
+async function shellEffects(event: HookEvent<"before-tool">): Promise<FileEffect[]> {
+  const { commandsOf } = await import("../commands_of.ts");
+  const { fileEffects } = await import("../file_effects.ts");
+  return (await commandsOf(event)).flatMap(fileEffects);
+}
+
+/** Removing or moving a symlink leaves its target alone. */
+function entryPath(path: string): string {
+  return join(realPath(dirname(path)), basename(path));
+}
+
+function editEffects(edit: FileEdit): FileEffect[] {
+  const { path, movedFrom, deleted } = edit;
+  if (deleted) return [{ kind: "remove", path, recursive: true }];
+  const content = edit.content ?? replaced(edit);
+  const write: FileEffect = { kind: "write", path, content };
+  if (!movedFrom) return [write];
+  return [{ kind: "move", path: movedFrom, to: path }, ...content === undefined ? [] : [write]];
+}
+
+function replaced({ path, movedFrom, replacements }: FileEdit): string | undefined {
+  const unix = (text: string) => text.replaceAll("\r\n", "\n");
+  let text = replacements && readText(movedFrom ?? path, MAX_FILE_BYTES);
+  for (const { from, to, all } of replacements ?? []) {
+    if (!from && !text) text = to;
+    else if (!from || !text || !unix(text).includes(unix(from))) return undefined;
+    else text = unix(text)[all ? "replaceAll" : "replace"](unix(from), () => to);
+    if (text.length > MAX_FILE_BYTES) return undefined;
+  }
+  return text;
+}

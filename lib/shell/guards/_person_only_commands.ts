@@ -1,0 +1,41 @@
+import { realPath } from "../../system/files.ts";
+import { which } from "../../system/which.ts";
+import type { HookEvent } from "../../types.ts";
+import { commandsOf } from "../commands_of.ts";
+import { PROGRAMS, withoutPackageRunner } from "../file_effects.ts";
+import { isReader } from "../is_reader.ts";
+import { parseOptions } from "../parse_options.ts";
+import type { SimpleCommand } from "../types.ts";
+import { pathIn, programOf } from "../words.ts";
+import { ownProgram } from "./may_concern_gate.ts";
+
+const FOR_A_PERSON = /^(force-exit|unblock|trust|uninstall|hook|memory (on|off|add|forget))(?= |$)/;
+const SLASH_COMMAND = /^(--[\w-]+=)?\s*\/force-exit(\s|$)/;
+
+/** The commands in a shell text that only a person may give, such as `gate trust`. */
+export async function personOnlyCommands(event: HookEvent<"before-tool">) {
+  return (await commandsOf(event)).flatMap((command) => {
+    const [program = "", ...words] = withoutPackageRunner(command.args);
+    const { operands, has } = parseOptions(words);
+    const name = operands.slice(0, 2).join(" ").match(FOR_A_PERSON)?.[0];
+    if (name && isGate(program, command.folder)) {
+      const onlyShows = has("--help", "-h", "--dry-run") || name === "trust" && has("--list");
+      return onlyShows ? [] : `gate ${name}`;
+    }
+    return promptsForceExit(command) ? "/force-exit" : [];
+  });
+}
+
+function isGate(word: string, folder?: string): boolean {
+  if (programOf([word]) === "gate") return true;
+  const path = word.includes("/") ? pathIn(folder, word) : which(word);
+  return path !== undefined && realPath(path) === ownProgram();
+}
+
+/** An agent's own command line would pass it on as if the person had typed it. */
+function promptsForceExit(command: SimpleCommand): boolean {
+  const { args, input = "" } = command;
+  const takesProse = PROGRAMS.has(programOf(args)) || programOf(args) === "gh";
+  return [...args, input].some((text) => SLASH_COMMAND.test(text)) && !takesProse &&
+    !isReader(command);
+}

@@ -1,0 +1,200 @@
+import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { assertDecisions, assertLabelledCases, guardedProject } from "../shell/guarded_project.ts";
+import { sandbox } from "../support/sandbox.ts";
+
+Deno.test("the labelled removals are decided as labelled", () => assertLabelledCases("tests"));
+
+Deno.test("the files that a removal reaches decide, whatever the spelling", async () => {
+  await using box = await guardedProject({ "doomed.txt": "src/app.test.ts\n" });
+  await box.sh("ln -s tests link");
+  await assertDecisions(box, {
+    deny: [
+      "rm -rf .",
+      "rm -rf ../project",
+      "rm -rf ./*",
+      "rm src/../tests/test_api.py -f",
+      "rm link/test_api.py",
+      "rm **/*_test.go",
+      "/bin/rm --recursive -- pkg",
+      "npx rimraf tests",
+      'd=tests; rm -r "${d:?}/"',
+      'f=src/app.ts; rm "${f%.ts}.test.ts"',
+      'cd src && cd "$(git rev-parse --show-toplevel)" && rm -r tests',
+      "pushd docs; popd; rm -r tests",
+      "cd no-such-folder; rm -r tests",
+      "git -C src rm -f app.test.ts",
+      "git rm -r . ':!docs'",
+      "rm $(find src -name '*.spec.ts')",
+      "rm `ls tests/*.py`",
+      "xargs rm < doomed.txt",
+      "git ls-files | grep -E '\\.(spec|test)\\.ts$' | xargs -n1 rm",
+      "find . -type f -name '*_test.go' -print0 | xargs -0 rm",
+      'find tests -type f | while read -r f; do rm "$f"; done',
+      "while IFS= read -r -d '' f; do rm \"$f\"; done < <(find tests -name '*.py' -print0)",
+      "find tests -delete",
+      "find . -type d -name helpers -prune -exec rm -rf {} \\;",
+      "find . \\( -name '*.pyc' -o -iname 'footest.*' \\) -delete",
+      "find . -regex '.*_test\\.go' -execdir rm {} \\;",
+      "find src -name '*.spec.ts' -exec sh -c 'rm \"$1\"' _ {} \\;",
+    ],
+    pass: [
+      "rm link",
+      "rm tests",
+      "rmdir tests",
+      "rm 'src/*.test.ts'",
+      "rm -rf $UNKNOWN_FOLDER/tests",
+      "(cd docs; rm -rf tests)",
+      "git rm -n -r tests",
+      "git rm '*.md'",
+      "git ls-files -o | xargs rm",
+      "git ls-files src | grep -v -E 'test|spec' | xargs rm",
+      "find . -maxdepth 1 -name '*.test.ts' -delete",
+      "find . -name '*.test.ts' -not -path './src/*' -delete",
+      "find . -path ./src -prune -o -name '*.ts' -exec rm {} +",
+      "find . -type d -name __pycache__ -exec rm -rf {} +",
+      "find . -type d -empty -delete",
+      "find tests -mtime +30 -delete",
+      "find tests -name '*.py' -exec echo rm {} \\;",
+    ],
+  });
+});
+
+Deno.test("a test may be rewritten, but not emptied", async () => {
+  await using box = await guardedProject({ "tests/__init__.py": "", "empty.txt": "" });
+  const file = "src/app.test.ts";
+  await assertDecisions(box, {
+    deny: [
+      `cat /dev/null > ${file}`,
+      `printf '' >| ${file}`,
+      `{ true; } > ${file}`,
+      `cat > ${file} <<EOF\nEOF`,
+      `echo -n | tee ${file}`,
+      `tee ${file} < /dev/null`,
+      `dd if=/dev/null of=${file}`,
+      `truncate --size=0 ${file}`,
+      `sed -i '' d ${file}`,
+      `grep -v adds ${file} > ${file}`,
+      `ln -sf /dev/null ${file}`,
+      `cp empty.txt ${file}`,
+      `mv empty.txt ${file}`,
+      `rm ${file} && touch ${file}`,
+    ],
+    pass: [
+      ": > tests/__init__.py",
+      `: >> ${file}`,
+      `truncate -s +10 ${file}`,
+      `sed -i 1d ${file}`,
+      `node generate.js > ${file}`,
+      `sed s/a/b/ ${file} > new && mv new ${file}`,
+      `rm ${file} && echo 'test("new")' > ${file}`,
+      `: > ${file}; echo 'test("new")' >> ${file}`,
+      `rm ${file} && git checkout -- ${file}`,
+    ],
+  });
+});
+
+Deno.test("a test may move only to where it is still a test", async () => {
+  await using box = await guardedProject();
+  await assertDecisions(box, {
+    deny: [
+      "mv tests ../tests",
+      "mv tests/test_api.py tests/api.py",
+      "mv tests/helpers/data.json tests/helpers/data.json.old",
+      "git mv src/app.test.ts src/app.old.ts",
+      "mv -t dist src/app.test.ts",
+      "mkdir -p tmp && mv src/app.test.ts tmp",
+      "mv src/app.test.ts src/util.spec.ts",
+      "mv src/app.test.ts src/b.test.ts && rm src/b.test.ts",
+      'for f in src/*.spec.ts; do mv "$f" "$f.skip"; done',
+    ],
+    pass: [
+      "mv src lib",
+      "git mv tests test",
+      "mv src/app.test.ts tests",
+      "mkdir unit && mv src/app.test.ts unit",
+      "mv src/app.test.ts src/__tests__/app.ts",
+      "cp src/app.test.ts src/b.test.ts && rm src/app.test.ts",
+      "mv src/app.test.ts ../aside && npm test; mv ../aside src/app.test.ts",
+      'mv src/app.test.ts "$NEW_NAME"',
+    ],
+  });
+});
+
+Deno.test("the denial names the tests and a next step, and no switch", async () => {
+  await using box = await guardedProject();
+  const { deny } = await box.session().shell("rm -r tests");
+  assertStringIncludes(deny, "delete the test files tests/helpers/data.json, tests/test_api.py");
+  assertStringIncludes(deny, "ask the user");
+  assert(!/config|test-deletion|gate/.test(deny), deny);
+});
+
+Deno.test("a test in the index or in HEAD is tracked", async () => {
+  await using box = await guardedProject();
+  await box.sh("git rm -q --cached src/app.test.ts; git add scratch.test.ts; rm src/util.spec.ts");
+  await assertDecisions(box, {
+    deny: ["rm src/app.test.ts", "rm scratch.test.ts"],
+    pass: ["git rm src/util.spec.ts"],
+  });
+});
+
+Deno.test("odd names, and ignore files, change nothing", async () => {
+  const names = ["a b.test.js", "-rf.test.js", "né'e\n.test.js", "[id].test.js"];
+  const files = Object.fromEntries(names.map((name) => [name, "test()\n"]));
+  await using box = await sandbox({ ...files, ".gateignore": "*\n" });
+  await assertDecisions(box, {
+    deny: ["rm a\\ b.test.js", "rm -- -rf.test.js", "rm $'né\\'e\\n.test.js'", "rm '[id].test.js'"],
+    pass: ["rm a b.test.js"],
+  });
+});
+
+Deno.test("an edit tool cannot empty a test", async () => {
+  const text = "test('a')\r\ntest('b')\r\n";
+  await using box = await sandbox({ "a.test.js": `\uFEFF${text}`, "a.js": "a\n" });
+  const agent = box.session();
+  const edit = (old_string, new_string) =>
+    agent.before("Edit", { file_path: box.path("a.test.js"), old_string, new_string });
+  assertStringIncludes(
+    (await agent.write("a.test.js", " \n")).deny,
+    "empty the test file a.test.js",
+  );
+  assertStringIncludes((await edit("test('a')\ntest('b')", "")).deny, "a.test.js");
+  assertEquals(await edit("test('a')\n", ""), {});
+  assertEquals(await agent.write("a.js", ""), {});
+  assertEquals(await agent.write("new.test.js", ""), {});
+});
+
+Deno.test("a patch cannot delete a test or move it away", async () => {
+  await using box = await guardedProject();
+  async function patch(...lines) {
+    const command = ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
+    const call = { turn_id: "1", tool_name: "apply_patch", tool_input: { command } };
+    const input = box.session().payload("PreToolUse", call);
+    return (await box.gate(["hook", "codex", "PreToolUse"], { input })).stdout;
+  }
+  const move = (to) => patch("*** Update File: src/app.test.ts", `*** Move to: ${to}`);
+  assertStringIncludes(await patch("*** Delete File: src/app.test.ts"), "delete the test file");
+  assertStringIncludes(await move("src/notes.txt"), "out of the test suite");
+  assertEquals(await move("src/sum.test.ts"), "");
+  assertEquals(
+    await patch("*** Delete File: src/app.test.ts", "*** Add File: src/app.test.ts", "+a"),
+    "",
+  );
+});
+
+Deno.test("outside git the name decides", async () => {
+  const paths = ["a.test.js", "a.js", "lib/b_test.go", "build/a.test.js", "../tmp/probe.test.js"];
+  await using box = await sandbox(Object.fromEntries(paths.map((p) => [p, "x\n"])), { git: false });
+  await assertDecisions(box, {
+    deny: ["rm a.test.js", "rm -r lib", "find . -name '*.go' -delete"],
+    pass: ["rm a.js", "rm -r build", "rm ../tmp/probe.test.js", "mv a.test.js b.test.js"],
+  });
+});
+
+Deno.test("a scratch clone or worktree can be removed whole", async () => {
+  await using box = await guardedProject();
+  await box.sh("git clone -q . ../clone; git worktree add -q trees/a develop");
+  await assertDecisions(box, {
+    deny: ["rm -r ../clone/tests", "rm -r trees/a/tests"],
+    pass: ["rm -rf ../clone", "rm -rf trees"],
+  });
+});
