@@ -169,7 +169,8 @@ Deno.test("a patch cannot delete a test or move it away", async () => {
     const command = ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
     const call = { turn_id: "1", tool_name: "apply_patch", tool_input: { command } };
     const input = box.session().payload("PreToolUse", call);
-    return (await box.gate(["hook", "codex", "PreToolUse"], { input })).stdout;
+    const { stdout } = await box.gate(["hook", "codex", "PreToolUse"], { input });
+    return JSON.parse(stdout).hookSpecificOutput?.permissionDecisionReason ?? "";
   }
   const move = (to) => patch("*** Update File: src/app.test.ts", `*** Move to: ${to}`);
   assertStringIncludes(await patch("*** Delete File: src/app.test.ts"), "delete the test file");
