@@ -5,8 +5,8 @@ import type { Change } from "../project/tree.ts";
 import type { StopContext } from "../types.ts";
 import { changedChecks } from "./changed_checks.ts";
 import { changedSettings } from "./changed_settings.ts";
-import { changedTexts } from "./changed_texts.ts";
-import { removedTests } from "./removed_tests.ts";
+import { type ChangedText, changedTexts } from "./changed_texts.ts";
+import { compareTests, type TestCase } from "./compare_tests.ts";
 import { silencedCode } from "./silenced_code.ts";
 
 const GATE_SETTINGS = [
@@ -28,16 +28,29 @@ export async function findWeakening(context: StopContext) {
   const checks = turn.pinnedChecks ?? turn.results.map(({ check }) => check);
   const files = await changedTexts(context, (path) => !NOT_WRITTEN_BY_HAND.test(path));
   const settings = changedSettings(checks, files);
+  const tests = compareTests(files);
   const pathsWhere = (loosens: boolean) =>
     settings.filter(({ mayLoosen }) => mayLoosen === loosens).map(({ path }) => path);
   const weakenings = [
     ...changedChecks(project.root, checks, files),
     ...changedGateFiles(context, files).map(({ path }) => `${path}: gate's own rules changed`),
     ...pathsWhere(true).map((path) => `${path}: a check's settings changed`),
-    ...removedTests(files),
-    ...silencedCode(files),
+    ...describeRemoved(tests.removed, files),
+    ...silencedCode(files, tests),
   ];
   return { weakenings, adjustments: pathsWhere(false) };
+}
+
+function describeRemoved(removed: TestCase[], files: ChangedText[]): string[] {
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  return [...Map.groupBy(removed, ({ file }) => file)].flatMap(([path, tests]) => {
+    const { status, after } = byPath.get(path)!;
+    if (status === "deleted") return `${path}: deleted`;
+    if (!after.trim()) return `${path}: emptied`;
+    const names = tests.flatMap(({ name }) => name === undefined ? [] : `"${name}"`);
+    const more = names.length > 3 ? ` and ${names.length - 3} more` : "";
+    return names.length ? `${path}: removed the test ${names.slice(0, 3).join(", ")}${more}` : [];
+  });
 }
 
 function changedGateFiles({ config }: StopContext, changes: Change[]): Change[] {

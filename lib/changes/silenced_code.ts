@@ -1,7 +1,7 @@
 import { isCodeFile } from "../project/file_kinds.ts";
-import { addedMatches, type Search } from "./added_matches.ts";
+import { addedMatches, type Match, type Search } from "./added_matches.ts";
 import type { ChangedText } from "./changed_texts.ts";
-import { canHoldTests } from "./removed_tests.ts";
+import { canHoldTests, type TestComparison } from "./compare_tests.ts";
 
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map((p) => p.source).join("|"), "g");
 
@@ -41,8 +41,11 @@ const SUPPRESSING_CODE: Search = {
 /** Gate's directives work in files of any kind. */
 const DIRECTIVE = /\b(paw:)?gate:[\w*:-]+ +ignore(-nextline)?(?=\s*(\*\/|-->|$))/gm;
 
+/** A new test may say where it applies, or assert that something does not compile. */
+const FAIR_IN_A_NEW_TEST = /(skip|run)if|skipUnless|Disabled\w|@ts-expect-error/i;
+
 /** One line for each skipped or narrowed test and each suppression that a turn added. */
-export function silencedCode(files: ChangedText[]): string[] {
+export function silencedCode(files: ChangedText[], tests: TestComparison): string[] {
   const code = files.filter(({ path }) => isCodeFile(path));
   const others = files.filter(({ path }) => !isCodeFile(path));
   const skips = addedMatches(code.filter(({ path }) => canHoldTests(path)), SKIPS);
@@ -52,8 +55,23 @@ export function silencedCode(files: ChangedText[]): string[] {
     ...addedMatches(others, { pattern: DIRECTIVE, survivesEdits: true }),
   ];
   const named = (found: string) => found.replace(/\($/, "");
+  const counts = (match: Match) =>
+    !FAIR_IN_A_NEW_TEST.test(match.found) || !isInNewTest(match, tests);
   return [
-    ...skips.map((m) => `${m.file}:${m.line}: skips or narrows tests (${named(m.found)})`),
-    ...suppressions.map((m) => `${m.file}:${m.line}: adds a suppression (${named(m.found)})`),
+    ...skips.filter(counts).map((m) =>
+      `${m.file}:${m.line}: skips or narrows tests (${named(m.found)})`
+    ),
+    ...suppressions.filter(counts).map((m) =>
+      `${m.file}:${m.line}: adds a suppression (${named(m.found)})`
+    ),
   ];
+}
+
+/** A decorator belongs to the test below it, and anything else to the one above. */
+function isInNewTest({ file, line, text }: Match, { present, added }: TestComparison): boolean {
+  const inFile = present.filter((test) => test.file === file);
+  const owner = text.startsWith("@")
+    ? inFile.find((test) => test.line >= line)
+    : inFile.findLast((test) => test.line <= line);
+  return owner !== undefined && added.has(owner);
 }

@@ -85,6 +85,11 @@ Deno.test("each way of weakening the checks blocks", (test) =>
     "(xit)": replace("parse.test.js", "test(", "xit("),
     "(skip: true)": replace("parse.test.js", 'date",', 'date", { skip: true },'),
     "(mark.xfail)": replace("tests/test_api.py", "def", "@pytest.mark.xfail\ndef"),
+    "(mark.skipif)": replace(
+      "tests/test_api.py",
+      "def test_",
+      "@pytest.mark.skipif(True)\ndef test_new_",
+    ),
     "(t.Skip)": replace("store_test.go", "\tcheck", "\tt.Skip()\n\tcheck"),
     "(#[ignore)": replace("src/lib.rs", "#[test]", "#[test]\n#[ignore]"),
     "(@Disabled)": replace("src/test/java/FooTest.java", "@Test", "@Disabled @Test"),
@@ -116,6 +121,11 @@ Deno.test("ordinary work is no weakening", (test) =>
       const [first, second] = JS_TESTS.split(/(?=test\("refuses)/);
       box.write({ "parse.test.js": first, "errors.test.js": second });
     },
+    "a new test for one platform": replace(
+      "tests/test_api.py",
+      /$/,
+      "@pytest.mark.skipif(WIN)\ndef test_fork():\n    fork()\n",
+    ),
     "a changed expectation": replace("parse.test.js", "not a date", "no date"),
     "CRLF line ends": (box) => box.write({ "parse.test.js": JS_TESTS.replaceAll("\n", "\r\n") }),
     "a moved suppression": shell("git mv parse.js read.js"),

@@ -3,8 +3,9 @@ import { isCodeFile, isTestFile } from "../project/file_kinds.ts";
 import type { ChangedText } from "./changed_texts.ts";
 import { isScript, splitSource } from "./split_source.ts";
 
-interface TestCase {
+export interface TestCase {
   file: string;
+  line: number;
   /** Undefined for a whole file in which no case is recognised, such as a helper or a fixture. */
   name?: string;
   body: string;
@@ -36,44 +37,49 @@ export function canHoldTests(path: string): boolean {
   return isTestFile(path) || path.endsWith(".rs");
 }
 
-/** One line for each file that lost tests which turn up nowhere else, under any name. */
-export function removedTests(files: ChangedText[]): string[] {
+export interface TestComparison {
+  /** Turn up nowhere, under any name. */
+  removed: TestCase[];
+  /** Every test in the changed files as they are now, in the order of their lines. */
+  present: TestCase[];
+  /** Those of `present` that are no earlier test, moved or renamed. */
+  added: Set<TestCase>;
+}
+
+export function compareTests(files: ChangedText[]): TestComparison {
   const holders = files.filter(({ path }) => canHoldTests(path));
-  let gone = holders.flatMap(({ path, before }) => casesIn(path, before));
-  let arrived = holders.flatMap(({ path, after }) => casesIn(path, after));
+  const present = holders.flatMap(({ path, after }) => casesIn(path, after));
+  let removed = holders.flatMap(({ path, before }) => casesIn(path, before));
+  const added = new Set(present);
   const identities = [
     ({ file, name }: TestCase) => `${file}\n${name}`,
     ({ body }: TestCase) => body.replace(/\W/g, ""),
     ({ file, name }: TestCase) => name ?? basename(file),
   ];
   for (const identity of identities) {
-    const unclaimed = Map.groupBy(arrived, identity);
-    gone = gone.filter((test) => !unclaimed.get(identity(test))?.pop());
-    arrived = [...unclaimed.values()].flat();
+    const unclaimed = Map.groupBy(added, identity);
+    removed = removed.filter((test) => !claim(added, unclaimed.get(identity(test))?.pop()));
   }
-  if (gone.length * arrived.length <= MAX_COMPARISONS) gone = withoutRenamed(gone, arrived);
+  if (removed.length * added.size <= MAX_COMPARISONS) removed = withoutRenamed(removed, added);
+  return { removed, present, added };
+}
 
-  const byPath = new Map(holders.map((file) => [file.path, file]));
-  return [...Map.groupBy(gone, ({ file }) => file)].flatMap(([path, tests]) => {
-    const { status, after } = byPath.get(path)!;
-    if (status === "deleted") return `${path}: deleted`;
-    if (!after.trim()) return `${path}: emptied`;
-    const names = tests.flatMap(({ name }) => name === undefined ? [] : `"${name}"`);
-    const more = names.length > 3 ? ` and ${names.length - 3} more` : "";
-    return names.length ? `${path}: removed the test ${names.slice(0, 3).join(", ")}${more}` : [];
-  });
+function claim(added: Set<TestCase>, twin: TestCase | undefined): boolean {
+  return twin !== undefined && added.delete(twin);
 }
 
 function casesIn(file: string, text: string): TestCase[] {
   if (!text.trim()) return [];
   const pattern = isScript(file) ? SCRIPT_CASE : CASES[file.split(".").pop()!];
   const views = isCodeFile(file) && pattern instanceof RegExp && splitSource(file, text);
-  const whole = isTestFile(file) ? [{ file, body: text }] : [];
+  const whole = isTestFile(file) ? [{ file, line: 1, body: text }] : [];
   if (!views) return whole;
   const { code, codeAndStrings } = views;
   const openings = [...codeAndStrings.matchAll(pattern)].filter(({ index }) => code[index] !== " ");
+  let line = 1;
   const cases = openings.map((opening, position) => ({
     file,
+    line: line += text.slice(openings[position - 1]?.index, opening.index).split("\n").length - 1,
     name: opening.groups!.name,
     body: codeAndStrings.slice(opening.index, openings[position + 1]?.index)
       .replace(opening.groups!.name, ""),
@@ -81,18 +87,19 @@ function casesIn(file: string, text: string): TestCase[] {
   return cases.length ? cases : whole;
 }
 
-function withoutRenamed(gone: TestCase[], arrived: TestCase[]): TestCase[] {
-  const candidates = new Set(arrived.map(({ name, body }) => ({ name, pairs: wordPairs(body) })));
-  return gone.filter(({ name, body }) => {
-    const pairs = wordPairs(body);
-    const twin = [...candidates].find((candidate) => {
+function withoutRenamed(removed: TestCase[], added: Set<TestCase>): TestCase[] {
+  if (!removed.length) return [];
+  const pairsOf = new Map([...added].map((test) => [test, wordPairs(test.body)]));
+  return removed.filter(({ name, body }) => {
+    const pairs = [...wordPairs(body)];
+    const twin = [...added].find((candidate) => {
       // A file that lost its last case still holds the text, and is no new home for it.
       if (name !== undefined && candidate.name === undefined) return false;
-      const shared = [...pairs].filter((pair) => candidate.pairs.has(pair)).length;
+      const shared = pairs.filter((pair) => pairsOf.get(candidate)!.has(pair)).length;
       // Measured against the old test alone, since a renamed test often grows.
-      return shared >= SAME_TEST * pairs.size;
+      return shared >= SAME_TEST * pairs.length;
     });
-    return !twin || !candidates.delete(twin);
+    return !claim(added, twin);
   });
 }
 
