@@ -1,5 +1,8 @@
-import type { CheckResult, GateContext } from "../types.ts";
-import { digest } from "./digest.ts";
+import type { Turn } from "../project/turn.ts";
+import type { CheckResult, StopContext } from "../types.ts";
+import { digestOf } from "./digest.ts";
+import { type Failure, readFailures, type Reading } from "./failures/mod.ts";
+import { newFailures } from "./_new_failures.ts";
 
 /** Whose failures a failed check has. */
 export interface Blame {
@@ -11,9 +14,42 @@ export interface Blame {
   describe(limit: number): string;
 }
 
-export function blame(
-  result: CheckResult,
-  { project }: Omit<GateContext<"stop">, "options">,
-): Promise<Blame> {
-  return Promise.resolve({ fresh: 1, old: 0, describe: (n) => digest(result, n, project.root) });
+/** A stop's failed checks are judged together, so that they share one copy of the snapshot. */
+const byTurn = new WeakMap<Turn, Promise<Map<CheckResult, Blame>>>();
+
+/** Judges one of the failed, required checks in `context.turn.results`. */
+export async function blame(result: CheckResult, context: StopContext): Promise<Blame> {
+  const { turn } = context;
+  const failed = turn.results.filter(({ status, check }) => status === "failed" && check.required);
+  if (!byTurn.has(turn)) byTurn.set(turn, blameAll(failed, context));
+  return (await byTurn.get(turn))!.get(result)!;
+}
+
+async function blameAll(results: CheckResult[], context: StopContext) {
+  const { project: { root }, turn } = context;
+  const changes = new Map(turn.changes.map(({ path, status }) => [path, status]));
+  const cases = results.map((result) => (
+    { result, reading: readFailures(result.output ?? "", root, result.check) }
+  ));
+  const mayBeOld = cases.filter(({ result, reading }) =>
+    !result.cut && reading.complete &&
+    reading.failures.some(({ file = "" }) => changes.get(file) !== "added")
+  );
+  const earlier = turn.baseline && mayBeOld.length
+    ? await (await import("./_failures_on_snapshot.ts"))
+      .failuresOnSnapshot(mayBeOld.map(({ result }) => result.check), turn.baseline, context)
+    : undefined;
+
+  return new Map(cases.map(({ result, reading }) => {
+    const fresh = newFailures(reading.failures, earlier?.get(result.check) ?? []);
+    const old = reading.failures.length - fresh.length;
+    const elsewhere = ({ file = "" }: Failure) => Number(!changes.has(file));
+    const shown: Reading = {
+      ...reading,
+      failures: (fresh.length ? fresh : reading.failures)
+        .toSorted((a, b) => elsewhere(a) - elsewhere(b)),
+    };
+    const describe = (limit: number) => digestOf(result, shown, limit, root);
+    return [result, { fresh: old ? fresh.length : fresh.length || 1, old, describe }];
+  }));
 }

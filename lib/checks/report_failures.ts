@@ -1,13 +1,11 @@
 import { join, relative } from "@std/path";
 import { clip, fitTogether } from "../enforce/describe_findings.ts";
 import { MAX_MESSAGE_CHARS } from "../limits.ts";
-import type { Check, CheckResult, Finding, GateContext } from "../types.ts";
 import { realPath } from "../system/files.ts";
+import type { Check, CheckResult, Finding, StopContext } from "../types.ts";
 import { type Blame, blame } from "./blame.ts";
 import { digest } from "./digest.ts";
 import { keyOf, labelOf } from "./label.ts";
-
-type Context = Omit<GateContext<"stop">, "options">;
 
 /** One check's part of a block. */
 interface Section {
@@ -32,7 +30,7 @@ const MAX_REPORT_CHARS = MAX_MESSAGE_CHARS - 700;
 const MAX_SECTIONS = 6;
 
 /** Turns the results that are not passes into one block for the model and lines for the person. */
-export async function reportFailures(results: CheckResult[], context: Context): Promise<Finding[]> {
+export async function reportFailures(results: CheckResult[], context: StopContext): Promise<Finding[]> {
   const { session, config } = context;
   const unsound = results.filter(({ status }) => status !== "passed" && status !== "skipped");
   const notices = unsound.filter(({ check }) => !check.required)
@@ -71,26 +69,29 @@ function failedSection(result: CheckResult, { fresh, old, describe }: Blame): Se
     const verdict = `has ${old} ${old === 1 ? "failure" : "failures"} from before this turn`;
     return { result, verdict, count: old, onlyOld: true, describe };
   }
-  const verdict = old ? `failed: ${fresh} new, and ${old} from before this turn` : "failed";
+  const verdict = old
+    ? `failed: ${fresh} new, and ${old} from before this turn (not shown)`
+    : `failed${noteOn(result)}`;
   return { result, verdict, count: fresh, describe };
 }
 
-function unfinishedSection(result: CheckResult, { project }: Context): Section {
+function unfinishedSection(result: CheckResult, { project }: StopContext): Section {
   const verdict = result.status === "timed out"
     ? `timed out after ${Math.round(result.ms / 1000)} s. See whether your change makes it hang`
-    : `could not run${result.note ? ` (${result.note})` : ""}. See whether your change is why`;
+    : `could not run${noteOn(result)}. See whether your change is why`;
   return { result, verdict, count: 1, describe: (limit) => digest(result, limit, project.root) };
 }
 
-function unfinishedNotice({ check, status, note }: CheckResult): string {
+function unfinishedNotice(result: CheckResult): string {
+  const { check, status } = result;
   const [remedy, value] = status === "timed out"
     ? ["give it longer", `{ "timeout": ${Math.min(check.timeout * 3, 880)} }`]
     : ["leave it out", "false"];
-  return `${named(check)} ${status}${note ? ` (${note})` : ""}, so this turn is not verified. ` +
+  return `${named(check)} ${status}${noteOn(result)}, so this turn is not verified. ` +
     `To ${remedy}, put "checks": { ${JSON.stringify(check.name)}: ${value} } in .gate/config.jsonc`;
 }
 
-function blockFor(sections: Section[], context: Context, advice?: string): Finding {
+function blockFor(sections: Section[], context: StopContext, advice?: string): Finding {
   const failing = sections.filter(({ result, onlyOld }) =>
     result.status === "failed" && (!onlyOld || sections.every((section) => section.onlyOld))
   );
@@ -106,11 +107,11 @@ function blockFor(sections: Section[], context: Context, advice?: string): Findi
   const frames = shown.map((section) => frameOf(section, context));
   const fixed = [opening, ...frames.flat(), ...closing].join("\n\n").length;
   const room = Math.max(0, MAX_REPORT_CHARS - fixed);
-  const shares = fitTogether(shown.map(({ describe }) => describe(room)), room);
-  const bodies = shown.map(({ describe }, index) => {
+  const digests = shown.map(({ describe }) => describe(room));
+  const bodies = fitTogether(digests, room).map((share, index) => {
     const [head, foot] = frames[index];
-    const share = shares[index].length;
-    return [head, share && describe(share), foot].filter(Boolean).join("\n");
+    const body = share === digests[index] ? share : shown[index].describe(share.length);
+    return [head, body, foot].filter(Boolean).join("\n");
   });
   return {
     message: [opening, ...bodies, ...closing].join("\n\n"),
@@ -120,13 +121,18 @@ function blockFor(sections: Section[], context: Context, advice?: string): Findi
 }
 
 /** The lines above and below a check's output. Its folder is given as seen from the agent's. */
-function frameOf({ result, verdict }: Section, { event, project }: Context): [string, string] {
+function frameOf({ result, verdict }: Section, { event, project }: StopContext): [string, string] {
   const { name, run, folder } = result.check;
   const place = relative(realPath(event.cwd), join(project.root, folder));
   const head = `${name}: \`${clip(run, 200)}\`${place && ` in ${place}`} ${verdict}`;
-  return [head, result.logFile ? `Full log: ${result.logFile}` : ""];
+  const foot = `Full log: ${result.logFile}${result.cut ? " (too long to keep its middle)" : ""}`;
+  return [head, result.logFile ? foot : ""];
 }
 
 function named(check: Check): string {
   return `${labelOf(check)} (${clip(check.run, 80)})`;
+}
+
+function noteOn({ note }: CheckResult): string {
+  return note ? ` (${note})` : "";
 }

@@ -22,6 +22,7 @@ const LEAVE_NO_TRACE = {
   GOTOOLCHAIN: "local",
   PYTHONDONTWRITEBYTECODE: "1",
   RUSTUP_AUTO_INSTALL: "0",
+  UV_NO_SYNC: "1",
   UV_PYTHON_DOWNLOADS: "never",
   npm_config_manage_package_manager_versions: "false",
   npm_config_update_notifier: "false",
@@ -49,6 +50,7 @@ export async function runWithoutLog(
     cwd: join(root, check.folder),
     env: {
       ...Object.fromEntries(defaults),
+      ...check.env,
       ...env,
       CI: "true",
       NO_COLOR: "1",

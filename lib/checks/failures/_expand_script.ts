@@ -16,13 +16,14 @@ const ELSEWHERE = / (?:--workspaces?|-ws?|-r|--recursive|--filter|--prefix|--cwd
  */
 export function expandScript(command: string, folder: string): string {
   let left = MAX_EXPANSIONS;
-  const expand = (text: string): string =>
+  const expand = (text: string, cwd: string): string =>
     text.replaceAll("\\\n", " ").split(SEPARATOR).map((piece) => {
       const step = piece.trim().replace(/^(?:(?:cross-env|\w+=\S*) +)+/, "");
-      const called = left > 0 && calledBy(step, folder);
-      return called ? (left--, expand(called)) : piece;
+      cwd = resolve(cwd, step.match(/^\(?cd +(.+)/)?.[1] ?? ".");
+      const called = left > 0 && calledBy(step, cwd);
+      return called ? (left--, expand(called, cwd)) : piece;
     }).join("");
-  return expand(command);
+  return expand(command, folder);
 }
 
 /** The simple commands and pipelines of a script, in order. */

@@ -4,6 +4,7 @@ import { diagnostic, type Failure, has, matches, type Reader, sections } from ".
 
 const PACKAGE_RESULT = /^(FAIL|ok {2})\t(\S+)/;
 const LOGGED = /^ +(\S+\.go):(\d+): ?(.*)/;
+const UNLOADED = /^(?:expected |package |no required module|missing go\.sum|import |pattern )/;
 const PANIC = /^(?:panic|fatal error): /;
 
 export const goTest: Reader = {
@@ -36,10 +37,13 @@ export const goVet: Reader = {
       .map(({ head: [, file, line, text], body }) =>
         diagnostic({ file, line: Number(line) }, "", [text, ...body])
       );
-    // Before 1.26 every package with findings had a heading, so only these show a compile error.
-    const uncompiled =
-      /^vet: |^go: |: (?:undefined: |syntax error|cannot use |too many errors)|(?:imported|declared) and not used|is not in std|no required module/;
-    return { failures, addsUp: true, stoppedEarly: has(lines, uncompiled) };
+    // Only the compiler puts a package's name above its errors without repeating it in brackets.
+    const uncompiled = lines.some((line, index) =>
+      /^vet: |^go: (?!downloading)/.test(line) ||
+      /^# [^[]/.test(line) && !lines[index + 1]?.startsWith("# [")
+    );
+    const unloaded = failures.some(({ message }) => UNLOADED.test(message[0]));
+    return { failures, addsUp: true, stoppedEarly: uncompiled || unloaded };
   },
 };
 

@@ -50,6 +50,10 @@ const MAX_LINES = 200_000;
 const BAIL_FLAG =
   / (?:--bail|--exitfirst|--maxfail|--?fail-?fast|--stopBuildOnErrors)\b|\b(?:mocha|jest)\b.* -b\b/;
 
+/** These run scripts, and a script may be named after one of the tools that it runs. */
+const RUNS_SCRIPTS =
+  /\b(?:run-[sp]|npm-run-all|concurrently|turbo|nx|lerna|tox|nox|make|just|(?:npm|pnpm|yarn) .*\brun) /;
+
 export interface Reading {
   /** Their files are relative to the root. */
   failures: Failure[];
@@ -100,9 +104,10 @@ function readPart(lines: string[], invocation: Invocation, root: string): Readin
     .filter(({ failures }) => failures.length);
   // Only a failure in the last step shows that no step was left out.
   const steps = stepsOf(script);
-  const reachedEnd = reports.some(({ reader }) =>
-    steps.length > 0 && steps.findIndex((step) => reader.command.test(step)) === steps.length - 1
-  );
+  const reachedEnd = !RUNS_SCRIPTS.test(steps.at(-1) ?? "") &&
+    reports.some(({ reader }) =>
+      steps.length > 0 && steps.findIndex((step) => reader.command.test(step)) === steps.length - 1
+    );
   const goesOnAfterFailure = /;|\|\||\b(?:run-p|npm-run-all|concurrently)\b/.test(script);
   const explained = reports.length > 0 && reports.every(({ addsUp }) => addsUp) &&
     (reachedEnd || !goesOnAfterFailure);

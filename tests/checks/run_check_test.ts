@@ -1,0 +1,138 @@
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { delay } from "@std/async/delay";
+import { testWith } from "../support/tools.ts";
+import { checkedProject, nodeTests, playTurn } from "./_checked_project.ts";
+
+const outcomes = (box) => box.log().filter(({ type }) => type === "check").map((e) => e.status);
+const fullLog = (box, block) => box.read(block.match(/^Full log: (\S+)/m)[1]);
+
+/** Starts workers that ignore SIGTERM, one of them in a session of its own, and hangs. */
+const HANGS = {
+  "hang.js": `
+    const { spawn } = require("node:child_process");
+    const workers = [false, !!process.argv[2]].map((detached) =>
+      spawn("sh", ["-c", "trap '' TERM INT HUP; exec sleep 600"], { detached }));
+    process.on("SIGTERM", () => {});
+    const pids = [process, ...workers].map(({ pid }) => pid).join();
+    require("node:fs").writeFileSync("../pids", pids);
+    console.log("waiting for the database");`,
+};
+
+async function until(holds) {
+  for (let tries = 0; tries < 600 && !await holds(); tries++) await delay(50);
+  assert(await holds());
+}
+
+async function assertAllEnded(box) {
+  const ps = ["ps", "-o", "stat=", "-p", box.read("../pids")];
+  await until(async () => !/^\s*[^Z\s]/m.test((await box.run(ps)).stdout));
+}
+
+Deno.test("a check that hangs is ended with its children, and is no pass", async () => {
+  await using box = await checkedProject("node hang.js detached", HANGS, { timeout: 4 });
+  const { block } = await playTurn(box);
+  assertMatch(block, /timed out after \d+ s[^]*waiting for the database/);
+  assertEquals(outcomes(box), ["timed out"]);
+  await assertAllEnded(box);
+});
+
+for (const signal of ["SIGTERM", "SIGKILL"]) {
+  Deno.test(`a check's processes end when gate gets ${signal}`, async () => {
+    await using box = await checkedProject("node hang.js", HANGS);
+    const gate = box.spawn(box.gateCommand);
+    await until(() => box.read("../pids"));
+    gate.kill(signal);
+    await gate.stdin.close();
+    await gate.output();
+    await assertAllEnded(box);
+  });
+}
+
+Deno.test("a failure in the middle of a flood of colour reaches a short block", async () => {
+  await using box = await checkedProject("./flood.sh", {
+    "flood.sh": String.raw`#!/bin/sh
+      noise() { yes "$(printf '\033[31m%s\033[0m 50%%\r100%%' "$1") error: retrying" | head -c 20000000; }
+      noise before
+      printf '\n\033[1;31mFAIL\033[0m \033]8;;http://x\007totals\033]8;;\007 are kept\a\n  wanted 4\r\n'
+      noise after
+      printf '\nthe very end\n'; exit 1`,
+  });
+  const { block } = await playTurn(box);
+  assertStringIncludes(block, "\nFAIL totals are kept\n  wanted 4\n");
+  assertStringIncludes(block, "the very end");
+  assertStringIncludes(block, "too long to keep its middle");
+  assert(block.length < 1500, block);
+  const log = fullLog(box, block);
+  assert(log.length < 5_000_000 && log.includes("FAIL totals"));
+  assert(!/[^\n -~…]/.test(log));
+});
+
+Deno.test({
+  name: "a gigabyte of output takes under 150 MB of memory",
+  ignore: Deno.build.os !== "linux",
+  async fn() {
+    // The shell's parent supervises it for gate.
+    const run = "yes 'a line of noise' | head -c 1000000000; " +
+      "grep VmHWM /proc/$(ps -o ppid= -p $PPID | tr -d ' ')/status; exit 1";
+    await using box = await checkedProject(run);
+    const { block } = await playTurn(box);
+    const megabytes = Number(block.match(/^VmHWM:\s+(\d+) kB/m)[1]) / 1024;
+    assert(megabytes > 20 && megabytes < 150, `${megabytes} MB`);
+    assert(block.length < 1000, block);
+  },
+});
+
+Deno.test("a check runs as in CI, and a pass leaves no log", async () => {
+  const run = 'test "$CI $GOTOOLCHAIN $RUSTUP_AUTO_INSTALL" = "true auto 0" && ! read -r line';
+  await using box = await checkedProject(run);
+  await playTurn(box, undefined, { env: { CI: "false", GOTOOLCHAIN: "auto" } });
+  assertEquals(outcomes(box), ["passed"]);
+  assertEquals(await box.sh(`find '${box.state}' -name '*.log'`), "");
+});
+
+for (const manager of ["npm", "pnpm", "yarn", "bun"]) {
+  const tools = manager === "npm" ? [] : [manager];
+  testWith(tools, `${manager}: what is not installed could not run, and stays so`, async () => {
+    const scripts = { test: "absent-runner", lint: "node -e \"require('absent')\"", own: "node own" };
+    await using box = await checkedProject(`${manager} run test`, {
+      "package.json": { scripts, devDependencies: { absent: "1.0.0" } },
+      "own.js": 'require("./absent");',
+    }, { tools, checks: { lint: `${manager} run lint`, own: `${manager} run own` } });
+    const { block } = await playTurn(box);
+    assertStringIncludes(block, "run test` could not run (absent-runner was not found)");
+    assertStringIncludes(block, "run lint` could not run (its dependencies are not installed)");
+    assertStringIncludes(block, "run own` failed");
+    assertEquals(await box.sh("git status --porcelain --ignored"), "M notes.txt");
+  });
+}
+
+testWith(["make", "python3", "cargo"], "a missing tool could not run", async () => {
+  const checks = { make: "make", python: "python3 -S -m pytest", cargo: "cargo absent", mode: "./a" };
+  const files = { Makefile: "all:\n\tabsent-runner\n", a: "" };
+  await using box = await checkedProject("absent-runner", files, {
+    checks,
+    tools: ["make", "python3", "cargo"],
+  });
+  await playTurn(box);
+  assertEquals(outcomes(box), Array(5).fill("could not run"));
+});
+
+Deno.test("an ordinary failure does not pass for one that could not run", async () => {
+  const checks = { silent: "exit 127", script: "./own.sh", says: "echo sh: 1: x: not found; exit 1" };
+  await using box = await checkedProject("node --test; exit 127", {
+    "own.sh": "#!/bin/sh\nremoved_function\n",
+    "a.test.js": nodeTests({ spawns: 'false, "\\nsh: 1: x: not found\\nsh: ./x: Permission denied"' }),
+  }, { checks });
+  const { block } = await playTurn(box);
+  assertEquals(outcomes(box), Array(4).fill("failed"));
+  assertStringIncludes(block, "`exit 127` failed (exit code 127, no output)");
+});
+
+testWith(["pytest"], "pytest with no tests is skipped, and leaves no bytecode", async () => {
+  await using box = await checkedProject("pytest", { "conftest.py": "" }, { tools: ["pytest"] });
+  const { block, notice } = await playTurn(box);
+  assertEquals(block, undefined);
+  assertStringIncludes(notice, "pytest collected no tests");
+  assertEquals(box.log().at(-1).outcome, "unverified");
+  assertEquals(await box.sh("find . -name __pycache__"), "");
+});

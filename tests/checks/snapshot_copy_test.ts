@@ -1,0 +1,181 @@
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { testWith, tool } from "../support/tools.ts";
+import {
+  checkedProject,
+  copyLog,
+  nodeTests,
+  ONE_OF_EACH,
+  ONLY_OLD,
+  playTurn,
+} from "./_checked_project.ts";
+
+const fingerprint = (box, folder) => box.sh(`find ${folder} -type f -exec cksum {} + | sort`);
+const copies = (box) => box.sh(`find '${box.state}' -path '*/copy/*'`);
+/** The test `recent` fails once the value is no longer 1. */
+const testsOf = (value) => ({
+  "a.test.js": nodeTests({ stale: "false", recent: `${value} == 1` }),
+});
+
+function assertOneOfEach(box, { block }) {
+  assertMatch(block, new RegExp(`${ONE_OF_EACH}.*\n.*recent`), [block, ...copyLog(box)].join("\n"));
+}
+
+Deno.test("the copy has the snapshot's content, and git's own files stay as they were", async () => {
+  const names = ["dirty", "gone", "-odd ü\n'name", "tool.sh", "folder/in"];
+  const read = (name) => `require("fs").readFileSync(${JSON.stringify(name)}, "utf8")`;
+  const state = `[${[...names, "link", "untracked"].map(read)}].join()`;
+  await using box = await checkedProject("node --test", {
+    ...Object.fromEntries(names.map((name) => [name, "a"])),
+    "a.test.js": nodeTests({ stale: "false" }),
+    "b.test.js": nodeTests({ reads: `require("fs").appendFileSync(process.env.HOME + "/seen",
+      ${state} + require("fs").readdirSync(".").includes("added") + "\\n") ?? 1` }),
+  });
+  await box.sh(`chmod +x tool.sh; ln -s dirty link; git add .; git commit -qm Link
+    echo stashed > dirty; git stash -q; printf b > dirty; git add dirty; printf c > untracked`);
+  const agent = box.session();
+  await agent.prompt();
+  await agent.shell(`printf x | tee dirty untracked added -- ./-odd* tool.sh; rm -r gone folder link
+    mkdir other; echo x > other/in; ln -s other folder; git add .; git commit -qm Turn`);
+  const before = await fingerprint(box, ".");
+
+  assertOneOfEach(box, { block: (await agent.stop()).block.replace(" reads", " recent") });
+  assertEquals(box.read("../home/seen"), "b,a,a,a,a,b,cfalse\n");
+  assertEquals(await fingerprint(box, "."), before);
+  assertEquals(await copies(box), "");
+});
+
+const LINKS = {
+  relative: "ln -s ../packages/lib node_modules/lib",
+  absolute: 'ln -s "$PWD/packages/lib" node_modules/lib',
+  "by way of an installed package": `mkdir node_modules/lib; ln -s ../packages/lib node_modules/inner
+    echo 'module.exports = require("inner")' > node_modules/lib/index.js`,
+};
+for (const [kind, link] of Object.entries(LINKS)) {
+  Deno.test(`a bug in a workspace package is new: link ${kind}`, async () => {
+    const files = { ...testsOf('require("lib")'), "packages/lib/index.js": "module.exports = 1;" };
+    await using box = await checkedProject("node --test", files);
+    await box.sh(`mkdir node_modules; ${link}`);
+    assertOneOfEach(box, await playTurn(box, { "packages/lib/index.js": "module.exports = 2;" }));
+  });
+}
+
+Deno.test("a bug behind a launcher or a PATH that names the project is new", async () => {
+  const value = 'require("child_process").execSync("launch")';
+  await using box = await checkedProject("node --test", { ...testsOf(value), value: "1" });
+  box.write({ "node_modules/.bin/launch": `#!/bin/sh\ncat "${box.root}/value"\n` });
+  const env = { PATH: `${box.root}/node_modules/.bin:${box.env.PATH}` };
+  assertOneOfEach(box, await playTurn(box, { value: "2" }, { env }));
+});
+
+Deno.test("ignored files reach the copy only if the turn left them alone", async () => {
+  await using box = await checkedProject("node --test", {
+    ...testsOf('require("./dist/value.json")'),
+    ".gitignore": "dist\n",
+    "dist/value.json": "1",
+    "b.test.js": nodeTests({ built: 'require("./dist/value.json")' }),
+  });
+  const agent = box.session();
+  await agent.prompt();
+  await agent.shell("echo 2 > dist/value.json; echo built > notes.txt");
+  assertMatch((await agent.stop()).block, /2 new|1 new, and 1 from before this turn.*\n.*recent/);
+
+  await using untouched = await checkedProject("node --test", {
+    ".gitignore": "dist\n",
+    "dist/value.json": "2",
+    "a.test.js": nodeTests({ stale: 'require("./dist/value.json") == 1' }),
+  });
+  assertStringIncludes((await playTurn(untouched)).block, ONLY_OLD);
+});
+
+const UNSEEN = {
+  "changes an installed package": "echo 2 > node_modules/value.json",
+  "changes .env": "echo 2 > .env",
+  "removes an ignored file": "rm .env",
+};
+for (const [what, command] of Object.entries(UNSEEN)) {
+  Deno.test(`a failure is new when the turn ${what}`, async () => {
+    const value = 'require("value") * require("fs").readFileSync(".env", "utf8")';
+    await using box = await checkedProject("node --test", {
+      "a.test.js": nodeTests({ recent: `${value} == 1` }),
+      ".gitignore": ".env\n",
+      ".env": "1",
+      "node_modules/value.json": "1",
+    });
+    const agent = box.session();
+    await agent.prompt();
+    await agent.shell(`${command}; echo done > notes.txt`);
+    assertMatch((await agent.stop()).block, /` failed\n.*recent/);
+  });
+}
+
+Deno.test("what checks write stays in their one copy", async () => {
+  const writes = 'mkdir -p node_modules/.cache; pwd >> node_modules/.cache/ran; pwd >> "$HOME/ran"';
+  const old = "test -e added || echo spoilt >> node_modules/dep/index.js";
+  await using box = await checkedProject(`${writes}; ${old}; node --test`, {
+    "a.test.js": nodeTests({ stale: "false" }),
+    "node_modules/dep/index.js": "",
+  }, { checks: { second: `${writes}; node --test` } });
+  assertStringIncludes((await playTurn(box, { added: "" })).block, ONLY_OLD);
+  assertEquals(box.read("node_modules/.cache/ran"), `${box.root}\n`.repeat(2));
+  assertEquals(box.read("node_modules/dep/index.js"), "");
+  const places = box.read("../home/ran").trim().split("\n");
+  assertEquals([places.length, new Set(places).size], [4, 2]);
+  assert(!places[3].startsWith(box.root));
+});
+
+Deno.test("a copy that a killed stop left is cleared by the next", async () => {
+  const dies = `test -e added -o -e "$HOME/died" || { touch "$HOME/died" litter
+    kill -9 $(ps -o ppid= -p $PPID); sleep 60; }`;
+  await using box = await checkedProject(`${dies}; test ! -e litter && node --test`, testsOf(1));
+  const agent = box.session();
+  await agent.prompt();
+  await agent.write("added", "");
+  await box.gate(["hook", "claude", "Stop"], { input: agent.payload("Stop"), env: agent.env });
+  assertStringIncludes(await copies(box), "litter");
+  assertStringIncludes((await agent.stop()).block, ONLY_OLD);
+  assertEquals(await copies(box), "");
+});
+
+Deno.test("a copy that reads the project itself excuses nothing", async () => {
+  await using box = await checkedProject("node --test", { "value.js": "" });
+  box.write({ "a.test.js": nodeTests({ recent: `require("${box.root}/value.js")()` }) });
+  const { block } = await playTurn(box, { "value.js": "module.exports = () => { throw Error(); };" });
+  assertMatch(block, /` failed\n.*recent/);
+  assertStringIncludes(copyLog(box)[0], "it used the project's own files");
+});
+
+const PYTHON = {
+  "tests/test_a.py": "import lib\ndef test_stale(): assert False\ndef test_recent(): assert lib.N == 1\n",
+  ".gitignore": "*.egg-info\n.venv\n",
+};
+/** setuptools installs a `src` layout as a .pth file, and a flat one as an import finder. */
+const LAYOUTS = { ".pth file": "src/lib/__init__.py", "finder": "lib/__init__.py" };
+for (const [kind, file] of Object.entries(LAYOUTS)) {
+  for (const venv of [".venv", "../venv"]) {
+    testWith(["pytest"], `a bug in an editable install is new: ${kind} in ${venv}`, async () => {
+      await using box = await checkedProject("true", {
+        ...PYTHON,
+        "pyproject.toml": '[project]\nname = "lib"\nversion = "1"\n',
+        [file]: "N = 1\n",
+      });
+      const python = `${box.path(venv)}/bin/python`;
+      await box.sh(`${tool("python3")} -m venv --without-pip --system-site-packages ${venv}
+        ${python} -m pip install -q --no-index --no-build-isolation --no-deps -e .`);
+      assertMatch(await box.sh(`cat ${venv}/lib/*/*/__editable__*.pth`), /finder|src/);
+      const test = `cd tests && ${python} -m pytest -p no:cacheprovider`;
+      box.write({ ".gate/config.jsonc": { checks: { test }, format: { when: "never" } } });
+      const installed = await fingerprint(box, venv);
+      assertOneOfEach(box, await playTurn(box, { [file]: "N = 2\n" }));
+      assertEquals(await fingerprint(box, venv), installed);
+    });
+  }
+}
+
+testWith(["pytest"], "Python that finds another way into the project excuses nothing", async () => {
+  await using box = await checkedProject("pytest", { ...PYTHON, "src/lib.py": "N = 1\n" }, {
+    tools: ["pytest"],
+  });
+  box.write({ "tests/conftest.py": `import sys\nsys.path.insert(0, "${box.root}/src")\n` });
+  const { block } = await playTurn(box, { "src/lib.py": "N = 2\n" });
+  assertMatch(block, /` failed\n[^]*test_recent/);
+});
