@@ -30,7 +30,10 @@ const MAX_REPORT_CHARS = MAX_MESSAGE_CHARS - 700;
 const MAX_SECTIONS = 6;
 
 /** Turns the results that are not passes into one block for the model and lines for the person. */
-export async function reportFailures(results: CheckResult[], context: StopContext): Promise<Finding[]> {
+export async function reportFailures(
+  results: CheckResult[],
+  context: StopContext,
+): Promise<Finding[]> {
   const { session, config } = context;
   const unsound = results.filter(({ status }) => status !== "passed" && status !== "skipped");
   const notices = unsound.filter(({ check }) => !check.required)

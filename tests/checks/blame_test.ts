@@ -41,7 +41,10 @@ Deno.test("the strict setting blocks on old failures every time", async () => {
 });
 
 Deno.test("a test that now fails with another value is new", async () => {
-  const files = { "a.test.js": nodeTests({ sums: 'false, `got ${require("./n")}`' }), "n.json": "1" };
+  const files = {
+    "a.test.js": nodeTests({ sums: 'false, `got ${require("./n")}`' }),
+    "n.json": "1",
+  };
   await using box = await checkedProject("node --test", files);
   assertAllNew(await playTurn(box, { "n.json": "2" }));
 });
@@ -95,16 +98,22 @@ testWith(["make"], "an old failure in the last step of a chain is old", async ()
 });
 
 const CARGO = ["cargo", "rustc", "rustdoc"];
-testWith(CARGO, "an old failure in one cargo target does not hide a new one in the next", async () => {
-  await using box = await checkedProject("cargo test", {
-    "Cargo.toml": '[package]\nname = "sum"\nversion = "0.1.0"\nedition = "2021"\n',
-    ".gitignore": "target\nCargo.lock\n",
-    "src/lib.rs": "#[test] fn stale() { panic!() }\n",
-    "tests/late.rs": "#[test] fn recent() {}\n",
-  }, { tools: CARGO });
-  const { block } = await playTurn(box, { "tests/late.rs": "#[test] fn recent() { panic!() }\n" });
-  assertMatch(block, new RegExp(`${ONE_OF_EACH}.*\ntests/late.rs:1 recent`));
-});
+testWith(
+  CARGO,
+  "an old failure in one cargo target does not hide a new one in the next",
+  async () => {
+    await using box = await checkedProject("cargo test", {
+      "Cargo.toml": '[package]\nname = "sum"\nversion = "0.1.0"\nedition = "2021"\n',
+      ".gitignore": "target\nCargo.lock\n",
+      "src/lib.rs": "#[test] fn stale() { panic!() }\n",
+      "tests/late.rs": "#[test] fn recent() {}\n",
+    }, { tools: CARGO });
+    const { block } = await playTurn(box, {
+      "tests/late.rs": "#[test] fn recent() { panic!() }\n",
+    });
+    assertMatch(block, new RegExp(`${ONE_OF_EACH}.*\ntests/late.rs:1 recent`));
+  },
+);
 
 const FAN_OUTS = {
   "npm test --workspaces": ONE_OF_EACH,
@@ -125,7 +134,10 @@ for (const [command, verdict] of Object.entries(FAN_OUTS)) {
     }, { tools });
     const { block } = await playTurn(box, { "packages/b/x.test.js": nodeTests({ same: "false" }) });
     assertStringIncludes(block, verdict);
-    assertMatch(block, command.startsWith("bun") ? /^x.test.js:4 same/m : /^packages\/b\/x.test.js:4/m);
+    assertMatch(
+      block,
+      command.startsWith("bun") ? /^x.test.js:4 same/m : /^packages\/b\/x.test.js:4/m,
+    );
   });
 }
 

@@ -31,7 +31,10 @@ const CARGO = {
 
 /** Each file is `start`, then `fresh` if the turn adds it, then `old`, which so moves down. */
 const TOOLS = {
-  "vitest run": { packages: ["vitest"], ...jsTests('import { expect, it } from "vitest";', expected) },
+  "vitest run": {
+    packages: ["vitest"],
+    ...jsTests('import { expect, it } from "vitest";', expected),
+  },
   "jest": { packages: ["jest"], ...jsTests("", expected) },
   "mocha sum.test.js": { packages: ["mocha"], ...jsTests(ASSERT, asserted) },
   "node --test": nodeTest,
@@ -71,7 +74,7 @@ const TOOLS = {
   "pytest": {
     tools: ["pytest"],
     file: "test_sum.py",
-    old: "def test_stale(tmp_path):\n    assert [object()] == [tmp_path.parent.name]\n",
+    old: "def test_stale():\n    assert [object()] == [1]\n",
     fresh: "def test_recent():\n    assert 2 + 2 == 5\n",
     shows: /test_sum\.py:2 test_recent: assert \(2 \+ 2\) == 5/,
   },

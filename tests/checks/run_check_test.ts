@@ -93,7 +93,11 @@ Deno.test("a check runs as in CI, and a pass leaves no log", async () => {
 for (const manager of ["npm", "pnpm", "yarn", "bun"]) {
   const tools = manager === "npm" ? [] : [manager];
   testWith(tools, `${manager}: what is not installed could not run, and stays so`, async () => {
-    const scripts = { test: "absent-runner", lint: "node -e \"require('absent')\"", own: "node own" };
+    const scripts = {
+      test: "absent-runner",
+      lint: "node -e \"require('absent')\"",
+      own: "node own",
+    };
     await using box = await checkedProject(`${manager} run test`, {
       "package.json": { scripts, devDependencies: { absent: "1.0.0" } },
       "own.js": 'require("./absent");',
@@ -107,7 +111,12 @@ for (const manager of ["npm", "pnpm", "yarn", "bun"]) {
 }
 
 testWith(["make", "python3", "cargo"], "a missing tool could not run", async () => {
-  const checks = { make: "make", python: "python3 -S -m pytest", cargo: "cargo absent", mode: "./a" };
+  const checks = {
+    make: "make",
+    python: "python3 -S -m pytest",
+    cargo: "cargo absent",
+    mode: "./a",
+  };
   const files = { Makefile: "all:\n\tabsent-runner\n", a: "" };
   await using box = await checkedProject("absent-runner", files, {
     checks,
@@ -118,10 +127,16 @@ testWith(["make", "python3", "cargo"], "a missing tool could not run", async () 
 });
 
 Deno.test("an ordinary failure does not pass for one that could not run", async () => {
-  const checks = { silent: "exit 127", script: "./own.sh", says: "echo sh: 1: x: not found; exit 1" };
+  const checks = {
+    silent: "exit 127",
+    script: "./own.sh",
+    says: "echo sh: 1: x: not found; exit 1",
+  };
   await using box = await checkedProject("node --test; exit 127", {
     "own.sh": "#!/bin/sh\nremoved_function\n",
-    "a.test.js": nodeTests({ spawns: 'false, "\\nsh: 1: x: not found\\nsh: ./x: Permission denied"' }),
+    "a.test.js": nodeTests({
+      spawns: 'false, "\\nsh: 1: x: not found\\nsh: ./x: Permission denied"',
+    }),
   }, { checks });
   const { block } = await playTurn(box);
   assertEquals(outcomes(box), Array(4).fill("failed"));

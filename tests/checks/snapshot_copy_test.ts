@@ -1,4 +1,4 @@
-import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { testWith, tool } from "../support/tools.ts";
 import {
   checkedProject,
@@ -27,8 +27,10 @@ Deno.test("the copy has the snapshot's content, and git's own files stay as they
   await using box = await checkedProject("node --test", {
     ...Object.fromEntries(names.map((name) => [name, "a"])),
     "a.test.js": nodeTests({ stale: "false" }),
-    "b.test.js": nodeTests({ reads: `require("fs").appendFileSync(process.env.HOME + "/seen",
-      ${state} + require("fs").readdirSync(".").includes("added") + "\\n") ?? 1` }),
+    "b.test.js": nodeTests({
+      recent: `require("fs").appendFileSync(process.env.HOME + "/seen",
+      ${state} + require("fs").readdirSync(".").includes("added") + "\\n") ?? 1`,
+    }),
   });
   await box.sh(`chmod +x tool.sh; ln -s dirty link; git add .; git commit -qm Link
     echo stashed > dirty; git stash -q; printf b > dirty; git add dirty; printf c > untracked`);
@@ -38,7 +40,7 @@ Deno.test("the copy has the snapshot's content, and git's own files stay as they
     mkdir other; echo x > other/in; ln -s other folder; git add .; git commit -qm Turn`);
   const before = await fingerprint(box, ".");
 
-  assertOneOfEach(box, { block: (await agent.stop()).block.replace(" reads", " recent") });
+  assertOneOfEach(box, await agent.stop());
   assertEquals(box.read("../home/seen"), "b,a,a,a,a,b,cfalse\n");
   assertEquals(await fingerprint(box, "."), before);
   assertEquals(await copies(box), "");
@@ -47,7 +49,8 @@ Deno.test("the copy has the snapshot's content, and git's own files stay as they
 const LINKS = {
   relative: "ln -s ../packages/lib node_modules/lib",
   absolute: 'ln -s "$PWD/packages/lib" node_modules/lib',
-  "by way of an installed package": `mkdir node_modules/lib; ln -s ../packages/lib node_modules/inner
+  "by way of an installed package":
+    `mkdir node_modules/lib; ln -s ../packages/lib node_modules/inner
     echo 'module.exports = require("inner")' > node_modules/lib/index.js`,
 };
 for (const [kind, link] of Object.entries(LINKS)) {
@@ -72,12 +75,11 @@ Deno.test("ignored files reach the copy only if the turn left them alone", async
     ...testsOf('require("./dist/value.json")'),
     ".gitignore": "dist\n",
     "dist/value.json": "1",
-    "b.test.js": nodeTests({ built: 'require("./dist/value.json")' }),
   });
   const agent = box.session();
   await agent.prompt();
   await agent.shell("echo 2 > dist/value.json; echo built > notes.txt");
-  assertMatch((await agent.stop()).block, /2 new|1 new, and 1 from before this turn.*\n.*recent/);
+  assertOneOfEach(box, await agent.stop());
 
   await using untouched = await checkedProject("node --test", {
     ".gitignore": "dist\n",
@@ -139,13 +141,16 @@ Deno.test("a copy that a killed stop left is cleared by the next", async () => {
 Deno.test("a copy that reads the project itself excuses nothing", async () => {
   await using box = await checkedProject("node --test", { "value.js": "" });
   box.write({ "a.test.js": nodeTests({ recent: `require("${box.root}/value.js")()` }) });
-  const { block } = await playTurn(box, { "value.js": "module.exports = () => { throw Error(); };" });
+  const { block } = await playTurn(box, {
+    "value.js": "module.exports = () => { throw Error(); };",
+  });
   assertMatch(block, /` failed\n.*recent/);
   assertStringIncludes(copyLog(box)[0], "it used the project's own files");
 });
 
 const PYTHON = {
-  "tests/test_a.py": "import lib\ndef test_stale(): assert False\ndef test_recent(): assert lib.N == 1\n",
+  "tests/test_a.py":
+    "import lib\ndef test_stale(): assert False\ndef test_recent(): assert lib.N == 1\n",
   ".gitignore": "*.egg-info\n.venv\n",
 };
 /** setuptools installs a `src` layout as a .pth file, and a flat one as an import finder. */

@@ -6,7 +6,7 @@ import type { Mirror } from "./_mirror.ts";
 
 /** What running a check leaves behind. */
 const CACHE =
-  /^(?:__pycache__|\.(?:cache|tmp|vite|vite-temp|vitest|\w+_cache|pnpm-workspace-state.*))$/;
+  /^(?:__pycache__|\.(?:.*cache|te?mp|vite(?:st|-temp)?|pnpm-workspace-state.*))$/;
 /** The most that is carried of ignored files other than installs, and of each such folder. */
 const MAX_IGNORED = { files: 5000, bytes: 64 * 2 ** 20 };
 /** So many installed files are really copied. Hard links keep a larger install quick. */

@@ -27,7 +27,9 @@ export async function runInCopy(
   writePrivate(join(watcherFolder, "sitecustomize.py"), pythonWatcher(copy, report));
 
   const inherited = { ...Deno.env.toObject(), ...check.env, PATH: searchPath().join(":") };
-  const env = Object.fromEntries(Object.entries(inherited).map(([key, text]) => [key, moved(text)]));
+  const env = Object.fromEntries(
+    Object.entries(inherited).map(([key, text]) => [key, moved(text)]),
+  );
   const programFolders = check.programFolders?.map(moved);
   const result = await runWithoutLog({ ...check, run: moved(check.run), programFolders }, {
     root,
