@@ -12,9 +12,10 @@ const ERROR_SIGNS = [
   /\b(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|assert\w*|expected)\b|^\S+:\d+[: ]/i,
 ];
 
+const NPM_BANNER = /^> (?:\S+@\S+ )?[\w:.-]+(?: \/.*)?\n> .*\n$/gm;
 const NOISE = [
   // What package managers and make say around a script.
-  /^(?:> |\$ |yarn (?:run|workspaces) v|info Visit |error Command failed|error: script ")/,
+  /^(?:\$ |yarn (?:run|workspaces) v|info Visit |error Command failed|error: script ")/,
   /^ ?\[?ELIFECYCLE|^g?make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)|^warning package\.json/,
   /^npm (?:notice|warn)|^npm (?:error|ERR!)(?:$| (?:Lifecycle|code|path|workspace|location|command|A ))/,
   // Frames in libraries and runtimes.
@@ -30,6 +31,8 @@ const NOISE = [
  * `limit` characters. Lines that are in `shown` are left out.
  */
 export function notableLines(output: string, limit: number, shown = ""): string {
+  output = output.replace(NPM_BANNER, "");
+  const isShort = output.length <= limit;
   const chosen = new Map<number, string>();
   const shapes = new Set<string>();
   let room = limit;
@@ -37,7 +40,7 @@ export function notableLines(output: string, limit: number, shown = ""): string 
   /** Says whether there is room for more. Lines that differ only in numbers are shown twice. */
   function choose({ start, text }: Line, reserved = 0): boolean {
     const shape = text.replace(/\d+/g, "");
-    const repeated = shapes.has(`${shape}\n`) || shown.includes(text.trim());
+    const repeated = !isShort && shapes.has(`${shape}\n`) || shown.includes(text.trim());
     if (chosen.has(start) || repeated || NOISE.some((noise) => noise.test(text))) return true;
     const fitted = chosen.size ? text : clip(text, room - 1);
     if (fitted.length + 1 > room - reserved) return false;
@@ -47,7 +50,6 @@ export function notableLines(output: string, limit: number, shown = ""): string 
     return true;
   }
 
-  const isShort = output.length <= limit;
   for (const sign of isShort ? [] : ERROR_SIGNS) {
     let following = 0;
     let errors = 0;

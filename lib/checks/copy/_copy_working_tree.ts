@@ -5,8 +5,10 @@ import type { StopContext } from "../../types.ts";
 import type { Mirror } from "./_mirror.ts";
 
 /** What running a check leaves behind. */
-const CACHE =
-  /^(?:__pycache__|\.(?:.*cache|te?mp|vite(?:st|-temp)?|pnpm-workspace-state.*))$/;
+const CACHE = /(?:^|\/)(?:__pycache__|\.[^/]*cache)$/;
+/** Tools keep their notes in hidden entries of node_modules, beside these parts of the install. */
+const TOOL_NOTES =
+  /node_modules\/\.(?!(?:bin|bun|deno|pnpm|prisma|store|modules\.yaml|package-lock\.json|yarn-[^/]+)$)[^/]+$/;
 /** The most that is carried of ignored files other than installs, and of each such folder. */
 const MAX_IGNORED = { files: 5000, bytes: 64 * 2 ** 20 };
 /** So many installed files are really copied. Hard links keep a larger install quick. */
@@ -84,7 +86,7 @@ function outermost(paths: string[]): string[] {
 }
 
 function* walk(root: string, path: string, stat = linkStatOf(`${root}/${path}`)): Generator<Entry> {
-  if (!stat || CACHE.test(basename(path))) return;
+  if (!stat || CACHE.test(path) || TOOL_NOTES.test(path)) return;
   yield [path, stat];
   if (!stat.isDirectory) return;
   for (const { name } of listFolder(`${root}/${path}`)) yield* walk(root, `${path}/${name}`);

@@ -20,7 +20,7 @@ export const denoTest: Reader = {
     const failures = sections(lines, /^ ERRORS$/, /^ FAILURES$/)
       .flatMap((list) => sections(list.body, TEST, /^This error was not caught/))
       .map(({ head: [, name, place, file], body }) => {
-        const test = placeOf(place?.replace(/^\.\//, "")) ?? { file };
+        const test = placeOf(place?.replace(/^\.\//, "")) ?? { file: file.replace(/^\.\//, "") };
         return thrown(name ?? "uncaught error", withoutSource(body), test);
       });
     // A test with failed steps is counted, but only its steps are listed.
