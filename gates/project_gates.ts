@@ -1,3 +1,43 @@
-import type { Gate } from "../lib/types.ts";
+import {
+  codeVersionsPath,
+  hasGates,
+  hasOwnCode,
+  PROJECT_GATES,
+  violationRecords,
+} from "../lib/enforce/locations.ts";
+import { exists } from "../lib/system/files.ts";
+import type { EventKind, Gate } from "../lib/types.ts";
 
-export const projectGates: Gate[] = [];
+const codeChanges = () => import("../lib/enforce/code_changes.ts");
+const atEnd = () => import("../lib/enforce/violations/at_end.ts");
+
+function on<Kind extends EventKind>(event: Kind, check: Gate<Kind>["check"]): Gate<Kind> {
+  const description = "Runs the project's own gates on each edit; violations block the stop";
+  return { ...PROJECT_GATES, description, on: event, check };
+}
+
+export const projectGates: Gate[] = [
+  on("prompt", async (context) => {
+    if (hasOwnCode(context)) (await codeChanges()).rememberCode(context);
+    return [];
+  }),
+  on("after-tool", (context) => {
+    const { event: { tool }, project } = context;
+    if (tool.kind === "read" || tool.kind === "unknown" || !hasGates(project.root)) return [];
+    return import("../lib/enforce/violations/after_tool.ts").then((m) => m.afterTool(context));
+  }),
+  on("stop", async (context) => {
+    const gated = hasGates(context.project.root) || violationRecords(context).length > 0;
+    const watched = exists(codeVersionsPath(context));
+    return [
+      ...gated ? await (await atEnd()).atStop(context) : [],
+      ...watched ? await (await codeChanges()).reportCodeChanges(context) : [],
+    ];
+  }),
+  on("subagent-stop", async (context) => {
+    return violationRecords(context).length ? (await atEnd()).atSubagentStop(context) : [];
+  }),
+  on("session-end", async (context) => {
+    return violationRecords(context).length ? (await atEnd()).atSessionEnd(context) : [];
+  }),
+];

@@ -1,3 +1,55 @@
+import { promptSecret } from "@std/cli/prompt-secret";
+import { hasPassword, isPassword, setPassword } from "../enforce/password.ts";
+import { counted, summarise } from "../enforce/violations/list_findings.ts";
+import { pardon, standingIn } from "../enforce/violations/store.ts";
+import { findProject } from "../project/find_project.ts";
+import { log } from "../state/log.ts";
+import { statePath } from "../state/records.ts";
+import { UserError } from "../system/user_error.ts";
 import type { Command } from "./_command.ts";
 
-export const command: Command = { summary: "Not built yet", run: () => 2 };
+type Ask = (question: string) => string;
+
+export const command: Command = {
+  summary: "Clear this project's violations, for every session",
+  details: "It asks for the password, if one is set; without a terminal, it reads the answers " +
+    "from stdin, one to a line. An agent is denied this command.",
+  flags: { "set-password": { help: "Set or change the password; an empty one removes it" } },
+  async run(_, flags) {
+    const { root } = findProject(Deno.cwd());
+    const records = standingIn(root);
+    if (!flags["set-password"] && !records.length) return print("No violations stand here.");
+    const ask = hasPassword() || flags["set-password"] ? await asker() : () => "";
+    if (hasPassword() && !await isPassword(ask("Password:"))) {
+      throw new UserError("Wrong password. Nothing was changed.");
+    }
+    if (flags["set-password"]) return await changePassword(ask);
+
+    if (records.filter(pardon).length < records.length && standingIn(root).length) {
+      throw new UserError(`Cannot clear the violations: ${statePath()} is not writable`);
+    }
+    const violations = records.flatMap((record) => record.violations);
+    log({ type: "bypass", project: root, message: `Unblocked ${summarise(violations)}` });
+    return print(`Cleared ${counted(violations)}.`);
+  },
+};
+
+async function changePassword(ask: Ask): Promise<number> {
+  const password = ask("New password:");
+  if (Deno.stdin.isTerminal() && ask("Again:") !== password) {
+    throw new UserError("The passwords differ. Nothing was changed.");
+  }
+  await setPassword(password);
+  return print(password ? "The password is set." : "No password is set.");
+}
+
+async function asker(): Promise<Ask> {
+  if (Deno.stdin.isTerminal()) return (question) => promptSecret(question) ?? "";
+  const answers = (await new Response(Deno.stdin.readable).text()).split(/\r?\n/);
+  return () => answers.shift() ?? "";
+}
+
+function print(text: string): number {
+  console.log(text);
+  return 0;
+}

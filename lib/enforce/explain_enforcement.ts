@@ -1,12 +1,47 @@
 import type { Config } from "../project/config.ts";
 import type { Project } from "../project/find_project.ts";
+import { findStopScripts } from "./find_stop_scripts.ts";
+import { type Fault, findGates } from "./gates/find_gates.ts";
+import { PLUGIN_HOOKS } from "./locations.ts";
+import { findPlugins } from "./run_plugins.ts";
+import { describeGateFinding } from "./violations/list_findings.ts";
+import { standingIn } from "./violations/store.ts";
+
+const MAX_LISTED = 10;
 
 /** Rows for `--dry-run`: the project's own gates, plugins and stop scripts. None of them runs. */
-export function explainProjectCode(_project: Project, _config: Config): string[][] {
-  return [];
+export function explainProjectCode({ root }: Project, config: Config): string[][] {
+  const { gates, faults } = findGates(root, config);
+  return [
+    ...gates.map((
+      { path, runner },
+    ) => [path, runner ? `gate, run by ${runner.join(" ")}` : "gate"]),
+    ...faults.map(faultRow),
+    ...explainHooks(root, config),
+  ];
+}
+
+/** Rows for the project's plugins and stop scripts. */
+export function explainHooks(root: string, config: Config): string[][] {
+  const { scripts, faults } = findStopScripts(root, config);
+  return [
+    ...Object.values(PLUGIN_HOOKS).flatMap((hook) => findPlugins(root, hook))
+      .map((path) => [path, "plugin"]),
+    ...scripts.map(({ script }) => [script, "stop script"]),
+    ...faults.map(faultRow),
+  ];
 }
 
 /** Lines for `gate status`: the violations that stand in this project, in any session. */
-export function explainViolations(_project: Project): string[] {
-  return [];
+export function explainViolations({ root }: Project): string[] {
+  const violations = standingIn(root).flatMap((record) => record.violations);
+  const more = violations.length - MAX_LISTED;
+  return [
+    ...violations.slice(0, MAX_LISTED).map(describeGateFinding),
+    ...more > 0 ? [`and ${more} more: see gate violations`] : [],
+  ];
+}
+
+function faultRow({ path, reason }: Fault): string[] {
+  return [path, `cannot run: ${reason}`];
 }

@@ -1,0 +1,54 @@
+import { join, normalize, relative, resolve } from "@std/path";
+import { nodeModule } from "./_load_module.ts";
+import type { About, GateRequest } from "./protocol.ts";
+
+export interface LoadedGate extends About {
+  check(context: object): unknown;
+}
+
+interface ChildProcess {
+  execSync(command: string, options: object): string;
+}
+
+/** Gives the gate's result, or undefined when none of the changed files concerns it. */
+export async function runGate(gate: LoadedGate, module: string, request: GateRequest) {
+  const { rootDir, mode, files } = request;
+  const full = mode === "full";
+  if (!full && !(await matching(files, gate.appliesTo)).length) return undefined;
+  const defaultFolders = relative(rootDir, module).startsWith(".paw/") ? ["src"] : ["."];
+  const result = await gate.check({
+    rootDir,
+    mode,
+    staged: false,
+    changedFiles: full ? null : new Set(files),
+    targetFiles: (appliesTo = gate.appliesTo, scanDirs = defaultFolders) =>
+      matching(full ? within(files, scanDirs) : files, appliesTo),
+    readFile: async (path: string) =>
+      new TextDecoder().decode(await Deno.readFile(resolve(rootDir, path))),
+    git: (command: string) =>
+      nodeModule<ChildProcess>("node:child_process")
+        .execSync(`git ${command}`, { cwd: rootDir, encoding: "utf8", timeout: 10_000 }).trim(),
+  });
+  return result ?? null;
+}
+
+/** An entry is a glob if it looks like one, and otherwise a suffix. None at all match everything. */
+async function matching(files: string[], appliesTo: string[] = []): Promise<string[]> {
+  const entries = [appliesTo].flat();
+  const test = async (entry: string) => {
+    if (!/[*?[{]/.test(entry)) return (file: string) => file.endsWith(entry);
+    return (await import("../../project/matches_any.ts")).matchesAny([entry]);
+  };
+  const wanted = await Promise.all(entries.filter((entry) => entry[0] !== "!").map(test));
+  const unwanted = await Promise.all(
+    entries.filter((entry) => entry[0] === "!").map((entry) => test(entry.slice(1))),
+  );
+  return files.filter((file) =>
+    (!wanted.length || wanted.some((fits) => fits(file))) && !unwanted.some((fits) => fits(file))
+  );
+}
+
+function within(files: string[], folders: string[]): string[] {
+  const prefixes = folders.map((folder) => join("/", normalize(folder), "/"));
+  return files.filter((file) => prefixes.some((prefix) => `/${file}/`.startsWith(prefix)));
+}

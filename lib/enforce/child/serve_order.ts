@@ -1,0 +1,88 @@
+import { basename } from "@std/path";
+import { messageOf } from "../../system/user_error.ts";
+import { type LoadedGate, runGate } from "./_gate_context.ts";
+import { loadModule } from "./_load_module.ts";
+import type { About, Order, Outcome, Report, Task } from "./protocol.ts";
+
+type Exports = Record<string, unknown>;
+
+interface Job {
+  about?: About;
+  run(): unknown;
+}
+
+/** The child's side: loads each module, runs it, and reports as it goes. */
+export async function serveOrder({ task, modules, marker }: Order): Promise<void> {
+  const cwd = Deno.cwd();
+  const send = (report: Report) => print(`\n${marker}${JSON.stringify(report)}\n`);
+  const fail = (module: string, error: unknown, about?: About) =>
+    send({ module, outcome: { about, error: messageOf(error).split("\n")[0] } });
+  const begin = (module: string) => (Deno.chdir(cwd), send({ module }));
+
+  const jobs = new Map<string, Job>();
+  for (const module of modules) {
+    begin(module);
+    try {
+      jobs.set(module, jobFor(task, module, await loadModule(module)));
+    } catch (error) {
+      fail(module, error);
+    }
+  }
+  while (jobs.size) {
+    const waiting = [...jobs];
+    const ids = waiting.map(([, { about }]) => about?.id);
+    const ready = waiting.find(([, job]) => !job.about?.dependsOn?.some((id) => ids.includes(id)));
+    const [module, job] = ready ?? waiting[0];
+    jobs.delete(module);
+    begin(module);
+    try {
+      if (!ready) throw new Error(`dependsOn forms a cycle among ${ids.join(", ")}`);
+      const outcome: Outcome = { about: job.about, value: await job.run() };
+      send({ module, outcome });
+    } catch (error) {
+      fail(module, error, job.about);
+    }
+  }
+}
+
+function jobFor(task: Task, module: string, exports: Exports): Job {
+  if (task.kind === "stop-script") {
+    const script = stopFunction(exports);
+    return { run: () => script(task.input) };
+  }
+  if (task.kind === "plugin") {
+    const plugin = Object(exports.plugin ?? exports.default);
+    // A module that exports no plugin is a neighbour that plugins import.
+    if (!exports.plugin && !plugin.run) return { run: () => undefined };
+    return { about: { name: plugin.name }, run: () => plugin.run(task.input, null) };
+  }
+  const gate: LoadedGate = Object(exports.gate ?? exports.default);
+  if (typeof gate.check !== "function") {
+    throw new Error("expected it to export `gate`, an object with a `check` method");
+  }
+  const about = {
+    id: String(gate.id ?? basename(module).split(".gate.")[0]),
+    name: gate.name,
+    severity: gate.severity,
+    appliesTo: [gate.appliesTo ?? []].flat().map(String),
+    dependsOn: [gate.dependsOn ?? []].flat(),
+  };
+  if (task.kind === "describe" || task.skip.includes(about.id)) return { about, run: () => {} };
+  return { about, run: () => runGate(gate, module, task.request) };
+}
+
+function stopFunction(exports: Exports): (input: unknown) => unknown {
+  const names = Object.keys(exports).filter((name) => typeof exports[name] === "function");
+  const likely = [/^default$/, /stop/i, /./].map((hint) => names.filter((name) => hint.test(name)));
+  const name = likely.find((matches) => matches.length === 1)?.[0];
+  if (name) return exports[name] as (input: unknown) => unknown;
+  throw new Error(`expected a default export or one exported function, but found ${names.length}`);
+}
+
+// Bound now, since a module may replace what it finds on `Deno` or `console`.
+const write = Deno.stdout.writeSync.bind(Deno.stdout);
+
+function print(text: string): void {
+  let bytes = new TextEncoder().encode(text);
+  while (bytes.length) bytes = bytes.subarray(write(bytes));
+}

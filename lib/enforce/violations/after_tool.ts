@@ -1,0 +1,69 @@
+import { relative } from "@std/path";
+import { isInside, realPath } from "../../system/files.ts";
+import type { Finding, HookContext } from "../../types.ts";
+import { reportFaults } from "../report_faults.ts";
+import { isNeededBy } from "./_is_needed_by.ts";
+import type { ChangedFile } from "./_starting_point.ts";
+import { type Examination, examine } from "./examine.ts";
+import { counted, listFindings, summarise } from "./list_findings.ts";
+import { recheck } from "./recheck.ts";
+import { standingFor } from "./store.ts";
+
+/** Runs the project's gates on the files that a tool changed. */
+export async function afterTool(context: HookContext<"after-tool">): Promise<Finding[]> {
+  const { root } = context.project;
+  const paths = await changedPaths(context);
+  const changes = paths.filter(({ file }) => isInside(root, file)).map((change) => ({
+    ...change,
+    file: relative(root, change.file),
+    from: change.from && isInside(root, change.from) ? relative(root, change.from) : undefined,
+  }));
+  if (!changes.length) return [];
+  const started = Date.now();
+  const found = await examine(context, changes, { subagent: context.event.subagentId });
+  const touched = paths.flatMap(({ file, from }) => from ? [file, from] : file);
+  const affected = standingFor(context)
+    .filter((record) => record.at < started && touched.some((path) => isNeededBy(record, path)));
+  const { notices } = await recheck(context, affected);
+  return [...report(found), ...reportFaults(context, found.faults), ...notices];
+}
+
+/** With absolute paths. What a shell command does not spell out is left to the stop. */
+async function changedPaths({ event }: HookContext<"after-tool">): Promise<ChangedFile[]> {
+  const { tool, succeeded, cwd } = event;
+  if (tool.kind === "edit") {
+    return succeeded === false ? [] : tool.edits.map(({ path, movedFrom, original }) => (
+      { file: path, from: movedFrom && realPath(movedFrom), original }
+    ));
+  }
+  if (tool.kind !== "shell") return [];
+  const { shellEffects } = await import("./_shell_effects.ts");
+  return shellEffects(tool.command, cwd).flatMap((effect): ChangedFile[] => {
+    if (effect.kind === "write" || effect.kind === "remove") {
+      return [{ file: realPath(effect.path) }];
+    }
+    if (effect.kind !== "move" || !effect.to) return [];
+    return [{ file: realPath(effect.to), from: realPath(effect.path) }];
+  });
+}
+
+function report({ raised, repeated, old, warnings }: Examination): Finding[] {
+  const findings: Finding[] = [];
+  const all = [...raised, ...repeated];
+  const warning = all.every(({ indirect }) => indirect);
+  if (all.length) {
+    const lines = [
+      raised.length && `This change brought in ${counted(raised)}:\n${listFindings(raised)}`,
+      repeated.length && `Still standing, as listed before: ${counted(repeated)}.`,
+      warning
+        ? "Fix that before you finish."
+        : "Fix that first: other changes are denied until then.",
+    ];
+    findings.push({ message: lines.filter(Boolean).join("\n"), summary: summarise(all), warning });
+  }
+  const tell = (heading: string, list: typeof old) =>
+    list.length && findings.push({ message: `${heading}\n${listFindings(list)}`, warning: true });
+  tell(`${counted(warnings, "warning")}, not blocking:`, warnings);
+  tell(`${counted(old, "finding")} from before your change, not blocking:`, old);
+  return findings;
+}

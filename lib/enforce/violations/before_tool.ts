@@ -1,0 +1,77 @@
+import { relative } from "@std/path";
+import { log } from "../../state/log.ts";
+import { appendRecord, readRecords } from "../../state/records.ts";
+import { isInside, realPath } from "../../system/files.ts";
+import { nameFor } from "../../system/hash.ts";
+import type { Finding, GateContext, HookEvent } from "../../types.ts";
+import { exemptPaths } from "../drop_ignored.ts";
+import { isNeededBy } from "./_is_needed_by.ts";
+import { counted, listFindings, summarise, violationsOf } from "./list_findings.ts";
+import { type Standing, standingFor, type Violation } from "./store.ts";
+
+type Context = GateContext<"before-tool", { maxDenials: number }>;
+
+/** Denies a tool that does nothing to fix the violations that stand. */
+export async function beforeTool(context: Context): Promise<Finding[]> {
+  const { event, project, session, options } = context;
+  const records = standingFor(context);
+  const binding = (list: Standing[]) =>
+    violationsOf(list.map((record) => narrowed(record, event)), project.root);
+  if (!binding(records).length) return [];
+  if (await leadsOut(context, records)) return [];
+  if (denialsOf(context, binding(records)).length > options.maxDenials) return [];
+
+  const { recheck } = await import("./recheck.ts");
+  const { standing, notices } = await recheck(context, records);
+  const violations = binding(standing);
+  if (!violations.length) return notices;
+  const denials = denialsOf(context, violations);
+  // A run of denials that cannot be counted would have no end.
+  if (appendRecord(denials.path, {}) && denials.length < options.maxDenials) {
+    const message = `${event.tool.name} is denied until you fix ${counted(violations)}:\n` +
+      `${listFindings(violations)}\nYou can read, and edit or restore the files named here. ` +
+      "If you cannot fix that, stop and tell the person.";
+    return [{ message, summary: summarise(violations) }, ...notices];
+  }
+  const notice = `the agent may use its tools again after ${counted(denials, "denial")}, ` +
+    `but has not fixed ${summarise(violations)}. To clear that: gate unblock`;
+  log({ type: "bypass", message: notice, project: project.root, session: session.id });
+  return [{ notice }, ...notices];
+}
+
+/** Keeps the violations that deny tools to whoever is calling. */
+function narrowed(record: Standing, { subagentId }: HookEvent): Standing {
+  const binds = ({ subagent, inherited }: Violation) =>
+    !record.sessionId || !subagent || (subagentId ? subagent === subagentId : inherited);
+  return { ...record, violations: record.violations.filter((one) => !one.indirect && binds(one)) };
+}
+
+/** Denials are counted for each set of violations, so progress starts a new run. */
+function denialsOf({ session, event }: Context, violations: Violation[]) {
+  const identities = violations.map(({ file, since }) => `${file} ${since}`).sort();
+  const path = session.path("denials", nameFor(`${event.subagentId} ${identities}`));
+  return { path, length: readRecords(path).length };
+}
+
+/** Whether the call changes nothing but files that a fix needs and files that no gate reads. */
+async function leadsOut({ event, project }: Context, records: Standing[]): Promise<boolean> {
+  const paths = await pathsChanged(event);
+  if (!paths) return false;
+  const roots = [...new Set([project.root, ...records.map(({ root }) => root)])];
+  const exemptions = await Promise.all(roots.map(async (root) => {
+    const exempt = await exemptPaths({ ...project, root });
+    return (path: string) => isInside(root, path) && exempt(relative(root, path));
+  }));
+  return paths.map(realPath).every((path) =>
+    exemptions.some((exempt) => exempt(path)) || records.some((record) => isNeededBy(record, path))
+  );
+}
+
+/** Undefined when they cannot be known. A file may move anywhere: its violations go with it. */
+async function pathsChanged({ tool, cwd }: HookEvent<"before-tool">) {
+  if (tool.kind === "edit") return tool.edits.map(({ path, movedFrom }) => movedFrom ?? path);
+  if (tool.kind !== "shell") return undefined;
+  const effects = (await import("./_shell_effects.ts")).shellEffects(tool.command, cwd);
+  const paths = effects.flatMap((effect) => effect.kind === "unknown" ? [] : effect.path);
+  return paths.length === effects.length ? paths : undefined;
+}

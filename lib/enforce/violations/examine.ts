@@ -1,0 +1,125 @@
+import { join } from "@std/path";
+import { toolsInTurn } from "../../state/journal.ts";
+import { readText } from "../../system/files.ts";
+import { gatesStamp } from "../code_changes.ts";
+import type { Fault } from "../gates/find_gates.ts";
+import { matchFindings, without } from "../gates/match_findings.ts";
+import type { GateFinding } from "../gates/read_result.ts";
+import { runInSession, type Site } from "../gates/run_in_session.ts";
+import { gatedPaths, unignored } from "../gates/unignored.ts";
+import { earlierFindings } from "./_earlier_findings.ts";
+import { type ChangedFile, type StartingPoint, startingPoint } from "./_starting_point.ts";
+import { readStanding, standingIn, storeExamined, type Violation } from "./store.ts";
+
+/** What the gates found in some changed files. All but `repeated` is news to the session. */
+export interface Examination {
+  raised: Violation[];
+  repeated: Violation[];
+  /** Critical, but there before the agent's change. */
+  old: GateFinding[];
+  warnings: GateFinding[];
+  faults: Fault[];
+}
+
+interface Subject extends StartingPoint {
+  file: string;
+  now: string;
+  critical: GateFinding[];
+  warnings: GateFinding[];
+}
+
+/**
+ * Runs the project's gates on changed files, and stores what the session brought in as violations.
+ * With `onlyUnseen`, a file is left out unless the session may have changed it since they last ran.
+ */
+export async function examine(
+  site: Site,
+  changes: ChangedFile[],
+  { subagent, onlyUnseen }: { subagent?: string; onlyUnseen?: boolean },
+): Promise<Examination> {
+  const { project, session } = site;
+  const [at, stamp, tools] = [Date.now(), gatesStamp(project.root), toolsInTurn(session)];
+  const isGated = await gatedPaths(project);
+  const subjects = new Map<string, Subject>();
+  for (const change of changes.filter(({ file }) => isGated(file))) {
+    const { file } = change;
+    const start = await startingPoint(site, change, tools, stamp);
+    if (onlyUnseen && !start.unseenWork.length) continue;
+    const now = readText(join(project.root, file)) ?? "";
+    subjects.set(file, { ...start, file, now, critical: [], warnings: [] });
+  }
+
+  const { findings, faults } = await runInSession(site, [...subjects.keys()]);
+  const [first] = subjects.values();
+  const subjectOf = ({ file }: GateFinding) => subjects.get(file) ?? first;
+  for (const found of findings) {
+    subjectOf(found)[found.critical ? "critical" : "warnings"].push(found);
+  }
+  const earlier = Map.groupBy(await findingsAtStart(site, [...subjects.values()]), subjectOf);
+  const foreign = findings.some(({ critical }) => critical)
+    ? standingIn(project.root).filter(({ sessionId }) => sessionId !== session.id)
+      .flatMap(({ violations }) => violations)
+    : [];
+
+  const result: Examination = { raised: [], repeated: [], old: [], warnings: [], faults };
+  for (const subject of subjects.values()) {
+    const { file, critical, warnings, last } = subject;
+    const notOwn = [
+      ...withoutOwn(earlier.get(subject) ?? [], subject),
+      ...foreign.filter(({ since }) => since >= subject.at),
+    ];
+    const fresh = without(critical, notOwn);
+    const known = matchFindings(fresh, last?.own ?? []);
+    const own = fresh.map((found): Violation => ({
+      since: at,
+      subagent,
+      ...known.get(found),
+      ...found,
+    }));
+    const old = without(critical, fresh);
+    const stand = await unignored(project, own);
+    const raised = without(stand, readStanding(site, file)?.violations ?? []);
+    // A gate that broke has not cleared what it found before.
+    own.push(...last?.own.filter((one) => faults.some(({ path }) => path === one.source)) ?? []);
+    const examined = {
+      at,
+      stamp: faults.length ? "" : stamp,
+      text: subject.now,
+      own,
+      old,
+      warnings,
+    };
+    storeExamined(site, file, examined, stand);
+
+    result.raised = result.raised.concat(raised);
+    result.repeated = result.repeated.concat(without(stand, raised));
+    result.old = result.old.concat(without(old, last?.old ?? []).filter((f) => f.file === file));
+    result.warnings = result.warnings.concat(without(warnings, last?.warnings ?? []));
+  }
+  const [old, warnings] = await Promise.all(
+    [result.old, result.warnings].map((list) => unignored(project, list)),
+  );
+  return { ...result, old, warnings };
+}
+
+/** The critical findings at each file's starting point. The gates run only if they have to. */
+async function findingsAtStart(site: Site, subjects: Subject[]): Promise<GateFinding[]> {
+  const texts = new Map<string, string | null>();
+  const remembered: GateFinding[][] = [];
+  for (const { file, critical, last, text } of subjects.filter((one) => one.critical.length)) {
+    const before = await text() ?? null;
+    const known = last?.text === before ? [...last.old, ...last.own] : [];
+    if (without(critical, known).length) texts.set(file, before);
+    else remembered.push(known);
+  }
+  const doubtful = subjects.filter(({ file }) => texts.has(file)).flatMap((one) => one.critical);
+  const found = await earlierFindings(site, texts, doubtful);
+  const settled = new Set(subjects.map(({ file }) => file).filter((file) => !texts.has(file)));
+  return [...remembered.flat(), ...found.filter((f) => f.critical && !settled.has(f.file))];
+}
+
+/** What the session brought in stays its own, however many turns ago that was. */
+function withoutOwn(earlier: GateFinding[], { last }: Subject): GateFinding[] {
+  const own = matchFindings(without(earlier, last?.old ?? []), last?.own ?? []);
+  return earlier.filter((finding) => !own.has(finding));
+}
