@@ -1,4 +1,4 @@
-import { isBuiltin } from "node:module";
+import { builtinModules } from "node:module";
 import { dirname, fromFileUrl, join, resolve } from "@std/path";
 import { exports, imports, type Package } from "resolve.exports";
 import { exists, foldersUp, orUndefined, readText, realPath, statOf } from "../../system/files.ts";
@@ -7,7 +7,8 @@ const EXTENSIONS = [".ts", ".tsx", ".mts", ".js", ".mjs", ".cjs", ".json"];
 
 /** The absolute path that `specifier` means in the file `from`, or a `node:` name. */
 export function resolveImport(specifier: string, from: string): string {
-  if (isBuiltin(specifier)) return specifier.replace(/^(node:)?/, "node:");
+  if (specifier.startsWith("node:")) return specifier;
+  if (builtinModules.includes(specifier)) return `node:${specifier}`;
   const path = specifier.startsWith("file:") ? fromFileUrl(specifier) : specifier;
   const found = /^\.{0,2}(\/|$)/.test(path)
     ? fileAt(resolve(dirname(from), path))
