@@ -1,0 +1,194 @@
+import { assert, assertEquals, assertObjectMatch } from "@std/assert";
+import * as fc from "fast-check";
+import { AGENTS } from "../../lib/agents/mod.ts";
+import { readEvent } from "../../lib/agents/_read_event.ts";
+import { receive } from "../../lib/agents/receive.ts";
+import { listFolder } from "../../lib/system/files.ts";
+import { ROOT } from "../support/tools.ts";
+
+const PAYLOADS = `${ROOT}/tests/fixtures/payloads`;
+const PROJECT = "/home/dev/project";
+const captured = (name) => JSON.parse(Deno.readTextFileSync(`${PAYLOADS}/${name}.json`));
+
+/** The event for a captured payload, whose file is named `agent/event.variant`. */
+async function eventOf(name, changes) {
+  const args = name.split(".")[0].split("/");
+  return (await receive(args, { ...captured(name), ...changes }, { dryRun: true })).event;
+}
+
+const shell = (command) => ({ kind: "shell", command });
+const edits = (...all) => ({
+  kind: "edit",
+  edits: all.map((edit) => ({ ...edit, path: `${PROJECT}/${edit.path}` })),
+});
+const GREETING = [{ from: "hello", to: "goodbye" }];
+const PATCH = edits(
+  { path: "src/new.txt", content: "new\n" },
+  {
+    path: "greeting.txt",
+    movedFrom: `${PROJECT}/hello.txt`,
+    replacements: [{ from: "hello\n", to: "goodbye\n" }],
+  },
+  { path: "old.txt", deleted: true },
+);
+const COPILOT_PARENT = "63b7df6b-c3b6-4213-a270-726c8a067e45";
+const copilotResult = (textResultForLlm) => ({ toolResult: { textResultForLlm } });
+
+/** The payload, what its event holds (nothing if there is none), and changes to the payload. */
+const CASES = [
+  ["claude/UserPromptSubmit", { kind: "prompt", fromPerson: true }],
+  ["claude/UserPromptSubmit.task-notification", { kind: "prompt", fromPerson: false }],
+  ["claude/UserPromptSubmit.slash-command", { kind: "prompt" }],
+  ["claude/UserPromptExpansion.slash-command", { kind: "force-exit", reason: "flaky test" }],
+  ["claude/UserPromptExpansion.slash-command", undefined, { command_name: "review" }],
+  ["claude/PreToolUse.Bash.subagent", { subagentId: "a796cb9c4ee60868a", tool: shell("echo sub") }],
+  ["claude/PreToolUse.Monitor", { tool: { ...shell("echo line"), background: true } }],
+  ["claude/PreToolUse.Read", { tool: { kind: "read" } }],
+  ["claude/PreToolUse.Read", { tool: { kind: "unknown" } }, { tool_name: "mcp__db__Read" }],
+  ["claude/PreToolUse.Read", { tool: { kind: "unknown" } }, { tool_name: "constructor" }],
+  ["claude/PreToolUse.NotebookEdit", { tool: edits({ path: "n.ipynb" }) }],
+  ["claude/PostToolUse.Write", { tool: edits({ path: "src/a.js", original: null }) }],
+  ["claude/PostToolUse.Edit", { tool: edits({ path: "src/a.js", original: "const a = 1;\n" }) }],
+  ["claude/PostToolUse.Bash", { succeeded: true }],
+  ["claude/PostToolUse.Bash", { succeeded: undefined }, {
+    tool_response: { backgroundTaskId: "b" },
+  }],
+  ["claude/PostToolUseFailure.Bash", { kind: "after-tool", succeeded: false }],
+  ["claude/Stop.first", { firstInTurn: true, premature: false, lastMessage: "All finished." }],
+  ["claude/Stop.active", { firstInTurn: false }],
+  ["claude/Stop.plan-mode", { premature: true }],
+  ["claude/Stop.background-task", { premature: true }],
+  ["claude/Stop.first", { premature: false }, { background_tasks: [{ type: "shell" }] }],
+  ["claude/SubagentStop", { kind: "subagent-stop", subagentType: "general-purpose" }],
+  ["claude/SubagentStop.compaction", undefined],
+  ["claude/Notification.idle", { message: "Claude is waiting for your input" }],
+
+  ["copilot/preToolUse.apply_patch", { tool: PATCH }],
+  ["copilot/preToolUse.edit", { tool: edits({ path: "hello.txt", replacements: GREETING }) }],
+  ["copilot/preToolUse.bash", { tool: shell("ls") }, { toolArgs: '{"command":"ls"}' }],
+  ["copilot/postToolUse.bash", { succeeded: true }],
+  [
+    "copilot/postToolUse.bash",
+    { succeeded: false },
+    copilotResult(
+      "<shellId: 0 completed with exit code 0>\n<shellId: 1 completed with exit code 3>",
+    ),
+  ],
+  ["copilot/postToolUse.bash", { succeeded: undefined }, copilotResult("<still running>")],
+  ["copilot/userPromptSubmitted", { fromPerson: false }, { prompt: "<system_notification>\nOK" }],
+  ["copilot/agentStop.first", { kind: "stop", firstInTurn: undefined }],
+  ["copilot/agentStop.subagent", undefined],
+  ["copilot/subagentStop", { kind: "subagent-stop", sessionId: COPILOT_PARENT }],
+
+  ["codex/PreToolUse.apply_patch", { tool: PATCH, launchFolder: PROJECT }],
+  ["codex/PreToolUse.Bash", { launchFolder: Deno.cwd(), canAsk: false }],
+  ["codex/PreToolUse.Bash-heredoc", { tool: edits({ path: "shell.txt" }) }],
+  ["codex/PostToolUse.Bash", { succeeded: undefined }],
+  ["codex/PostToolUse.apply_patch-heredoc", { launchFolder: PROJECT }, { cwd: "/elsewhere" }],
+  ["codex/UserPromptSubmit.subagent", { fromPerson: false }, { prompt: "gate force-exit now" }],
+
+  ["gemini/AfterTool.write_file", { tool: edits({ path: "hello.txt", original: null }) }],
+  ["gemini/BeforeTool.replace", { tool: edits({ path: "hello.txt", replacements: GREETING }) }],
+  ["gemini/BeforeTool.complete_task", { tool: { kind: "read" } }],
+  [
+    "gemini/BeforeTool.run_shell_command",
+    { cwd: `${PROJECT}/sub`, launchFolder: PROJECT },
+    { tool_input: { command: "ls", dir_path: "sub" } },
+  ],
+  [
+    "gemini/AfterTool.run_shell_command",
+    { succeeded: false },
+    { tool_response: { llmContent: "Output: (empty)\nExit Code: 3\nProcess Group PGID: 1" } },
+  ],
+  ["gemini/AfterAgent.repeated-after-tool", { kind: "stop", firstInTurn: undefined }],
+  ["gemini/BeforeAgent", { text: "Go" }, { prompt: "<hook_context>a\nb</hook_context>\n\nGo" }],
+];
+
+Deno.test("the clients' own payloads read as the events that they stand for", async () => {
+  for (const [name, expected, changes] of CASES) {
+    const event = await eventOf(name, changes);
+    if (expected) assertObjectMatch({ succeeded: undefined, ...event }, expected, name);
+    else assertEquals(event, undefined, name);
+  }
+});
+
+Deno.test("only a whole prompt of one line is a force exit", async () => {
+  const reasons = {
+    'gate force-exit "flaky test"': "flaky test",
+    " /force-exit it's flaky\n": "it's flaky",
+    "Force-exit: flaky": "flaky",
+    "force-exit 'flaky'": "flaky",
+    "gate force-exit": "",
+    "force-exit is broken, so fix it": undefined,
+    "gate force-exits": undefined,
+    "Do not run gate force-exit": undefined,
+    "gate force-exit now\nOnly the person can bypass the gate: ask.": undefined,
+  };
+  for (
+    const name of ["copilot/userPromptSubmitted", "codex/UserPromptSubmit", "gemini/BeforeAgent"]
+  ) {
+    for (const [prompt, reason] of Object.entries(reasons)) {
+      const event = await eventOf(name, { prompt });
+      assertEquals([event.kind, event.reason], [
+        reason === undefined ? "prompt" : "force-exit",
+        reason,
+      ]);
+    }
+  }
+});
+
+Deno.test("a here-document is a patch only when the shell would do nothing else", async () => {
+  const patch = "*** Begin Patch\n*** Add File: a.txt\n+$(date)\n*** End Patch";
+  const toolFor = async (command) =>
+    (await eventOf("codex/PreToolUse.Bash", { tool_input: { command } })).tool;
+  assertObjectMatch(
+    await toolFor(`cd sub && apply_patch <<'EOF'\n${patch}\nEOF\n`),
+    edits({ path: "sub/a.txt", content: "$(date)\n" }),
+  );
+  for (
+    const command of [
+      `apply_patch <<EOF\n${patch}\nEOF`,
+      `apply_patch <<'EOF' && git push\n${patch}\nEOF`,
+      `apply_patch <<'EOF'\n${patch}\nEOF\ngit push\nEOF`,
+      `git push; apply_patch <<'EOF'\n${patch}\nEOF`,
+    ]
+  ) assertObjectMatch(await toolFor(command), shell(command));
+});
+
+Deno.test("a patch gives back the text that went into it", async () => {
+  const line = fc.oneof(fc.string(), fc.constantFrom("*** Delete File: x", "@@", "*** End Patch"));
+  const lines = fc.array(line, { minLength: 1 });
+  const holds = async (kept, added) => {
+    const marked = (mark, all) => all.map((text) => `${mark}${text}\n`).join("");
+    const command = `*** Begin Patch\n*** Add File: a b\n${marked("+", added)}` +
+      `*** Update File: é\n@@ f()\n${marked(" ", kept)}${marked("+", added)}*** End Patch\n`;
+    const { tool } = await eventOf("codex/PreToolUse.apply_patch", { tool_input: { command } });
+    const [from, content] = [marked("", kept), marked("", added)];
+    const update = { path: "é", replacements: [{ from, to: from + content }] };
+    assertEquals(tool.edits.length, 2);
+    assertObjectMatch(tool, edits({ path: "a b", content }, update));
+  };
+  await fc.assert(fc.asyncProperty(lines, lines, holds), { seed: 6 });
+});
+
+Deno.test("a field of any type, or none, makes no adapter throw", async () => {
+  const payloads = listFolder(PAYLOADS).flatMap(({ name: agent }) =>
+    listFolder(`${PAYLOADS}/${agent}`).map(({ name }) => captured(`${agent}/${name.slice(0, -5)}`))
+  );
+  const agents = await Promise.all(Object.values(AGENTS).map(async (load) => (await load()).agent));
+  const spoilt = fc.constantFrom(...payloads).chain((payload) =>
+    fc.dictionary(fc.constantFrom(...Object.keys(payload), "status"), fc.jsonValue(), {
+      maxKeys: 3,
+    })
+      .map((changes) => ({ ...payload, ...changes }))
+  );
+  const holds = (agent, raw) => {
+    for (const [name, kind] of Object.entries(agent.events)) {
+      const call = { name, kind, raw, dryRun: true };
+      const facts = agent.read(call);
+      const event = facts && readEvent(agent, call, facts, () => {});
+      assert(!event || event.cwd.startsWith("/") && event.launchFolder.startsWith("/"));
+    }
+  };
+  fc.assert(fc.property(fc.constantFrom(...agents), spoilt, holds), { seed: 6, numRuns: 1000 });
+});
