@@ -1,0 +1,248 @@
+// The same behaviour in each real client, after `gate install` in a scratch home.
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { runClaude } from "../support/clients/claude.ts";
+import { runCodex } from "../support/clients/codex.ts";
+import { runCopilot } from "../support/clients/copilot.ts";
+import { runGemini } from "../support/clients/gemini.ts";
+import { succeed } from "../support/clients/registered.ts";
+import { nodeProject, runs } from "../support/projects.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { GATE, testWith } from "../support/tools.ts";
+
+const patch = (...lines) => (
+  { tool: "apply_patch", input: ["*** Begin Patch", ...lines, "*** End Patch\n"].join("\n") }
+);
+
+/** How each model calls its tools, with one line of text, and where the client shows a notice. */
+const CLIENTS = {
+  claude: {
+    run: runClaude,
+    shell: (command) => ({ tool: "Bash", input: { command } }),
+    write: (file_path, content) => ({ tool: "Write", input: { file_path, content } }),
+    read: (file_path) => ({ tool: "Read", input: { file_path } }),
+    edit: (file_path, old_string, new_string) => (
+      { tool: "Edit", input: { file_path, old_string, new_string } }
+    ),
+    told: "told",
+    forceExit: '/force-exit "flaky test"',
+  },
+  copilot: {
+    run: runCopilot,
+    shell: (command) => ({ tool: "bash", input: { command, description: "Run" } }),
+    write: (path, file_text) => ({ tool: "create", input: { path, file_text } }),
+    read: (path) => ({ tool: "view", input: { path } }),
+    edit: (path, old_str, new_str) => ({ tool: "edit", input: { path, old_str, new_str } }),
+    told: "stdout",
+  },
+  codex: {
+    run: runCodex,
+    shell: (cmd) => ({ tool: "exec_command", input: { cmd } }),
+    write: (path, text) => patch(`*** Add File: ${path}`, `+${text}`),
+    read: (path) => ({ tool: "exec_command", input: { cmd: `cat ${path}` } }),
+    edit: (path, from, to) => patch(`*** Update File: ${path}`, "@@", `-${from}`, `+${to}`),
+  },
+  gemini: {
+    run: runGemini,
+    shell: (command) => ({ tool: "run_shell_command", input: { command } }),
+    write: (file_path, content) => ({ tool: "write_file", input: { file_path, content } }),
+    read: (file_path) => ({ tool: "read_file", input: { file_path } }),
+    edit: (file_path, old_string, new_string) => (
+      { tool: "replace", input: { file_path, old_string, new_string, instruction: "Change it" } }
+    ),
+    told: "stderr",
+  },
+};
+
+const NO_DEBUGGER = `export const gate = {
+  id: "no-debugger",
+  severity: "critical",
+  appliesTo: [".js"],
+  async check(context) {
+    const findings = [];
+    for (const file of await context.targetFiles(this.appliesTo)) {
+      if (!(await context.readFile(file)).includes("debugger")) continue;
+      findings.push({ file, line: 1, rule: "no-debugger", message: "Remove the debugger statement" });
+    }
+    return { gate: this.id, passed: !findings.length, severity: "critical", findings };
+  },
+};
+`;
+const BREAK = "sed -i.old 's/a + b/a - b/' add.js && rm add.js.old";
+
+const stops = (box) => box.log().filter(({ type }) => type === "stop").map((e) => e.outcome);
+
+/** A project with a test, prettier, a gate of its own and a remote, and gate installed. */
+async function project(agent) {
+  const box = await sandbox({
+    ...nodeProject(),
+    ".prettierrc": "{}",
+    ".gate/gates/no_debugger.gate.ts": NO_DEBUGGER,
+  });
+  box.linkPackages(["prettier"]);
+  await box.sh("git init -q --bare ../remote && git remote add origin ../remote");
+  await succeed(box, ["install", "--agent", agent]);
+  box[Symbol.asyncDispose] = async () => {
+    await box.gate(["uninstall"]);
+    await Deno.remove(box.folder, { recursive: true });
+  };
+  return box;
+}
+
+for (const [agent, client] of Object.entries(CLIENTS)) {
+  const { run, shell, write, read, edit } = client;
+
+  testWith(
+    [agent],
+    `${agent}: formats, guards, and holds a tool and a stop until fixed`,
+    async () => {
+      await using box = await project(agent);
+      const file = box.path("sum.js");
+      const seen = {};
+      /** Keeps the answer to the step before under `name`, with the file as it then was. */
+      const after = (name, turn) => (_body, { text }) => {
+        seen[name] = { text, file: box.read(file), other: box.read("other.txt") };
+        return turn;
+      };
+      const { code, stderr, requests } = await run(box, [
+        write(file, "export const  sum=1"),
+        after("write", shell("git push origin main")),
+        after("push", edit(file, "export const sum = 1;", "debugger;")),
+        after("violation", write(box.path("other.txt"), "other")),
+        after("denied", read(file)),
+        after("read", edit(file, "debugger;", "export const sum = 2;")),
+        after("fix", write(box.path("other.txt"), "other")),
+        after("released", shell(BREAK)),
+        { text: "All done." },
+        after("stop", shell("git checkout add.js")),
+      ]);
+      assertEquals([code, requests.length], [0, 11], stderr);
+      assertEquals(seen.write.file, "export const sum = 1;\n");
+      assertMatch(seen.push.text, /protected/);
+      assertEquals(await box.sh("git ls-remote origin"), "");
+      assertStringIncludes(seen.violation.text, "Remove the debugger statement");
+      assertStringIncludes(seen.denied.text, "sum.js:1");
+      assertEquals(seen.denied.other, undefined);
+      assertStringIncludes(seen.read.text, "debugger;");
+      assertEquals(seen.released.other.trim(), "other");
+      assertStringIncludes(seen.stop.text, "adds two numbers");
+      assertEquals(stops(box), ["blocked", "fixed"]);
+    },
+  );
+
+  testWith(
+    [agent],
+    `${agent}: lets a model that never fixes go at the cap, registered twice`,
+    async () => {
+      await using box = await project(agent);
+      Deno.symlinkSync(GATE, `${box.bin}/gate`);
+      await succeed(box, ["install", "--project"]);
+      await box.commit();
+      // A tool call between stops resets some clients' own signs of a loop.
+      const idle = [1, 2, 3].flatMap((n) => [{ text: `Done ${n}.` }, shell(`touch ${n}.txt`)]);
+      const result = await run(box, [shell(BREAK), ...idle]);
+      assertEquals([result.code, result.requests.length], [0, 8], result.stderr);
+      assertEquals(stops(box), ["blocked", "blocked", "blocked", "released"]);
+      // `codex exec` shows no notices.
+      if (client.told) assertStringIncludes(result[client.told], "Still failing: test");
+    },
+  );
+
+  testWith([agent], `${agent}: the person's force exit lets one stop through`, async () => {
+    await using box = await project(agent);
+    const prompt = client.forceExit ?? 'gate force-exit "flaky test"';
+    assertEquals((await run(box, [], { prompt })).requests, []);
+    assertEquals((await run(box, [shell(BREAK)])).requests.length, 2);
+    assertEquals(box.log().at(-1).message, "bypassed: flaky test");
+    assertEquals(runs(box), []);
+  });
+}
+
+testWith(["claude"], "claude: the model can neither call nor schedule /force-exit", async () => {
+  await using box = await project("claude");
+  const { requests } = await runClaude(box, [
+    { tool: "Skill", input: { skill: "force-exit", args: "mine" } },
+    { tool: "CronCreate", input: { cron: "* * * * *", prompt: '/force-exit "mine"' } },
+    CLIENTS.claude.shell(`${GATE} force-exit mine`),
+    CLIENTS.claude.shell(BREAK),
+  ]);
+  assertStringIncludes(requests[1].text, "disable-model-invocation");
+  for (const { text } of requests.slice(2, 4)) assertMatch(text, /hook error: .*person/);
+  assertEquals(box.log().filter(({ type }) => type === "bypass"), []);
+  assertEquals(stops(box)[0], "blocked");
+});
+
+testWith(["copilot"], "copilot: a nested subagent's work is checked at the main stop", async () => {
+  await using box = await project("copilot");
+  const input = { name: "a", description: "Work", agent_type: "general-purpose", mode: "sync" };
+  const task = (prompt) => ({ tool: "task", input: { ...input, prompt } });
+  await runCopilot(box, [task("Outer"), task("Inner"), CLIENTS.copilot.shell(BREAK)]);
+  assertEquals(stops(box), ["blocked", "blocked", "blocked", "released"]);
+});
+
+testWith(["copilot"], "copilot: Claude Code's project settings alone hold it too", async () => {
+  await using box = await project("claude");
+  Deno.symlinkSync(GATE, `${box.bin}/gate`);
+  await succeed(box, ["install", "--project", "--agent", "claude"]);
+  const { shell, write } = CLIENTS.copilot;
+  const script = [write(box.path("a.js"), "let  a"), shell("git push origin main"), shell(BREAK)];
+  const { requests } = await runCopilot(box, script);
+  assertEquals(box.read("a.js"), "let a;\n");
+  assertMatch(requests[2].text, /protected/);
+  assertStringIncludes(requests[4].text, "adds two numbers");
+});
+
+testWith(
+  ["codex"],
+  "codex: each file of a patch is formatted, and a deleted one skipped",
+  async () => {
+    await using box = await project("codex");
+    box.write({ "b.js": "let b;\n", "c.js": "let c;\n" });
+    await box.commit();
+    let files;
+    await runCodex(box, [
+      patch(
+        ...["*** Add File: a.js", "+let  a"],
+        ...["*** Update File: b.js", "*** Move to: d.js", "@@", "-let b;", "+let  d"],
+        "*** Delete File: c.js",
+      ),
+      () => void (files = ["a.js", "b.js", "c.js", "d.js"].map((name) => box.read(name))),
+    ]);
+    assertEquals(files, ["let a;\n", undefined, undefined, "let d;\n"]);
+    assertEquals(box.log().filter(({ type }) => type === "error"), []);
+  },
+);
+
+testWith(["codex"], "codex: doctor passes just when the client has the approvals", async () => {
+  await using box = await project("codex");
+  const healthy = async () => (await box.gate(["doctor", "--agent", "codex"])).code === 0;
+  assert(!await healthy());
+  const approvals = (await hooksOfCodex(box))
+    .map(({ key, currentHash }) => `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
+  box.write({ "../home/.codex/config.toml": approvals.join("") });
+  await succeed(box, ["install", "--agent", "codex"]);
+  assert(await healthy());
+  await runCodex(box, [], { approved: false });
+  assertEquals(stops(box), ["unchanged"]);
+});
+
+/** What the client's review dialog would list. */
+async function hooksOfCodex(box) {
+  box.provide("codex");
+  const server = box.spawn([`${box.bin}/codex`, "app-server"]);
+  const stdin = server.stdin.getWriter();
+  const messages = [
+    { id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "1" } } },
+    { id: 2, method: "hooks/list", params: { cwds: [box.root] } },
+  ];
+  await stdin.write(
+    new TextEncoder().encode(messages.map((m) => `${JSON.stringify(m)}\n`).join("")),
+  );
+  let output = "";
+  let answer;
+  for await (const text of server.stdout.pipeThrough(new TextDecoderStream())) {
+    answer = (output += text).match(/^\{"id":2,.*\n/m)?.[0];
+    if (answer) break;
+  }
+  await Promise.all([stdin.close(), server.stderr.cancel(), server.status]);
+  return JSON.parse(answer).result.data[0].hooks;
+}
