@@ -50,6 +50,7 @@ export function appendItem(text: string, container: Node, value: unknown, key?: 
 
   // The item goes after any comment that follows the last one, and the comma goes before it.
   const at = text.slice(0, close).trimEnd().length;
+  if (last && commaAfter(text, last) !== undefined) return splice(text, at, at, `${item},`);
   const added = splice(text, at, at, item);
   return last ? splice(added, endOf(last), endOf(last), ",") : added;
 }

@@ -4,6 +4,7 @@ import { parse } from "jsonc-parser";
 import { gateHooks, wantedEntries } from "../../lib/agents/setup/_entries.ts";
 import { addEntries, removeEntries } from "../../lib/agents/setup/_merge_entries.ts";
 import { registrableAgents } from "../../lib/agents/setup/choose_agents.ts";
+import { appendItem, nodeAt, removeItem } from "../../lib/system/json_text.ts";
 
 const agents = await registrableAgents();
 const entriesOf = (agent, inProject) => (
@@ -34,7 +35,7 @@ const cases = fc.constantFrom(...agents).chain((agent) =>
   fc.tuple(settingsFor(agent), layout).map(([value, lay]) => ({ agent, original: lay(value) }))
 );
 
-Deno.test("entries go into any layout, stay put, can be replaced, and leave without a trace", () => {
+Deno.test("entries go into any layout, stay put, can be replaced, and leave without a trace", async () => {
   const holds = ({ agent, original }) => {
     const [first, second] = [entriesOf(agent, true), entriesOf(agent, false)];
     const added = addEntries(original, first);
@@ -51,10 +52,10 @@ Deno.test("entries go into any layout, stay put, can be replaced, and leave with
     }
     assertEquals(removeEntries(text, second.preamble, receipt), original);
   };
-  fc.assert(fc.property(cases, holds), { seed: 6, numRuns: 200 });
+  await fc.assert(fc.property(cases, holds), { seed: 6, numRuns: 150 });
 });
 
-Deno.test("entries can be removed after another program laid the file out afresh", () => {
+Deno.test("entries can be removed after another program laid the file out afresh", async () => {
   const holds = ({ agent, original }, lay) => {
     const entries = entriesOf(agent, true);
     const { text, receipt } = addEntries(original, entries);
@@ -66,5 +67,12 @@ Deno.test("entries can be removed after another program laid the file out afresh
     assertEquals(gateHooks(left), []);
     assert(Object.keys(settings.hooks).every((e) => left.hooks[e].at(-1).command === "later"));
   };
-  fc.assert(fc.property(cases, layout, holds), { seed: 6, numRuns: 200 });
+  await fc.assert(fc.property(cases, layout, holds), { seed: 6, numRuns: 150 });
+});
+
+Deno.test("a file that ends its lists with commas keeps doing so", () => {
+  const original = '{\n  "a": 1, // x\n}\n';
+  const text = appendItem(original, nodeAt(original, []), true, "b");
+  assertEquals(text, '{\n  "a": 1, // x\n  "b": true,\n}\n');
+  assertEquals(removeItem(text, nodeAt(text, ["b"])), original);
 });

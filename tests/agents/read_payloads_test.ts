@@ -190,5 +190,8 @@ Deno.test("a field of any type, or none, makes no adapter throw", async () => {
       assert(!event || event.cwd.startsWith("/") && event.launchFolder.startsWith("/"));
     }
   };
-  fc.assert(fc.property(fc.constantFrom(...agents), spoilt, holds), { seed: 6, numRuns: 1000 });
+  await fc.assert(fc.property(fc.constantFrom(...agents), spoilt, holds), {
+    seed: 6,
+    numRuns: 1000,
+  });
 });
