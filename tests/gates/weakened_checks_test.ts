@@ -14,7 +14,7 @@ test("refuses nonsense", () => {
 `;
 const FILES = {
   "package.json": {
-    scripts: { test: "npm run unit", unit: "sh scripts/unit.sh", lint: "true", build: "true" },
+    scripts: { test: "npm run unit", unit: "sh scripts/unit.sh", lint: "eslint .", build: "true" },
   },
   "scripts/unit.sh": "true\n",
   "eslint.config.js":
@@ -28,7 +28,10 @@ const FILES = {
   "src/lib.rs": "pub fn one() -> u8 { 1 }\n\n#[test]\nfn is_one() { assert_eq!(one(), 1); }\n",
   "src/test/java/FooTest.java": "class FooTest {\n  @Test\n  void works() { check(1); }\n}\n",
   "ruff.toml": "line-length = 100\n",
-  ".gate/config.jsonc": { gates: { verify: false, "test-deletion": false, "remind-tests": false } },
+  ".gate/config.jsonc": {
+    format: { when: "never" },
+    gates: { verify: false, "test-deletion": false, "remind-tests": false },
+  },
 };
 
 const replace = (file, from, to) => (box) =>
