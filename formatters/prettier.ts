@@ -40,6 +40,7 @@ export const prettier: Formatter = {
   installs: NODE_INSTALLS,
   ignoreFiles: [".prettierignore"],
   args: ({ path }) => ["--ignore-unknown", "--stdin-filepath", path],
+  hasWorker: true,
   read({ code, stdout }, input) {
     if (code) return undefined;
     // It prints nothing for a language that it does not know, and on stdin alone it drops a BOM.

@@ -1,6 +1,8 @@
 import { run } from "../system/run.ts";
 import { messageOf } from "../system/user_error.ts";
+import { askWorker } from "./_ask_worker.ts";
 import type { Plan } from "./_plan_file.ts";
+import { workerFor } from "./_worker_process.ts";
 import type { Output } from "./types.ts";
 
 export interface Failure {
@@ -21,8 +23,8 @@ export async function runFormatter(
   text: string,
   patience: Patience,
 ): Promise<string | Failure> {
-  const { formatter, target } = plan;
-  const output = await call(plan, await formatter.args(target), text, patience);
+  const { formatter } = plan;
+  const output = await outputFor(plan, text, patience);
   if (!output) return { status: "timed out", detail: `ran out of time (${patience.seconds} s)` };
   try {
     const read = formatter.read ?? (({ code, stdout }) => code ? undefined : stdout);
@@ -44,6 +46,20 @@ export async function isExcluded(plan: Plan, patience: Patience): Promise<boolea
 }
 
 /** Undefined when time ran out. */
+async function outputFor(
+  plan: Plan,
+  text: string,
+  patience: Patience,
+): Promise<Output | undefined> {
+  const { root, formatter, target } = plan;
+  const worker = workerFor(root, plan);
+  const answer = worker && await askWorker(worker, target.path, text, () => deadline(patience));
+  if (answer && "formatted" in answer) return { code: 0, stdout: answer.formatted, stderr: "" };
+  if (answer && "syntaxError" in answer) return { code: 2, stdout: "", stderr: answer.syntaxError };
+  if (answer && "timedOut" in answer) return undefined;
+  return call(plan, await formatter.args(target), text, patience);
+}
+
 async function call(
   { program, folder, formatter }: Plan,
   args: string[],

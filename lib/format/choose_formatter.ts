@@ -1,7 +1,6 @@
 import { basename, dirname, extname, join, relative, resolve } from "@std/path";
 import { FORMATTERS } from "../../formatters/mod.ts";
 import type { Config } from "../project/config.ts";
-import { matchesAny } from "../project/matches_any.ts";
 import { isExecutable } from "../system/which.ts";
 import type { FoundFile, Surroundings } from "./_surroundings.ts";
 import type { Formatter } from "./types.ts";
@@ -107,9 +106,10 @@ function choiceOf(around: Surroundings, from: string, formatter: Formatter, sign
 
 /** The last match wins, so that a project's rules override the user's. */
 async function settingFor(use: Use, path: string): Promise<Use[string] | undefined> {
-  for (const [glob, setting] of Object.entries(use).reverse()) {
-    if ((await matchesAny([glob]))(path)) return setting;
-  }
+  const rules = Object.entries(use).filter(([glob]) => glob);
+  if (!rules.length) return undefined;
+  const { matchesAny } = await import("../project/matches_any.ts");
+  return rules.findLast(([glob]) => matchesAny([glob])(path))?.[1];
 }
 
 function interpreterOf(firstLine: string): string | undefined {

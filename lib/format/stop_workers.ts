@@ -1,4 +1,10 @@
+import { statePath } from "../state/records.ts";
+import { listFolder, remove } from "../system/files.ts";
+import { killWorker } from "./_worker_process.ts";
+
 /** Ends every formatter worker of this user. */
-export function stopWorkers(): Promise<void> {
-  return Promise.resolve();
+export async function stopWorkers(): Promise<void> {
+  const folder = statePath("workers");
+  await Promise.all(listFolder(folder).map(({ name }) => killWorker(statePath("workers", name))));
+  remove(folder);
 }

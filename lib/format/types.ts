@@ -58,6 +58,8 @@ export interface Formatter {
   exclusion?: { args(target: Target): string[]; says: RegExp };
   /** It looks for its config from where it starts, so it starts in the file's folder. */
   startsBesideFile?: boolean;
+  /** It is prettier, which gate can keep loaded between edits. */
+  hasWorker?: boolean;
   env?: Record<string, string>;
   /** The formatted text, where that is not simply stdout after exit code 0. It may throw. */
   read?(output: Output, input: string): string | undefined;

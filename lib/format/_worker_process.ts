@@ -1,0 +1,90 @@
+import { dirname, join } from "@std/path";
+import {
+  makePrivateFolder,
+  readRecord,
+  statePath,
+  writePrivate,
+  writeRecord,
+} from "../state/records.ts";
+import { linkStatOf, orUndefined, readText, realPath, remove } from "../system/files.ts";
+import { nameFor } from "../system/hash.ts";
+import { startDetached } from "../system/start_detached.ts";
+import { which } from "../system/which.ts";
+import { VERSION } from "../version.ts";
+import type { Choice } from "./choose_formatter.ts";
+import type { Place } from "./worker/protocol.ts";
+
+/** A project's prettier worker, whether or not it is running. */
+export interface Worker {
+  root: string;
+  node: string;
+  place: Place;
+  socket: string;
+  record: string;
+}
+
+const PRETTIER_ENTRY = /^(.*)\/bin(?:\/prettier\.cjs|-prettier\.js)$/;
+
+/** The worker that can stand in for the chosen program, if one can. */
+export function workerFor(
+  root: string,
+  { formatter, program, folder }: Choice,
+): Worker | undefined {
+  const install = formatter.hasWorker && program && packageOf(program);
+  const node = install && which("node");
+  const sockets = node && socketFolder();
+  if (!sockets) return undefined;
+  const record = statePath("workers", `${nameFor(root)}.json`);
+  const socket = join(sockets, nameFor([record, VERSION, node].join("\0")));
+  return { root, node, place: { install, cwd: folder }, socket, record };
+}
+
+export function connect(socket: string): Promise<Deno.Conn | undefined> {
+  return Deno.connect({ transport: "unix", path: socket }).catch(() => undefined);
+}
+
+export async function isListening(socket: string): Promise<boolean> {
+  const connection = await connect(socket);
+  connection?.close();
+  return !!connection;
+}
+
+/** Starts the worker in place of any earlier one, and says whether it could. */
+export async function startWorker(worker: Worker, likely: string[] = []): Promise<boolean> {
+  const { root, node, place, socket, record } = worker;
+  const { workerScript } = await import("./worker/script.ts");
+  const script = record.replace(/json$/, "cjs");
+  try {
+    writePrivate(script, workerScript({ ...place, root, socket, record, likely }));
+    // Without the record, it exits by itself.
+    return writeRecord(record, { socket, pid: await startDetached([node, script], { cwd: root }) });
+  } catch {
+    return false;
+  }
+}
+
+/** Kills the worker that `record` names, which works on a stuck one too. */
+export async function killWorker(record: string): Promise<void> {
+  const { pid, socket } = readRecord<{ pid: number; socket: string }>(record) ?? {};
+  if (!pid || !socket) return;
+  // Once nothing listens, the process id may be another program's.
+  if (await isListening(socket)) orUndefined(() => Deno.kill(-pid, "SIGKILL"));
+  remove(socket);
+  remove(record);
+}
+
+/** The folder of the prettier package, behind a link or behind pnpm's script. */
+function packageOf(program: string): string | undefined {
+  const scripted = () => readText(program, 8192)?.match(/"\$basedir\/(\.\.\/[^"]+)"/)?.[1] ?? "";
+  return realPath(program).match(PRETTIER_ENTRY)?.[1] ??
+    realPath(join(dirname(program), scripted())).match(PRETTIER_ENTRY)?.[1];
+}
+
+/** A socket's path has about 100 bytes, which the state folder or TMPDIR can use up. */
+function socketFolder(): string | undefined {
+  const folder = `/tmp/gate-${Deno.uid()}`;
+  orUndefined(() => makePrivateFolder(folder));
+  const stat = linkStatOf(folder);
+  const isPrivate = stat?.isDirectory && stat.uid === Deno.uid() && !(stat.mode! & 0o077);
+  return isPrivate ? folder : undefined;
+}

@@ -1,0 +1,31 @@
+// One exchange a connection. Gate sends a request as a line of JSON. The worker at once sends a
+// newline, to show that it is alive, and then the reply.
+
+/** Where a prettier command would run. */
+export interface Place {
+  /** The folder of the prettier package. */
+  install: string;
+  cwd: string;
+}
+
+export interface Request extends Place {
+  path: string;
+  text: string;
+}
+
+export type Reply =
+  | { formatted: string }
+  | { syntaxError: string }
+  /** Something that the worker has loaded has changed since, so it has exited. */
+  | { stale: true }
+  /** Only the real command can say what is wrong. */
+  | { unable: true };
+
+export interface Settings extends Place {
+  root: string;
+  socket: string;
+  /** The worker lives for as long as this record holds its process id. */
+  record: string;
+  /** Absolute paths of files that are likely to be edited. */
+  likely: string[];
+}

@@ -1,0 +1,90 @@
+import type { Baseline } from "./format_near.ts";
+import { type Formatted, formatText, isLarge, type Prettier } from "./format_text.ts";
+import type { Place, Reply, Request, Settings } from "./protocol.ts";
+import { type NodeModules, watchReads } from "./watch_reads.ts";
+
+/** The worker's main function. It does one thing at a time, since each has its own folder. */
+export function serve(node: NodeModules, load: (path: string) => Prettier, settings: Settings) {
+  const { fs, net, process } = node;
+  const readUnwatched = fs.readFileSync;
+  const reads = watchReads(node);
+  const baselines = new Map<string, Baseline>();
+  let queue = Promise.resolve();
+  let lastRequest: number | undefined;
+  const enqueue = (job?: () => Promise<unknown>) =>
+    queue = queue.then(job).then(() => {}, () => {});
+
+  async function format({ install, cwd }: Place, path: string, text: string): Promise<Formatted> {
+    process.chdir(cwd);
+    const prettier = load(install);
+    await prettier.clearConfigCache();
+    if (!["index.mjs", "index.js"].some((entry) => reads.hasSeen(`${install}/${entry}`))) {
+      throw new Error("Loaded modules cannot be watched");
+    }
+    const config = await prettier.resolveConfig(path, { editorconfig: true });
+    return formatText(prettier, { ...config, filepath: path }, text, baselines);
+  }
+
+  async function answer({ path, text, ...place }: Request): Promise<Reply> {
+    if (reads.anyChanged()) return { stale: true };
+    try {
+      const { text: formatted, learn } = await format(place, path, text);
+      enqueue(learn);
+      return { formatted };
+    } catch (error) {
+      const { codeFrame, message } = Object(error);
+      if (/^No parser could be inferred/.test(message)) return { formatted: text };
+      return codeFrame ? { syntaxError: message.split("\n")[0] } : { unable: true };
+    }
+  }
+
+  fs.rmSync(settings.socket, { force: true });
+  net.createServer((socket) => {
+    let line = "";
+    socket.setEncoding("utf8").on("error", () => socket.destroy()).on("data", (chunk: string) => {
+      line += chunk;
+      if (!chunk.endsWith("\n")) return;
+      lastRequest = Date.now();
+      socket.write("\n");
+      enqueue(async () => {
+        const reply = await answer(JSON.parse(line));
+        // A failed import stays failed for the life of a process.
+        const isSpent = "stale" in reply || "unable" in reply;
+        if (isSpent) fs.rmSync(settings.socket, { force: true });
+        await new Promise<void>((sent) => {
+          socket.on("close", sent).end(JSON.stringify(reply), sent);
+          if (socket.destroyed) sent();
+        });
+        if (isSpent) process.exit();
+      });
+    });
+  }).listen(settings.socket);
+
+  // Until the first request, the time is free: load the usual parser and learn the large files.
+  const whileUnasked = (job: () => Promise<unknown>) =>
+    new Promise((done) => setTimeout(done, 20)).then(() => lastRequest ? queue : enqueue(job));
+  (async () => {
+    await whileUnasked(() => format(settings, `${settings.cwd}/a.ts`, "const a = (b: C) => d(b)"));
+    const large = settings.likely.filter((path) => {
+      const size = fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+      return isLarge(size / 4) && size < 600_000;
+    });
+    for (const path of large.slice(0, 3)) {
+      await whileUnasked(async () =>
+        (await format(settings, path, readUnwatched(path, "utf8"))).learn?.()
+      );
+    }
+  })().catch(() => {});
+
+  const started = Date.now();
+  const isOurs = () => JSON.parse(readUnwatched(settings.record, "utf8")).pid === process.pid;
+  setInterval(() => {
+    const isIdle = Date.now() - (lastRequest ?? started) > 15 * 60 * 1000;
+    const hasRecord = fs.existsSync(settings.record);
+    // A successor has taken the socket's name.
+    if (hasRecord && !isOurs()) process.exit();
+    if (hasRecord && !isIdle && fs.existsSync(settings.root)) return;
+    fs.rmSync(settings.socket, { force: true });
+    process.exit();
+  }, 500);
+}
