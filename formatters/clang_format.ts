@@ -9,5 +9,6 @@ export const clangFormat: Formatter = {
   unconfigured: "default",
   installs: [...PYTHON_INSTALLS, ...NODE_INSTALLS],
   args: ({ path }) => [`--assume-filename=${path}`],
+  declinesSilently: true,
   sample: { file: "a.c", before: "int  a( ){return 1;}\n", after: "int a() { return 1; }\n" },
 };

@@ -40,12 +40,13 @@ export const prettier: Formatter = {
   installs: NODE_INSTALLS,
   ignoreFiles: [".prettierignore"],
   args: ({ path }) => ["--ignore-unknown", "--stdin-filepath", path],
+  declinesSilently: true,
   hasWorker: true,
   read({ code, stdout }, input) {
     if (code) return undefined;
-    // It prints nothing for a language that it does not know, and on stdin alone it drops a BOM.
+    // It keeps a BOM in a file, but drops one on stdin.
     const lostMark = input.startsWith("\uFEFF") && !stdout.startsWith("\uFEFF");
-    return !stdout ? input : lostMark ? `\uFEFF${stdout}` : stdout;
+    return lostMark ? `\uFEFF${stdout}` : stdout;
   },
   sample: { file: "a.ts", before: "const  a:number=1\n", after: "const a: number = 1;\n" },
 };

@@ -15,5 +15,6 @@ export const shfmt: Formatter = {
     const ignores = texts(".editorconfig").some((text) => /^\s*ignore\s*=\s*true/m.test(text));
     return [...ignores ? ["--apply-ignore"] : [], "--filename", path];
   },
+  declinesSilently: true,
   sample: { file: "a.sh", before: "if a;then\nb\nfi\n", after: "if a; then\n\tb\nfi\n" },
 };

@@ -8,8 +8,8 @@ export interface FileNotes {
   settled?: string;
   /** The last text that was seen to be formatted, and when. */
   clean?: { text: string; at: number };
-  /** An edit in this session made the file. */
-  created?: boolean;
+  /** It was written in one piece, not changed from an earlier text. */
+  writtenWhole?: boolean;
 }
 
 export function readNotes(scope: Scope, path: string): FileNotes {

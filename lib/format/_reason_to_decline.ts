@@ -26,14 +26,14 @@ export async function reasonToDecline(
   formatted: string,
   patience: Patience,
 ): Promise<string | Failure | undefined> {
-  const { clean, created } = readNotes(scope, movedFrom);
+  const { clean, writtenWhole } = readNotes(scope, movedFrom);
   const wasSeenClean = async (text?: string | null) =>
     clean && text && clean.text === await hash(text);
   if (await wasSeenClean(original)) return undefined;
 
   let before = await textBeforeTurn(scope, movedFrom, original);
   // No edit made this file, so the shell did, perhaps by moving an old one.
-  if (before === null && original && !created) before = original;
+  if (before === null && original && !writtenWhole) before = original;
   if (before === null || before === undefined && !scope.project.gitFolder) return undefined;
   const cleanInThisTurn = clean && clean.at >= (toolsInTurn(scope.session)[0]?.at ?? Infinity);
   if (cleanInThisTurn && !original || await wasSeenClean(before)) return undefined;

@@ -6,9 +6,11 @@ import { workerFor } from "./_worker_process.ts";
 import type { Output } from "./types.ts";
 
 export interface Failure {
-  status: "failed" | "timed out";
+  status: "failed" | "timed out" | "declined";
   detail: string;
 }
+
+const NOT_TAKEN: Failure = { status: "declined", detail: "does not take it" };
 
 export interface Patience {
   /** For one run of a formatter. */
@@ -26,19 +28,22 @@ export async function runFormatter(
   const { formatter } = plan;
   const output = await outputFor(plan, text, patience);
   if (!output) return { status: "timed out", detail: `ran out of time (${patience.seconds} s)` };
+  if (output.stdout !== text && await isExcluded(plan, patience)) return NOT_TAKEN;
   try {
     const read = formatter.read ?? (({ code, stdout }) => code ? undefined : stdout);
     const formatted = read(output, text);
     if (formatted?.trim()) return formatted;
-    if (!output.code) return { status: "failed", detail: "printed nothing" };
-    return await failure(output.stderr || output.stdout || `exit code ${output.code}`);
+    if (output.code) {
+      return await failure(output.stderr || output.stdout || `exit code ${output.code}`);
+    }
+    return formatter.declinesSilently ? NOT_TAKEN : { status: "failed", detail: "printed nothing" };
   } catch (error) {
     return await failure(messageOf(error));
   }
 }
 
 /** Whether the formatter's own settings exclude the file, for one that has to be asked. */
-export async function isExcluded(plan: Plan, patience: Patience): Promise<boolean> {
+async function isExcluded(plan: Plan, patience: Patience): Promise<boolean> {
   const { exclusion } = plan.formatter;
   if (!exclusion) return false;
   const output = await call(plan, exclusion.args(plan.target), "", patience);

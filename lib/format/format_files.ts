@@ -7,7 +7,7 @@ import { addNotes } from "./_file_notes.ts";
 import { type Plan, planner } from "./_plan_file.ts";
 import { type EditedFile, reasonToDecline } from "./_reason_to_decline.ts";
 import { replaceText } from "./_replace_text.ts";
-import { type Failure, isExcluded, type Patience, runFormatter } from "./_run_formatter.ts";
+import { type Failure, type Patience, runFormatter } from "./_run_formatter.ts";
 
 export type { EditedFile };
 
@@ -94,7 +94,7 @@ async function apply(
     addNotes(scope, file.path, {
       settled,
       ...isClean && settled && { clean: { text: settled, at: Date.now() } },
-      ...file.original === null && { created: true },
+      ...!file.original && !file.movedFrom && { writtenWhole: true },
     });
     return result;
   }
@@ -102,7 +102,6 @@ async function apply(
   const formatted = await runFormatter(plan, plan.text, patience);
   if (typeof formatted !== "string") return settle(formatted);
   if (formatted === plan.text) return settle({ status: "clean" });
-  if (await isExcluded(plan, patience)) return settle({ status: "skipped", detail: "excludes it" });
   const reason = await reasonToDecline(scope, file, plan, formatted, patience);
   if (typeof reason === "string") return settle({ status: "declined", detail: reason });
   if (reason) return settle(reason);

@@ -56,6 +56,8 @@ export interface Formatter {
   args(target: Target): string[] | Promise<string[]>;
   /** For a program that forgets its exclusions on stdin: a call that reveals them. */
   exclusion?: { args(target: Target): string[]; says: RegExp };
+  /** It prints nothing for a file that it excludes or does not know. */
+  declinesSilently?: boolean;
   /** It looks for its config from where it starts, so it starts in the file's folder. */
   startsBesideFile?: boolean;
   /** It is prettier, which gate can keep loaded between edits. */

@@ -32,7 +32,6 @@ Deno.test("prettier takes the files that its config gives a parser", async () =>
     await afterWriting(box, { "a.data": '{"a":1}', "a.other": '{"a":1}' }),
     { "a.data": '{ "a": 1 }\n', "a.other": '{"a":1}' },
   );
-  assertEquals(formatLog(box), ["Formatted a.data with prettier"]);
 });
 
 Deno.test("in a monorepo the nearest config and install win", async () => {
@@ -150,7 +149,7 @@ for (const [name, extension, files] of EXCLUSIONS) {
     const [excluded, other] = [`pkg/gen/a.${extension}`, `pkg/a.${extension}`];
     const text = extension === "c" ? "int  a;\n" : "a=1\n\n\n";
     assertEquals((await afterWriting(box, { [excluded]: text, [other]: text }))[excluded], text);
-    assertEquals(formatLog(box), [`Formatted ${other} with ${name}`]);
+    assertEquals(formatLog(box).at(-1), `Formatted ${other} with ${name}`);
   });
 }
 

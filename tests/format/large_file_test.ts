@@ -20,7 +20,7 @@ const statements = (count) =>
 const members = repeat(12, (i) =>
   [
     `field${i} = ${i};`,
-    `\n/** Documented. */\nasync method${i}() { ${statements(5)} }`,
+    `\n/** Documented. */\nasync method${i}() { ${statements(5)}\n}`,
     `[key${i}]() {}`,
   ][i % 3]);
 /** One comment makes it large, and leaves it quick to format whole and dense with boundaries. */
@@ -29,8 +29,8 @@ ${statements(7)}
 /* ${"padding ".repeat(2500)} */
 first(); second(); third();
 export class Huge extends Base { ${members} }
-describe("suite", () => { ${statements(10)} });
-(function () { "use strict"; ${statements(6)} })();
+describe("suite", () => { ${statements(10)}\n});
+(function () { "use strict"; ${statements(6)}\n})();
 export default a;`;
 
 /** Formats as the worker does, and records how much text each call gave to prettier. */
@@ -69,13 +69,13 @@ for (
         text = expected ?? text;
       }
     });
-    await fc.assert(property, { seed: 9, numRuns: Number(Deno.env.get("RUNS") ?? 40) });
+    await fc.assert(property, { seed: 9, numRuns: 100 });
     assert(partial >= 10, `only ${partial} edits took the quick path`);
   });
 }
 
 Deno.test("an edit deep in one huge class, namespace or function formats only an excerpt", async () => {
-  const methods = repeat(400, (i) => `method${i}() { return compute(${i}, "some text"); }`);
+  const methods = repeat(500, (i) => `method${i}() { return compute(${i}, "some text"); }`);
   const calls = repeat(800, (i) => `compute(${i}, "some text");`);
   const options = { filepath: "a.ts" };
   for (

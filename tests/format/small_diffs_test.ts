@@ -84,7 +84,7 @@ Deno.test("each edit to a clean file runs the formatter once, and the stop not a
   assertEquals(calls(box), 2);
 });
 
-Deno.test("the spread is the number of changed lines that the edit did not write", () => {
+Deno.test("the spread is the number of changed lines that the edit did not write", async () => {
   const line = fc.record({ isEdited: fc.boolean(), isUntidy: fc.boolean() });
   const property = fc.property(fc.array(line, { maxLength: 200 }), (kinds) => {
     const text = (make) => lines(kinds.length, (index) => make(kinds[index], index));
@@ -94,7 +94,7 @@ Deno.test("the spread is the number of changed lines that the edit did not write
     const expected = kinds.filter(({ isEdited, isUntidy }) => isUntidy && !isEdited).length;
     assertEquals(countSpread(before.replaceAll("\n", "\r\n"), edited, formatted), expected);
   });
-  fc.assert(property, { seed: 2 });
+  await fc.assert(property, { seed: 2 });
 });
 
 Deno.test("lines inserted between untouched ones count as spread", () => {

@@ -21,7 +21,10 @@ export interface Part {
 
 export interface Node {
   type: string;
-  range: [number, number];
+  /** Parsers give either this or `start` and `end`. */
+  range?: [number, number];
+  start: number;
+  end: number;
   program?: Node;
   body?: Node | Node[];
   key?: Node;
@@ -49,7 +52,8 @@ export function outline(tree: Node, text: string, jsxIsGuessed: boolean): Block 
       : undefined;
     const { body } = node;
     if (inner && Array.isArray(body) && body.length && !body.some(hasLiteralKey)) {
-      return [blockOf(body, node.range[0] + 1, node.range[1] - 1, inner)];
+      const [start, end] = node.range ?? [node.start, node.end];
+      return [blockOf(body, start + 1, end - 1, inner)];
     }
     return Object.values(node).flatMap((child) => blocksIn(child, inner));
   }
@@ -62,7 +66,7 @@ export function outline(tree: Node, text: string, jsxIsGuessed: boolean): Block 
       const part = parts[parts.length - 1];
       part.blocks.push(...blocksIn(member, context));
       part.pinned ||= member === firstModuleLine || member.type === "ExportDefaultDeclaration";
-      restOfLine.lastIndex = member.range[1];
+      restOfLine.lastIndex = member.range?.[1] ?? member.end;
       if (member === members[members.length - 1] || !restOfLine.test(text)) continue;
       part.end = restOfLine.lastIndex;
       parts.push({ start: part.end, end, pinned: false, blocks: [] });

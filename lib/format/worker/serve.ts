@@ -33,7 +33,7 @@ export function serve(node: NodeModules, load: (path: string) => Prettier, setti
       return { formatted };
     } catch (error) {
       const { codeFrame, message } = Object(error);
-      if (/^No parser could be inferred/.test(message)) return { formatted: text };
+      if (/^No parser could be inferred/.test(message)) return { formatted: "" };
       return codeFrame ? { syntaxError: message.split("\n")[0] } : { unable: true };
     }
   }
