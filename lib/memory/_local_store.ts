@@ -70,12 +70,12 @@ export function readCandidates(scope: string, terms: string[]): Memory[] {
     for (const term of shared) holders.set(term, (holders.get(term) ?? 0) + group.length);
   }
   const worth = (term: string) => weightOf(term) * Math.log1p(lines.length / holders.get(term)!);
-  return groups.map(({ shared, group }) => ({
+  const scored = groups.map(({ shared, group }) => ({
     group,
     score: shared.reduce((sum, term) => sum + worth(term), 0),
-  }))
-    .sort((a, b) => b.score - a.score).slice(0, MAX_CANDIDATES)
-    .flatMap(({ group }) => group.slice(0, MAX_CANDIDATES)).slice(0, MAX_CANDIDATES).flatMap(parse);
+  }));
+  return scored.sort((a, b) => b.score - a.score).flatMap(({ group }) => group)
+    .slice(0, MAX_CANDIDATES).flatMap(parse);
 }
 
 function parse(line: string): Memory[] {

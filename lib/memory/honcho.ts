@@ -90,10 +90,8 @@ export class Honcho {
     await this.send();
     if (this.#waiting().length) return;
     await this.#attempt(async () => {
-      await new HonchoApi(this.server, AbortSignal.timeout(DEADLINE_MS.hook)).search(
-        "none",
-        "gate",
-      );
+      const asInHook = new HonchoApi(this.server, AbortSignal.timeout(DEADLINE_MS.hook));
+      await asInHook.search("none", "gate");
       remove(`${this.#folder}.json`);
     });
   }

@@ -1,8 +1,8 @@
 import { dirname } from "@std/path";
-import { applyEdits, modify } from "jsonc-parser";
 import { userConfigPath } from "../project/config.ts";
 import { makePrivateFolder } from "../state/records.ts";
 import { exists } from "../system/files.ts";
+import { appendItem, nodeAt, replaceItem } from "../system/json_text.ts";
 import { messageOf, UserError } from "../system/user_error.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
 
@@ -10,7 +10,7 @@ import { writeAtomic } from "../system/write_atomic.ts";
 export function switchMemory(enabled: boolean): void {
   const file = userConfigPath();
   try {
-    const stored = exists(file) ? Deno.readTextFileSync(file) : "{}\n";
+    const stored = exists(file) ? Deno.readTextFileSync(file) : "";
     const [, mark, text] = /^(\ufeff?)([^]*)$/.exec(stored)!;
     makePrivateFolder(dirname(file));
     writeAtomic(file, mark + withSwitch(text, enabled), 0o600);
@@ -20,15 +20,11 @@ export function switchMemory(enabled: boolean): void {
 }
 
 function withSwitch(text: string, enabled: boolean): string {
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const formattingOptions = {
-    insertSpaces: !indent.startsWith("\t"),
-    tabSize: indent.length,
-    eol: text.includes("\r\n") ? "\r\n" : "\n",
-    keepLines: true,
-  };
-  return applyEdits(
-    text,
-    modify(text, ["memory", "enabled"], enabled, { formattingOptions, getInsertionIndex: () => 0 }),
-  );
+  const [root, memory, setting] = [[], ["memory"], ["memory", "enabled"]]
+    .map((path) => nodeAt(text, path));
+  if (setting) return replaceItem(text, setting, enabled);
+  if (memory) return appendItem(text, memory, enabled, "enabled");
+  if (root) return appendItem(text, root, { enabled }, "memory");
+  // The file is empty, or has only comments.
+  return withSwitch(`${text}${/[^\n]$/.test(text) ? "\n" : ""}{}\n`, enabled);
 }

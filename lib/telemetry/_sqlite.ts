@@ -38,13 +38,12 @@ export async function writeDatabase(path: string, script: string, signal: AbortS
 
 /** The rows of `SELECT columns rest`, with each value as text. */
 export async function select(path: string, columns: string[], rest: string, signal: AbortSignal) {
-  const query = `SELECT ${
-    columns.map((column) => `quote(${column})`).join(" || ' ' || ")
-  } ${rest};`;
+  const quoted = columns.map((column) => `quote(${column})`).join(" || ' ' || ");
+  const query = `SELECT ${quoted} ${rest};`;
   const output = await runNative(path, query, signal) ??
     await (await import("./_wasm_sqlite.ts")).readWithWasm(path, query);
   const values = [...output.matchAll(/'((?:[^']|'')*)'|\S+/g)]
-    .map(([bare, quoted]) => quoted?.replaceAll("''", "'") ?? bare);
+    .map(([bare, text]) => text?.replaceAll("''", "'") ?? bare);
   return [...Map.groupBy(values, (_, index) => Math.floor(index / columns.length)).values()];
 }
 

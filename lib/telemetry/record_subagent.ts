@@ -23,11 +23,22 @@ export async function recordSubagent(context: HookContext<"subagent-stop">): Pro
     const event = await eventOf(context);
     const signal = AbortSignal.timeout(WRITE_DEADLINE_MS);
     if (!enqueue(event)) await writeEvents(database, [event], signal);
-    else if (isQuickToWrite(database) && queuedFiles().length <= MAX_QUICK_EVENTS) {
-      await flushQueue(database, LOCK_PATIENCE_MS, signal);
-    } else await startDetached([...selfCommand(), "stats", "--flush"], { cwd: "/" });
+    else if (!await flushIfQuick(database, signal)) {
+      await startDetached([...selfCommand(), "stats", "--flush"], { cwd: "/" });
+    }
   } catch (error) {
     log({ type: "error", message: `telemetry: cannot write ${database}: ${messageOf(error)}` });
+  }
+}
+
+async function flushIfQuick(database: string, signal: AbortSignal): Promise<boolean> {
+  if (!isQuickToWrite(database) || queuedFiles().length > MAX_QUICK_EVENTS) return false;
+  try {
+    await flushQueue(database, LOCK_PATIENCE_MS, signal);
+    return true;
+  } catch (error) {
+    if (signal.aborted) return false;
+    throw error;
   }
 }
 

@@ -8,8 +8,8 @@ Deno.test("on and off change one key of the user's config, however it is written
   await box.gate(["memory", "on"]);
   assertEquals(box.read(CONFIG), '{\n  "memory": {\n    "enabled": true\n  }\n}\n');
   const edits = {
-    '\ufeff{\r\n\t// mine\r\n\t"notify": false, // quiet\r\n}\r\n':
-      '\ufeff{\r\n\t"memory": {\r\n\t\t"enabled": true\r\n\t},\r\n\t// mine\r\n\t"notify": false, // quiet\r\n}\r\n',
+    '\ufeff{\r\n\t// mine\r\n\t"notify": false // quiet\r\n}\r\n':
+      '\ufeff{\r\n\t// mine\r\n\t"notify": false, // quiet\r\n\t"memory": {\r\n\t\t"enabled": true\r\n\t}\r\n}\r\n',
     '{ "memory": {"enabled":false /* later */} }': '{ "memory": {"enabled":true /* later */} }',
   };
   for (const [before, after] of Object.entries(edits)) {
@@ -17,7 +17,15 @@ Deno.test("on and off change one key of the user's config, however it is written
     await box.gate(["memory", "on"]);
     assertEquals(box.read(CONFIG), after);
   }
-  for (const before of ["", "// nothing yet", '{"memory": {}}', '{"stop":{"maxBlocks":2}} // x']) {
+  for (
+    const before of [
+      "",
+      "// nothing yet",
+      '{"notify": true, // x\n}',
+      '{"memory": {}}',
+      '{"stop":{"maxBlocks":2}} // x',
+    ]
+  ) {
     box.write({ [CONFIG]: before });
     for (const state of ["on", "off"]) {
       await box.gate(["memory", state]);

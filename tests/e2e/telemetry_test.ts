@@ -27,3 +27,24 @@ testWith(["claude", "sqlite3"], "a Claude Code subagent gives a row with its tok
     session_id: output.session_id,
   }]);
 });
+
+testWith(
+  ["claude", "sqlite3"],
+  "a subagent that Claude Code resumes is still one row",
+  async () => {
+    await using box = await sandbox({}, { tools: ["claude"] });
+    await box.gate(["install", "--agent", "claude"]);
+    const task = { description: "Think", prompt: "Think.", subagent_type: "general-purpose" };
+    const { subagentRequests } = await runClaude(box, [
+      { tool: "Agent", input: { ...task, run_in_background: false } },
+      async () => {
+        const [{ agent_id }] = await sql(box, "SELECT agent_id FROM events");
+        return { tool: "SendMessage", input: { to: agent_id, summary: "More", message: "Go on." } };
+      },
+    ]);
+    assertEquals(subagentRequests.length, 2);
+    assertEquals(await sql(box, "SELECT input_tokens, output_tokens FROM events"), [
+      { input_tokens: 300, output_tokens: 14 },
+    ]);
+  },
+);

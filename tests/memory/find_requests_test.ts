@@ -135,12 +135,12 @@ Deno.test("only a request that says so is global", () => {
   assertEquals(global, marked);
 });
 
-Deno.test("a code block hides any request, and what is saved was in the prompt", () => {
+Deno.test("a code block hides any request, and what is saved was in the prompt", async () => {
   const piece = fc.oneof(fc.constantFrom(...SAVED_WHOLE), fc.string({ unit: "grapheme" }));
   const property = fc.property(fc.array(piece), (pieces) => {
     const prompt = pieces.join(" ").replace(/[`~]/g, "").replace(/\s+/g, " ");
     assertEquals(textsIn(`\`\`\`\n${prompt}\n\`\`\``), []);
     for (const text of textsIn(prompt)) assert(prompt.includes(text), text);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -63,6 +63,7 @@ testBothWays("a subagent is one row, which its resumption updates", async ({ box
 
 testBothWays("fifty hooks at once give fifty rows", async ({ box, agent }) => {
   await Promise.all(Array.from({ length: 50 }, (_, n) => finish(agent, `a${n}`, { input: n + 1 })));
+  await eventually(() => !queued(box));
   assertEquals(
     await sql(box, "SELECT count(*) AS n, sum(input_tokens) AS tokens FROM events"),
     [{ n: 50, tokens: 1275 }],
