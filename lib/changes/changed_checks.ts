@@ -21,8 +21,9 @@ export function holdsScripts(path: string): boolean {
  * directly or through other scripts, or a program in the project that one of them starts.
  */
 export function changedChecks(root: string, checks: Check[], files: ChangedText[]): string[] {
+  const withWider = checks.flatMap((check) => [check, { ...check, ...check.partOf }]);
   const byPath = new Map(files.map((file) => [file.path, file]));
-  return [...Map.groupBy(checks, ({ folder }) => folder)].flatMap(([folder, inFolder]) => {
+  return [...Map.groupBy(withWider, ({ folder }) => folder)].flatMap(([folder, inFolder]) => {
     const names = ["package.json", "deno.json", "deno.jsonc", "Makefile", "makefile", "justfile"];
     const changed = files.map(({ path }) => path).filter((path) =>
       dirname(path) === (folder || ".")

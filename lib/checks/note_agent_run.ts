@@ -11,7 +11,8 @@ export async function noteAgentRun(context: HookContext<"after-tool">, text: str
   const snapshot = readSnapshot(context);
   const [, moveTo = ".", typed] = text.trim().match(/^(?:cd +([\w./@-]+) *&& *)?(.*)$/s)!;
   const command = canonical(typed);
-  const candidates = snapshot?.checks?.filter(({ run }) => canonical(run) === command);
+  const candidates = snapshot?.checks?.flatMap((check) => [check, { ...check, ...check.partOf }])
+    .filter(({ run }) => canonical(run) === command);
   if (!snapshot?.tree || !candidates?.length) return;
 
   // After a `cd`, the agent reports the new folder, so the one before the call counts.
