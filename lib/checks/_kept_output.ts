@@ -1,12 +1,12 @@
-const MB = 2 ** 20;
+const KB = 1024;
 /** Output up to this size is kept whole. */
-const MAX_KEPT_BYTES = 4 * MB;
-const HEAD_BYTES = 1 * MB;
-const DROPPED_AT_ONCE = 2 * MB;
-const SCANNED_AT_ONCE = 64 * 1024;
+const MAX_KEPT_BYTES = 4096 * KB;
+const HEAD_BYTES = 64 * KB;
+const TAIL_BYTES = 256 * KB;
+const SCANNED_AT_ONCE = 32 * KB;
 const EXCERPT_CHARS = 1500;
 const EXCERPTS_PER_SIGN = 100;
-const GAP = "\n[…]\n";
+const GAP = "\n[...]\n";
 
 /** Each has its own allowance, so that a flood of logged errors cannot crowd out a failed test. */
 const SIGNS = [/FAIL|not ok |[✖✕●]|Assertion|panic|Traceback/g, /[Ee]rror|ERROR|failed/g];
@@ -36,6 +36,7 @@ export class KeptOutput {
 
   /** What a terminal would be left showing, without colour. */
   text(): string {
+    if (this.cut) this.#dropMiddle();
     const kept = this.#bytes.subarray(0, this.#size);
     const parts = this.cut
       ? [kept.subarray(0, HEAD_BYTES), ...this.#excerpts, kept.subarray(HEAD_BYTES)]
@@ -44,21 +45,23 @@ export class KeptOutput {
   }
 
   #dropMiddle(): void {
-    const end = HEAD_BYTES + DROPPED_AT_ONCE;
-    for (let start = HEAD_BYTES; start < end; start += SCANNED_AT_ONCE) this.#keepExcerpts(start);
-    this.#bytes.copyWithin(HEAD_BYTES, end);
-    this.#size -= DROPPED_AT_ONCE;
+    const end = this.#size - TAIL_BYTES;
+    for (let start = HEAD_BYTES; start < end; start += SCANNED_AT_ONCE) {
+      this.#keepExcerpts(start, Math.min(SCANNED_AT_ONCE, end - start));
+    }
+    this.#bytes.copyWithin(HEAD_BYTES, end, this.#size);
+    this.#size = HEAD_BYTES + TAIL_BYTES;
     this.cut = true;
   }
 
-  #keepExcerpts(start: number): void {
-    const overlapping = this.#bytes.subarray(start, start + SCANNED_AT_ONCE + EXCERPT_CHARS);
+  #keepExcerpts(start: number, length: number): void {
+    const overlapping = this.#bytes.subarray(start, start + length + EXCERPT_CHARS);
     const text = new TextDecoder().decode(overlapping);
     for (const sign of this.#signs) {
       sign.pattern.lastIndex = 0;
       while (sign.left > 0) {
         const at = sign.pattern.exec(text)?.index;
-        if (at === undefined) break;
+        if (at === undefined || at >= length) break;
         const from = Math.max(text.lastIndexOf("\n", at) + 1, at - EXCERPT_CHARS / 3);
         // As bytes, because a slice of a string would hold on to the whole of it.
         this.#excerpts.push(new TextEncoder().encode(text.slice(from, from + EXCERPT_CHARS)));

@@ -2,6 +2,7 @@ import { clip } from "../enforce/describe_findings.ts";
 
 const MAX_LINE_CHARS = 240;
 const TAIL_LINES = 12;
+const ENDING_CHARS = 20_000;
 const MAX_ERRORS = 20;
 /** A failure's heading is followed by its explanation. */
 const LINES_AFTER = 4;
@@ -23,7 +24,7 @@ const NOISE = [
   /^\tat (?:java|jdk|org\.(?:junit|gradle|apache))|^\s*\S.*\(node:[\w/]+:\d+:\d+\)$|^\s*node:\S+$/,
   // Passes, bookkeeping and rules.
   /^\s*(?:[✓✔] |ok \d|PASS |# Subtest|(?:duration_ms|failureType|type|location): )|^[\s#=_.⎯─━^~-]*$/,
-  /^\[…\]$/,
+  /^\[\.{3}\]$/,
 ];
 
 /**
@@ -41,7 +42,7 @@ export function notableLines(output: string, limit: number, shown = ""): string 
   function choose({ start, text }: Line, reserved = 0): boolean {
     const shape = text.replace(/\d+/g, "");
     const repeated = !isShort && shapes.has(`${shape}\n`) || shown.includes(text.trim());
-    if (chosen.has(start) || repeated || NOISE.some((noise) => noise.test(text))) return true;
+    if (chosen.has(start) || repeated || isNoise(text)) return true;
     const fitted = chosen.size ? text : clip(text, room - 1);
     if (fitted.length + 1 > room - reserved) return false;
     shapes.add(shapes.has(shape) ? `${shape}\n` : shape);
@@ -63,11 +64,16 @@ export function notableLines(output: string, limit: number, shown = ""): string 
       if (++errors === MAX_ERRORS) break;
     }
   }
-  const wanted = isShort ? Infinity : chosen.size + (shown ? 0 : TAIL_LINES);
-  for (const line of [...linesFrom(output, Math.max(0, output.length - 20_000))].reverse()) {
-    if (chosen.size >= wanted || !choose(line)) break;
+  const ending = [...linesFrom(output, Math.max(0, output.length - ENDING_CHARS))]
+    .filter(({ text }) => !isNoise(text));
+  for (const line of ending.slice(isShort ? 0 : shown ? -TAIL_LINES / 3 : -TAIL_LINES).reverse()) {
+    if (!choose(line)) break;
   }
   return [...chosen].sort(([a], [b]) => a - b).map(([, text]) => text).join("\n");
+}
+
+function isNoise(text: string): boolean {
+  return NOISE.some((noise) => noise.test(text));
 }
 
 interface Line {

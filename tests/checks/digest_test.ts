@@ -119,6 +119,11 @@ Deno.test("unknown output gives the lines that look like errors, then its end", 
   ]);
 });
 
+Deno.test("a Go example's output is its message", () => {
+  const output = "--- FAIL: ExampleSum (0.00s)\ngot:\n3\nwant:\n4\nFAIL\nFAIL\tsum\t0.1s\n";
+  assertEquals(read(output, "go test").failures[0].message, ["got:", "3", "want:", "4"]);
+});
+
 Deno.test("short unknown output is shown whole", () => {
   const output = "case 1: 5\ncase 2: 6\ncase 3: 7\n> 8 was wanted";
   assertEquals(digestOf(output, "runner"), output);

@@ -63,23 +63,22 @@ Deno.test("a failure in the middle of a flood of colour reaches a short block", 
   assertStringIncludes(block, "too long to keep its middle");
   assert(block.length < 1500, block);
   const log = fullLog(box, block);
-  assert(log.length < 5_000_000 && log.includes("FAIL totals"));
-  assert(!/[^\n -~…]/.test(log));
+  assert(log.length < 1_000_000 && log.includes("FAIL totals"));
+  assert(!/[^\n -~]/.test(log));
 });
 
-Deno.test({
-  name: "a gigabyte of output takes under 150 MB of memory",
-  ignore: Deno.build.os !== "linux",
-  async fn() {
-    // The shell's parent supervises it for gate.
-    const run = "yes 'a line of noise' | head -c 1000000000; " +
-      "grep VmHWM /proc/$(ps -o ppid= -p $PPID | tr -d ' ')/status; exit 1";
-    await using box = await checkedProject(run);
-    const { block } = await playTurn(box);
-    const megabytes = Number(block.match(/^VmHWM:\s+(\d+) kB/m)[1]) / 1024;
-    assert(megabytes > 20 && megabytes < 150, `${megabytes} MB`);
-    assert(block.length < 1000, block);
-  },
+testWith(["python3"], "a gigabyte of output takes under 150 MB of memory", async () => {
+  const run = "yes 'a line of noise' | head -c 1000000000; exit 1";
+  await using box = await checkedProject(run, {}, { tools: ["python3"] });
+  const measure = `import resource, subprocess, sys
+subprocess.run(sys.argv[1:])
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+open("peak", "w").write(str(peak >> (20 if sys.platform == "darwin" else 10)))`;
+  box.gateCommand = ["python3", "-c", measure, ...box.gateCommand];
+  const { block } = await box.session().stop();
+  const megabytes = Number(box.read("../peak"));
+  assert(megabytes > 20 && megabytes < 150, `${megabytes} MB`);
+  assert(block.length < 1000, block);
 });
 
 Deno.test("a check runs as in CI, and a pass leaves no log", async () => {

@@ -5,6 +5,7 @@ import { diagnostic, type Failure, has, matches, type Reader, sections } from ".
 const PACKAGE_RESULT = /^(FAIL|ok {2})\t(\S+)/;
 const LOGGED = /^ +(\S+\.go):(\d+): ?(.*)/;
 const UNLOADED = /^(?:expected |package |no required module|missing go\.sum|import |pattern )/;
+const VERDICT = /^(?:FAIL$|panic: |fatal error: |coverage: |=== )/;
 const PANIC = /^(?:panic|fatal error): /;
 
 export const goTest: Reader = {
@@ -50,11 +51,13 @@ export const goVet: Reader = {
 function failedTests(lines: string[], packageFolder: string, folder: string): Failure[] {
   // With -v, what a test logs comes under its own heading, before the verdict.
   const heading = /^(?: *--- (FAIL|PASS|SKIP): (\S+) \(|=== (?:RUN|CONT|NAME) +(\S+))/;
-  const byTest = Map.groupBy(sections(lines, heading, /^\S/), ({ head }) => head[2] ?? head[3]);
+  const byTest = Map.groupBy(sections(lines, heading, VERDICT), ({ head }) => head[2] ?? head[3]);
   const failed = [...byTest].filter(([, parts]) => parts.some(({ head }) => head[1] === "FAIL"));
   const parents = new Set(failed.map(([name]) => name.replace(/\/?[^/]*$/, "")));
   const tests = failed.flatMap(([name, parts]): Failure[] => {
-    const body = parts.flatMap((part) => part.body);
+    // What is not indented is other tests' output, except for an example's `got` and `want`.
+    const body = parts.flatMap((part) => part.body)
+      .filter((text) => text.startsWith(" ") || name.startsWith("Example"));
     if (!body.length && parents.has(name)) return [];
     const [, file = "", line] = matches(body, LOGGED)[0] ?? [];
     const message = body.filter((text) => !/^\s+(?:Error Trace:|\/\S+\.go:\d+$)/.test(text))

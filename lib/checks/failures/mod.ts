@@ -46,7 +46,7 @@ const READERS: Reader[] = [
 ];
 
 const MAX_LINE_CHARS = 1000;
-const MAX_LINES = 200_000;
+const MAX_LINES = 50_000;
 const BAIL_FLAG =
   / (?:--bail|--exitfirst|--maxfail|--?fail-?fast|--stopBuildOnErrors)\b|\b(?:mocha|jest)\b.* -b\b/;
 
@@ -67,7 +67,7 @@ export interface Reading {
 
 /** Finds the failures in what a check printed. */
 export function readFailures(output: string, root: string, check: Check): Reading {
-  const lines = output.split("\n", MAX_LINES).map(shortened);
+  const lines = output.split("\n").slice(-MAX_LINES).map(shortened);
   const folder = join(root, check.folder);
   const script = expandScript(check.run, folder);
   const parts = splitWorkspaces(lines, script, folder);
