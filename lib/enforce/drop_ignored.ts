@@ -5,7 +5,9 @@ import { ignoreRules, isGateFolder } from "../project/ignore_rules.ts";
 import { readText } from "../system/files.ts";
 import type { Finding } from "../types.ts";
 
-const COMMENT_OPENER = String.raw`/[/*]|<!--|[({]\*|\{-|--|[#;%]|<!|\{\{!|@\*|\.\.|::|\bREM\b`;
+/** Straight after a quote, it is more likely a string or prose about directives. */
+const COMMENT_OPENER = String
+  .raw`(?<!["'\x60]\{?|["'\x60]<!)(?:/[/*]|[({@]\*|\{-|--(?:\[\[)?|[#;%]|\{\{!|\.\.|::|\bREM\b)`;
 /** These open a comment only at the start of a line. Elsewhere they open a string. */
 const LINE_OPENER = String.raw`^[ \t]*(?:[*!]|["'](?=[ \t]))`;
 

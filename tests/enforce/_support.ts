@@ -39,7 +39,9 @@ export function loads(box) {
 export function gatedProject(files = {}, options = {}) {
   return sandbox({
     [GATE_FILE]: badWordGate(),
-    "../home/.config/gate/config.jsonc": { gates: { "verify": false, "remind-tests": false } },
+    "../home/.config/gate/config.jsonc": {
+      gates: { "verify": false, "remind-tests": false, "remind-release": false },
+    },
     "a.ts": "one\ntwo\n",
     "b.ts": "three\n",
     ...files,

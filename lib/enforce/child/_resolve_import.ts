@@ -1,4 +1,5 @@
 import { builtinModules } from "node:module";
+import { parse } from "@std/jsonc";
 import { dirname, fromFileUrl, join, resolve } from "@std/path";
 import { exports, imports, type Package } from "resolve.exports";
 import { exists, foldersUp, orUndefined, readText, realPath, statOf } from "../../system/files.ts";
@@ -14,7 +15,7 @@ export function resolveImport(specifier: string, from: string): string {
     ? fileAt(resolve(dirname(from), path))
     : path.startsWith("#")
     ? ownImport(path, from)
-    : packageFile(path, from);
+    : aliasedFile(path, from) ?? packageFile(path, from);
   if (found) return found;
   throw new Error(`cannot find "${specifier}", which ${from} imports`);
 }
@@ -30,6 +31,21 @@ function ownImport(specifier: string, from: string): string | undefined {
   const folder = foldersUp(dirname(from)).find((f) => exists(join(f, "package.json")));
   const target = folder && imports(manifestIn(folder), specifier)?.[0];
   return target && resolveImport(target, join(folder, "package.json"));
+}
+
+/** By the `paths` of the nearest tsconfig.json, such as `@/*`. */
+function aliasedFile(specifier: string, from: string): string | undefined {
+  const folder = foldersUp(dirname(from)).find((f) => exists(join(f, "tsconfig.json")));
+  if (!folder || from.includes("/node_modules/")) return undefined;
+  const settings = orUndefined(() => parse(readText(join(folder, "tsconfig.json")) ?? ""));
+  const { paths = {}, baseUrl = "." } = Object(Object(settings).compilerOptions);
+  return Object.entries<string[]>(paths).flatMap(([alias, targets]) => {
+    const [prefix, suffix] = alias.split("*");
+    if (suffix === undefined) return specifier === alias ? targets : [];
+    if (!specifier.startsWith(prefix) || !specifier.endsWith(suffix)) return [];
+    const middle = specifier.slice(prefix.length, specifier.length - suffix.length);
+    return targets.map((target) => target.replace("*", () => middle));
+  }).map((target) => fileAt(resolve(folder, baseUrl, target))).find(Boolean);
 }
 
 function packageFile(specifier: string, from: string): string | undefined {

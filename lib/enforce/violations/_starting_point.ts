@@ -1,7 +1,9 @@
 import { join } from "@std/path";
-import { type Scope, textBeforeTurn } from "../../project/snapshot.ts";
+import { bytesIn, readSnapshot, type Scope, textBeforeTurn } from "../../project/snapshot.ts";
 import { mayHaveWritten } from "../../shell/may_have_written.ts";
 import type { ToolUse } from "../../state/journal.ts";
+import { statOf } from "../../system/files.ts";
+import { tryGit } from "../../system/git.ts";
 import { type Examined, readExamined } from "./store.ts";
 
 export interface ChangedFile {
@@ -47,10 +49,24 @@ export async function startingPoint(
     return { text: () => Promise.resolve(original), at: Infinity, last, unseenWork };
   }
   async function text() {
-    const before = current?.text ?? await textBeforeTurn(scope, from, original);
+    const before = current?.text ?? await checkedOutText(scope, from, turnStart) ??
+      await textBeforeTurn(scope, from, original);
     return before === undefined ? last?.text : before;
   }
-  return { text, at, last, unseenWork };
+  const snapshot = statOf(scope.session.projectPath(scope.project.root, "snapshot.json"));
+  const textTime = current?.at ?? Math.min(turnStart, snapshot?.mtime?.getTime() ?? 0);
+  return { text, at: textTime, last, unseenWork };
+}
+
+/** The file in the last commit from before the turn that a checkout, pull or merge brought in. */
+async function checkedOutText(scope: Scope, file: string, turnStart: number) {
+  const tree = readSnapshot(scope)?.tree;
+  if (!tree?.head || tree.files.some(({ path }) => path === file)) return undefined;
+  const older = `--min-age=${Math.max(0, Math.floor(turnStart / 1000) - 1)}`;
+  const range = [`${tree.head}..HEAD`, "--", `:(literal)${file}`];
+  const head = await tryGit(scope.project.root, ["rev-list", "-1", older, ...range]);
+  const bytes = head && await bytesIn(scope, { head, files: [] }, file);
+  return bytes ? new TextDecoder().decode(bytes) : undefined;
 }
 
 function renamed(examined: Examined | undefined, from: string, to: string): Examined | undefined {
