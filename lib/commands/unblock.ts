@@ -8,7 +8,7 @@ import { statePath } from "../state/records.ts";
 import { UserError } from "../system/user_error.ts";
 import type { Command } from "./_command.ts";
 
-type Ask = (question: string) => string;
+type Ask = (question: string, options?: { twice: boolean }) => string;
 
 export const command: Command = {
   summary: "Clear this project's violations, for every session",
@@ -35,18 +35,21 @@ export const command: Command = {
 };
 
 async function changePassword(ask: Ask): Promise<number> {
-  const password = ask("New password:");
-  if (Deno.stdin.isTerminal() && ask("Again:") !== password) {
-    throw new UserError("The passwords differ. Nothing was changed.");
-  }
+  const password = ask("New password:", { twice: true });
   await setPassword(password);
   return print(password ? "The password is set." : "No password is set.");
 }
 
 async function asker(): Promise<Ask> {
-  if (Deno.stdin.isTerminal()) return (question) => promptSecret(question) ?? "";
+  if (Deno.stdin.isTerminal()) return askInTerminal;
   const answers = (await new Response(Deno.stdin.readable).text()).split(/\r?\n/);
   return () => answers.shift() ?? "";
+}
+
+function askInTerminal(question: string, { twice } = { twice: false }): string {
+  const answer = promptSecret(question) ?? "";
+  if (!twice || promptSecret("Again:") === answer) return answer;
+  throw new UserError("The passwords differ. Nothing was changed.");
 }
 
 function print(text: string): number {

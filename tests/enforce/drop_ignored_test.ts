@@ -1,5 +1,5 @@
 import { assert, assertEquals } from "@std/assert";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { dropIgnored } from "../../lib/enforce/drop_ignored.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { badWordGate, gatedProject } from "./_support.ts";

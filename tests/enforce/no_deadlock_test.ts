@@ -1,5 +1,5 @@
 import { assert, assertEquals } from "@std/assert";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { GATE_FILE, gatedProject, tryWrite } from "./_support.ts";
 
 const FILES = ["a.ts", "b.ts"];

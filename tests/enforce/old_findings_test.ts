@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { without } from "../../lib/enforce/gates/match_findings.ts";
 import { testWith } from "../support/tools.ts";
 import { assertAllowed, assertDenied, GATE_FILE, gatedProject, violating } from "./_support.ts";
@@ -76,7 +76,10 @@ print(json.dumps({"findings": [
     (await agent.edit("a.ts", "one", "BAD\none")).block,
     /1 violation:\na\.ts:1 \[words]/,
   );
-  assertEquals(await box.sh("git status --porcelain --ignored; ls ../tmp"), "M a.ts");
+  assertEquals(
+    await box.sh("git status --porcelain --ignored; find ../tmp -name gate-shadow\\*"),
+    "M a.ts",
+  );
 });
 
 Deno.test("an edit that breaks another file makes that file editable", async () => {

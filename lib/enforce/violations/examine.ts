@@ -99,7 +99,10 @@ export async function examine(
   const [old, warnings] = await Promise.all(
     [result.old, result.warnings].map((list) => unignored(project, list)),
   );
-  return { ...result, old, warnings };
+  // A gate that looks at the whole project repeats itself for each file that is edited.
+  const elsewhere = warnings.filter(({ file }) => !subjects.has(file));
+  const told = elsewhere.length && !session.once(JSON.stringify(elsewhere));
+  return { ...result, old, warnings: told ? without(warnings, elsewhere) : warnings };
 }
 
 /** The critical findings at each file's starting point. The gates run only if they have to. */
