@@ -1,25 +1,24 @@
 import { join, normalize } from "@std/path";
 import { type Config, PROJECT_CONFIG } from "../project/config.ts";
 import { readText } from "../system/files.ts";
-import { DEFAULT_TIMEOUT, type FoundCheck, KINDS, type Package } from "./ecosystems/_ecosystem.ts";
+import { DEFAULT_TIMEOUT, type FoundCheck, KINDS } from "./ecosystems/_ecosystem.ts";
 import { labelOf } from "./label.ts";
 
 /** The detected checks, with those that the config adds, replaces, removes or softens. */
 export function applySettings(
   root: string,
   detected: FoundCheck[],
-  packages: Package[],
   config: Config,
 ): FoundCheck[] {
   const settings = new Map(Object.entries(config.checks));
   /** The keys that apply to a check, the most particular last. */
   const keysOf = (check: FoundCheck) =>
-    [check.kind, check.name, labelOf(check)].filter((key) => settings.has(key));
+    [check.kind, check.name, placed(check)].filter((key) => settings.has(key));
   /** A command that only repeats the detected one, as `gate init` writes it, replaces nothing. */
   const replacing = new Set(
     [...settings].filter(([key, setting]) =>
       setting && setting.run &&
-      !detected.some((check) => labelOf(check) === key && check.run === setting.run)
+      !detected.some((check) => isNamed(check, key) && check.run === setting.run)
     ).map(([key]) => key),
   );
 
@@ -37,8 +36,8 @@ export function applySettings(
   const added = [...settings].flatMap(([key, setting]): FoundCheck[] => {
     const matched = detected.filter((check) => keysOf(check).includes(key));
     if (!setting || matched.length && !replacing.has(key)) return [];
-    const { lock } = matched.find((check) => labelOf(check) === key) ?? {};
-    const check = { ...configured(key, packages), lock };
+    const { lock } = matched.find((check) => isNamed(check, key)) ?? {};
+    const check = { ...configured(key), lock };
     if (setting.run) return [{ ...check, ...setting }];
     const skip = 'its config has no "run", and no check of that name was detected';
     return isGeneralPreference(root, key) ? [] : [{ ...check, skip }];
@@ -46,11 +45,18 @@ export function applySettings(
   return [...kept, ...added];
 }
 
+function placed({ name, folder }: FoundCheck): string {
+  return `${name} in ${folder || "."}`;
+}
+
+function isNamed(check: FoundCheck, key: string): boolean {
+  return key === labelOf(check) || key === placed(check);
+}
+
 /** The check for a key such as `e2e` or `test in packages/api`, still without its command. */
-function configured(key: string, packages: Package[]): FoundCheck {
+function configured(key: string): FoundCheck {
   const [, name = key, place] = key.match(/^(\S+) in (.+)$/) ?? [];
   const folder = place ? normalize(`/${place}/`).slice(1, -1) : "";
-  const around = packages.filter((known) => known.folder === folder).map(({ setting }) => setting);
   return {
     name,
     kind: KINDS.find((kind) => kind === name.split(":")[0]) ?? "other",
@@ -60,8 +66,6 @@ function configured(key: string, packages: Package[]): FoundCheck {
     detected: false,
     required: true,
     timeout: DEFAULT_TIMEOUT,
-    programFolders: around.flatMap((setting) => setting?.programFolders ?? []),
-    env: Object.assign({}, ...around.map((setting) => setting?.env)),
   };
 }
 

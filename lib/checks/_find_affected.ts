@@ -8,8 +8,10 @@ import type { Unit } from "./ecosystems/_ecosystem.ts";
 const MAX_SEARCHED = 60;
 const IMPORTED = /\b(?:from|import|require|mock|resolve|extends)[\s(:"'`[]+([\w@#~$][\w@./-]*)/g;
 const QUOTED = /["'`]([\w@#~$][\w@.-]*\/[\w@./-]*)/g;
-const PATH = /[\p{L}\p{N}_@.+-]*(?:\/[\p{L}\p{N}_@.+-]+)+/gu;
+const PATH = /(?<![\p{L}\p{N}_@.+-])[\p{L}\p{N}_@.+-]*(?:\/[\p{L}\p{N}_@.+-]+)+/gu;
 const QUOTED_PATH = /(?<=["'`])\.\.?\/[^"'`]+/g;
+const LOADS = /\b(from|import|require)\b/;
+const TOOLING = /(^|\/)(scripts?|tools|bin|\.[^/]+)\//;
 const COMMENT = /^\s*(\/\/(?!\/ <|go:)|\/?\*|#\s)/;
 
 /** The folders that a change can reach, each with the reason. */
@@ -17,14 +19,14 @@ export type Affected = Map<string, string>;
 
 /**
  * Adds to `affected` each unit that depends on one in it: by its manifest, or because one of its
- * files imports the other or has a path into it. `top` is the folder whose own files every unit
- * shares. Gives a reason instead when there is no telling what is safe to leave out.
+ * files imports the other or has a path into it. Files outside the units count as `top`'s. Gives
+ * a reason instead when there is no telling what is safe to leave out.
  */
 export async function addDependents(
   root: string,
   units: Unit[],
   affected: Affected,
-  top = "",
+  { top = "", topIsShared = false },
 ): Promise<string | undefined> {
   const byFolder = Map.groupBy(units, ({ folder }) => folder);
   const ownerOf = (path: string) => pathsUp(path).find((folder) => byFolder.has(folder));
@@ -57,10 +59,17 @@ export async function addDependents(
       const used = namesIn(line).map((name) => named.get(name)).find(Boolean) ??
         pathsIn(line, path, user, top).map(ownerOf).find((folder) => fresh.includes(folder!));
       if (used === undefined) continue;
-      if (user !== top || isTestFile(path)) add(user, `${path} refers to ${used}`);
-      else if (isCodeFile(path)) return `the shared file ${path} refers to ${used}`;
+      if (user === top && topIsShared && isSharedCode(path, line)) {
+        return `the shared file ${path} imports ${used}`;
+      }
+      if (user !== top || isCodeFile(path)) add(user, `${path} refers to ${used}`);
     }
   }
+}
+
+/** An import in a helper or a config file, through which it can reach any package. */
+function isSharedCode(path: string, line: string): boolean {
+  return LOADS.test(line) && isCodeFile(path) && !isTestFile(path) && !TOOLING.test(path);
 }
 
 /** What a line may import: for `a/b/c` that is `a/b/c`, `a/b` or `a`, and for `a.b` also `a`. */

@@ -34,6 +34,10 @@ export class Folder {
     return join(this.root, this.path, name);
   }
 
+  pathFrom(above: Folder): string {
+    return above.path ? this.path.slice(above.path.length + 1) : this.path;
+  }
+
   has(name: string): boolean {
     return this.entries.some((entry) => entry.name === name);
   }
@@ -45,6 +49,11 @@ export class Folder {
   /** A file's text with plain line ends. Empty when it is absent. */
   read(name: string): string {
     return readText(this.absolute(name), MAX_CONFIG_BYTES)?.replace(/\r\n?/g, "\n") ?? "";
+  }
+
+  /** The text of a TOML or INI file, without comments and indentation. */
+  readSettings(name: string): string {
+    return this.read(name).replace(/(?<!\S)#.*/g, "").split("\n").map((l) => l.trim()).join("\n");
   }
 
   /** The folders from this one down, nearest first. It goes below those that `descend` accepts. */

@@ -9,6 +9,10 @@ const READER =
   /\bmd\b|markdown|remark|doctest|--doc\b|vitepress|vuepress|docusaurus|mkdocs|mdbook|sphinx|astro|eleventy|prettier|deno fmt|cspell/i;
 /** Any Markdown file: a glob, an extension on its own, or a name that is put together. */
 const ANY_FILE = /[*}\\"'`]\.(md|markdown)\b|[{(,|]md[,|})]|["']md["']/;
+const SPELLINGS = [".md", ".markdown", ...[..."{(,|\"'"].map((before) => `${before}md`)];
+/** These are for people, even beside code or in a folder that code names. */
+const FOR_PEOPLE = /(^|\/)(README|CHANGELOG|LICEN[CS]E|CONTRIBUTING|AGENTS|CLAUDE|GEMINI)[^/]*$/i;
+const SCRIPT = /(^|\/)(bin|scripts?|tests?)\/[^.]+$/;
 const TEST_SETTINGS = /(^|\/)(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini)$/;
 /** These name Markdown files only to publish, format or leave them out. */
 const BYSTANDERS =
@@ -21,19 +25,21 @@ export async function markdownUse(root: string, checks: FoundCheck[], paths: str
     kind !== "lint" && kind !== "other" && READER.test(commands?.join(" ") ?? run)
   );
   const folders = paths.map((path) => basename(dirname(path))).filter((name) => name !== ".");
-  const matches = reader ? [] : await search(root, ["md", ".markdown", ...new Set(folders)]);
+  const matches = reader ? [] : await search(root, [...SPELLINGS, ...new Set(folders)]);
   const code = matches.filter(({ path, line }) =>
     !COMMENT.test(line) && !BYSTANDERS.test(path) &&
-    (isCodeFile(path) || TEST_SETTINGS.test(path) && /doctest|markdown-docs|codeblocks/.test(line))
+    (isCodeFile(path) || SCRIPT.test(path) ||
+      TEST_SETTINGS.test(path) && /doctest|markdown-docs|codeblocks/.test(line))
   ).map(({ path, line }) => ({ path, line: line.replace(/https?:\/\/\S+/g, "") }));
   const general = code.find(({ line }) => ANY_FILE.test(line));
 
   function useOf(file: string): string | undefined {
-    if (isTestFile(file) || CONTENT.test(file)) return "it lies among the code";
+    const isForPeople = FOR_PEOPLE.test(file);
+    if (isTestFile(file) || CONTENT.test(file) && !isForPeople) return "it lies among the code";
     if (reader) return `\`${reader.run}\` may read it`;
     const folder = basename(dirname(file));
     const namesFolder = (line: string) =>
-      folder !== "." &&
+      folder !== "." && !isForPeople &&
       line.match(/(?<=["'`]|go:embed )[^"'`\s]+/g)?.some((text) => isPathOf(folder, text));
     const user = general ??
       code.find(({ line }) => line.includes(basename(file)) || namesFolder(line));

@@ -35,6 +35,7 @@ export async function reachOf(
     project.root,
     [...units, ...await aliasesOf(project.root, packages)],
     affected,
+    { topIsShared: true },
   );
   const shared = packages
     .find(({ folder, name }) => folder && affected.has(folder) && rootNeeds.has(name!));
@@ -54,7 +55,7 @@ export async function narrow(root: string, check: FoundCheck, changes: Change[])
     if (owner === undefined || owner === top || status === "deleted") return undefined;
     affected.set(owner, `${path} changed`);
   }
-  if (await addDependents(root, units, affected, top)) return undefined;
+  if (await addDependents(root, units, affected, { top })) return undefined;
   const chosen = units.filter(({ folder }) => affected.has(folder));
   if (chosen.length === units.length) return undefined;
   return { affected, selection: chosen.map(({ select }) => select).join(" ") };

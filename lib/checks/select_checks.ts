@@ -3,8 +3,8 @@ import type { Project } from "../project/find_project.ts";
 import type { Change } from "../project/tree.ts";
 import type { Check, CheckResult } from "../types.ts";
 import type { Affected } from "./_find_affected.ts";
+import { findFile } from "./_find_file.ts";
 import { Folder, holds, pathsUp } from "./_folder.ts";
-import { holdsFile } from "./_holds_file.ts";
 import type { FoundCheck } from "./ecosystems/_ecosystem.ts";
 import { keyOf } from "./label.ts";
 
@@ -45,7 +45,7 @@ export function mergePinned(
   const folders = new Set(current.map(({ folder }) => folder));
   const unfit = new Set(current.map(({ folder, insteadOf }) => `${folder}\n${insteadOf}`));
   const isGone = ({ folder }: FoundCheck) =>
-    folder && !folders.has(folder) && !holdsFile(new Folder(root, folder), isCodeFile);
+    folder && !folders.has(folder) && findFile(new Folder(root, folder), isCodeFile) === undefined;
   const held = pinned.filter((check) => !check.skip && !unfit.has(keyOf(check)) && !isGone(check));
   const taken = new Set(held.flatMap((check) => [identity(check), keyOf(check)]));
   return [...held, ...current.filter((c) => !taken.has(identity(c)) && !taken.has(keyOf(c)))];
@@ -74,13 +74,14 @@ async function chooseFor(
     ...reached,
     ...[...prose].flatMap((p) => pathsUp(p).find((f) => folders.has(f)) ?? []),
   ];
-  const inScope = [
+  const inScope = new Set([
     ...cover(all.filter(ignoresProse), reached),
     ...cover(all.filter((check) => !ignoresProse(check)), withProse),
-  ].sort((a, b) => all.indexOf(a) - all.indexOf(b));
+    ...all.filter(({ detected, paths }) => !detected && paths),
+  ]);
 
   const chosen = [];
-  for (const check of inScope) {
+  for (const check of all.filter((check) => inScope.has(check))) {
     if (await isCalledFor(check, changes)) chosen.push(check);
     else leaveOut(selection, check, `no change matches ${check.paths?.join(", ")}`);
   }
@@ -131,11 +132,11 @@ async function foldersReached(
 function cover(checks: FoundCheck[], folders: string[]): FoundCheck[] {
   const around = new Set(folders.flatMap(pathsUp));
   const parts = Map.groupBy(checks, ({ partOf }) => partOf && `${partOf.folder}\n${partOf.run}`);
+  const present = new Set(checks.filter((c) => !c.skip).map((c) => `${c.kind} ${c.folder}`));
   const needed = checks.filter((check) => {
-    if (!around.has(check.folder) || check.role === "sum") return false;
-    if (check.role !== "sweep") return true;
-    const lookedAfter = new Set(parts.get(keyOf(check))?.map(({ folder }) => folder));
-    return folders.some((folder) => holds(check.folder, folder) && !lookedAfter.has(folder));
+    if (!around.has(check.folder) || check.isSum) return false;
+    const standIns = new Set(check.standIns?.filter((f) => present.has(`${check.kind} ${f}`)));
+    return folders.some((folder) => holds(check.folder, folder) && !standIns.has(folder));
   });
   const repeated = new Set(
     needed.filter(({ required, paths }) => required && !paths)
@@ -146,14 +147,10 @@ function cover(checks: FoundCheck[], folders: string[]): FoundCheck[] {
 
 async function isCalledFor({ paths }: FoundCheck, changes: Change[]): Promise<boolean> {
   if (!paths?.length) return true;
-  const { default: picomatch } = await import("picomatch");
-  // A folder stands for all that is in it, and a bare name or `*.sql` matches at any depth.
+  const { matchesAny } = await import("../project/matches_any.ts");
+  // A folder stands for all that is in it.
   const matcher = (globs: string[]) =>
-    picomatch(
-      globs.map((glob) => glob.replace(/\/$/, "").replace(/^(?!.*\/)/, "**/").replace(/^\.?\//, ""))
-        .flatMap((glob) => [glob || "**", `${glob}/**`]),
-      { dot: true },
-    );
+    matchesAny(globs.map((glob) => glob.replace(/^\/|\/$/g, "")).flatMap((g) => [g, `${g}/**`]));
   const wanted = paths.filter((glob) => !glob.startsWith("!"));
   const matches = matcher(wanted.length ? wanted : ["**"]);
   const isExcepted = matcher(paths.filter((glob) => /^!./.test(glob)).map((g) => g.slice(1)));

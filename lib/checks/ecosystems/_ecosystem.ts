@@ -11,14 +11,10 @@ export interface FoundCheck extends Check {
   ecosystem?: string;
   /** The commands behind `run`, where that only names a script or a target. */
   commands?: string[];
-  env?: Record<string, string>;
-  partOf?: { folder: string; run: string };
-  /**
-   * How it relates to the checks that are `partOf` it. A sum is nothing but its parts, which run
-   * in its place. A sweep is needed only for files that no part looks after. Any other check runs
-   * in place of its parts.
-   */
-  role?: "sum" | "sweep";
+  /** It only calls the checks of a workspace's members, so they run in its place. */
+  isSum?: boolean;
+  /** Folders whose own checks are enough when nothing else is affected. */
+  standIns?: string[];
   /** `run` with `{}` where the ecosystem's units go. */
   narrowed?: string;
   /** The project's own command, which is not fit to run. */
@@ -36,12 +32,13 @@ export interface Unit {
   needs?: string[];
 }
 
+/** What every command in a package's folder runs with. */
+export type Surroundings = Pick<Check, "programFolders" | "env">;
+
 /** A folder with a manifest. */
-export interface Package extends Unit {
+export interface Package extends Unit, Surroundings {
   ecosystem: string;
   checks: FoundCheck[];
-  /** What any command in this folder runs with. */
-  setting?: Pick<FoundCheck, "programFolders" | "env">;
   /** Whether its checks look after a manifest of its own ecosystem in this folder below it. */
   absorbs?(folder: Folder): boolean;
 }

@@ -1,6 +1,6 @@
 import type { Folder } from "../_folder.ts";
-import { detected, type FoundCheck, KINDS } from "./_ecosystem.ts";
-import { chooseScript } from "./_scripts.ts";
+import type { FoundCheck } from "./_ecosystem.ts";
+import { chooseScripts } from "./_scripts.ts";
 
 export interface Recipe {
   /** The recipes that run before it. */
@@ -52,13 +52,10 @@ export function recipeChecks(
     return commands;
   }
 
-  const scripts = { names: [...recipes.keys()], commandsOf };
-  const checks = KINDS.flatMap((kind) => {
-    const { script, ...choice } = chooseScript(scripts, kind, (name) => `${program} ${name}`) ?? {};
-    if (!script || !("run" in choice)) return [];
-    // Two runs would both build what the recipes need.
-    const lock = recipes.get(script)?.needs.length ? `${program} ${folder.path}` : undefined;
-    return [detected(folder, kind, choice.run, file, { ...choice, lock })];
-  });
-  return checks.filter((c, index) => c.skip || checks.findIndex((d) => d.run === c.run) === index);
+  const invoke = (name: string) => `${program} ${name}`;
+  const chosen = chooseScripts(folder, file, { names: [...recipes.keys()], invoke, commandsOf });
+  // Two runs would both build what the recipes need.
+  return [...chosen].map(([name, check]) =>
+    recipes.get(name)?.needs.length ? { ...check, lock: `${program} ${folder.path}` } : check
+  );
 }

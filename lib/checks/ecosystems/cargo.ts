@@ -6,7 +6,7 @@ import { isIgnored } from "../_is_ignored.ts";
 import { detected, type Ecosystem } from "./_ecosystem.ts";
 
 const MANIFEST = "Cargo.toml";
-const WORKSPACE = /^\s*\[workspace[\].]/m;
+const WORKSPACE = /^\[workspace[\].]/m;
 
 interface Metadata {
   packages: { name: string; manifest_path: string; dependencies: { name: string }[] }[];
@@ -17,10 +17,10 @@ export const cargo: Ecosystem = {
   manifest: /^Cargo\.toml$/,
   sources: /\.rs$/,
   async read(folder) {
-    const manifest = folder.read(MANIFEST).replace(/(^|[ \t]+)#.*/gm, "");
+    const manifest = folder.readSettings(MANIFEST);
     const isWorkspace = WORKSPACE.test(manifest);
     // Without the flag, cargo would take the root's own crate or the default members alone.
-    const all = isWorkspace && /^\s*(\[package\]|default-members)/m.test(manifest);
+    const all = isWorkspace && /^(\[package\]|default-members)/m.test(manifest);
     const check = (kind: "test" | "lint", command: string, source: string, flags = "") =>
       detected(folder, kind, `${command}${all ? " --workspace" : ""}${flags}`, source, {
         lock: `cargo ${folder.path}`,
@@ -29,8 +29,8 @@ export const cargo: Ecosystem = {
     const clippy = clippyUse(folder, manifest);
     const lint = clippy ? [check("lint", "cargo clippy", clippy.source, clippy.flags)] : [];
 
-    const table = manifest.match(/^\s*\[workspace\]\n((?!\[).*\n?)*/m)?.[0] ?? "";
-    const excluded = table.match(/^\s*exclude\s*=\s*\[([^\]]*)/m)?.[1].match(/[^\s"',]+/g) ?? [];
+    const table = manifest.match(/^\[workspace\]\n((?!\[).*\n?)*/m)?.[0] ?? "";
+    const excluded = table.match(/^exclude\s*=\s*\[([^\]]*)/m)?.[1].match(/[^\s"',]+/g) ?? [];
     const isExcluded = ({ path }: Folder) =>
       excluded.some((each) => holds(relative(folder.root, folder.absolute(each)), path));
     const hasPlaceToBuild = Deno.env.get("CARGO_TARGET_DIR") || folder.has("target") ||
@@ -40,9 +40,9 @@ export const cargo: Ecosystem = {
       ecosystem: cargo.name,
       folder: folder.path,
       checks: [check("test", "cargo test", MANIFEST), ...lint],
-      setting: { env: hasPlaceToBuild ? undefined : elsewhere },
+      env: hasPlaceToBuild ? undefined : elsewhere,
       absorbs: (below) =>
-        isWorkspace && !isExcluded(below) && !WORKSPACE.test(below.read(MANIFEST)),
+        isWorkspace && !isExcluded(below) && !WORKSPACE.test(below.readSettings(MANIFEST)),
     }];
   },
   async units(root, check) {
@@ -70,7 +70,7 @@ function clippyUse(folder: Folder, manifest: string) {
     const strict = /(-D ?|--deny[ =])warnings/.test(call) ? ["-- -D warnings"] : [];
     return { source, flags: [...scope, ...strict].map((flag) => ` ${flag}`).join("") };
   }
-  const configured = /^\s*\[(workspace\.)?lints\.clippy/m.test(manifest) ? MANIFEST : undefined;
+  const configured = /^\[(workspace\.)?lints\.clippy/m.test(manifest) ? MANIFEST : undefined;
   const source = folder.namesLike(/^\.?clippy\.toml$/)[0] ?? configured;
   return source ? { source, flags: "" } : undefined;
 }

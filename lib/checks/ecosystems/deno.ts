@@ -1,17 +1,23 @@
-import { isTestFile } from "../../project/file_kinds.ts";
 import { shellQuote } from "../../system/shell_quote.ts";
-import { holdsFile } from "../_holds_file.ts";
-import { detected, type Ecosystem, KINDS } from "./_ecosystem.ts";
+import { findFile } from "../_find_file.ts";
+import { detected, type Ecosystem, type Kind } from "./_ecosystem.ts";
 import { fieldsOf, parseJsonc, textsOf } from "./_json.ts";
-import { chooseScript, packageScripts } from "./_scripts.ts";
+import { packageScripts } from "./_package_scripts.ts";
+import { chooseScripts } from "./_scripts.ts";
 
 const MANIFEST = /^deno\.jsonc?$/;
-const TEST_FILE = /(^|[/._])test\.m?[jt]sx?$|__tests__\//;
+const SOURCES = /\.m?[jt]sx?$/;
+/** Each of these fails when it finds no file to work on. */
+const BUILT_IN: [Kind, string, RegExp][] = [
+  ["test", "deno test -A", /(^|[/._])test\.m?[jt]sx?$|__tests__\//],
+  ["lint", "deno lint", SOURCES],
+  ["typecheck", "deno check .", /\.m?tsx?$/],
+];
 
 export const deno: Ecosystem = {
   name: "deno",
   manifest: MANIFEST,
-  sources: /\.m?[jt]sx?$/,
+  sources: SOURCES,
   async read(folder) {
     const [file] = folder.namesLike(MANIFEST);
     const manifest = await parseJsonc(folder.read(file));
@@ -21,24 +27,20 @@ export const deno: Ecosystem = {
       const steps = [...textsOf(dependencies).map(invoke), ...textsOf(command)];
       return [name, steps.join(" && ")] as const;
     });
-    const tasks = packageScripts(new Map(texts), invoke);
+    const tasks = [...chooseScripts(folder, file, packageScripts(new Map(texts), invoke)).values()];
 
-    // Beside a package.json, this file is often there only to publish to JSR.
-    const isDenoProject = !folder.has("package.json") || folder.has("deno.lock");
-    const hasTests = () => holdsFile(folder, (path) => isTestFile(path) && TEST_FILE.test(path));
-    const builtIn = {
-      test: () => (!manifest || hasTests()) && "deno test -A",
-      lint: () => holdsFile(folder, (path) => deno.sources!.test(path)) && "deno lint",
-      typecheck: () => holdsFile(folder, (path) => /\.m?tsx?$/.test(path)) && "deno check .",
-    };
-    const checks = KINDS.flatMap((kind) => {
-      const { script: _, ...task } = chooseScript(tasks, kind, invoke) ?? {};
-      if ("run" in task) return [detected(folder, kind, task.run, file, task)];
-      const run = isDenoProject && builtIn[kind]();
-      return run ? [detected(folder, kind, run, file)] : [];
-    });
-    const absorbs = () => !!manifest?.workspace;
-    const [name] = textsOf(manifest?.name);
-    return [{ ecosystem: deno.name, folder: folder.path, name, checks, absorbs }];
+    // Beside a package.json with scripts, this file is often there only to publish to JSR.
+    const builtIn = folder.read("package.json").includes('"scripts"') ? [] : BUILT_IN;
+    const others = builtIn.filter(([kind, , files]) =>
+      !tasks.some((task) => task.kind === kind) &&
+      (!manifest || findFile(folder, (path) => files.test(path)) !== undefined)
+    );
+    return [{
+      ecosystem: deno.name,
+      folder: folder.path,
+      name: textsOf(manifest?.name)[0],
+      checks: [...tasks, ...others.map(([kind, run]) => detected(folder, kind, run, file))],
+      absorbs: () => !!manifest?.workspace,
+    }];
   },
 };

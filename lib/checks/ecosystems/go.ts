@@ -18,7 +18,7 @@ export const go: Ecosystem = {
       detected(folder, kind, `${command} ./...`, "go.mod", { narrowed: `${command} {}` });
     const [config] = folder.lineage.flatMap((f) => f.namesLike(/^\.golangci\.(ya?ml|toml|json)$/));
     const fixes = folder.lineage.some((f) =>
-      config && /^\s*fix\s*[:=]\s*true/m.test(f.read(config))
+      config && /^ *fix\s*[:=]\s*true/m.test(f.read(config))
     );
     const lint = config && which("golangci-lint")
       // It refuses to run twice at once.
@@ -32,7 +32,7 @@ export const go: Ecosystem = {
       name: manifest.match(/^module\s+"?([^\s"]+)/m)?.[1],
       needs: manifest.match(/\S+(?= v\d)/g) ?? [],
       checks: [overAll("test", "go test"), lint],
-      setting: { env: wouldFetchToolchain(manifest) ? { GOTOOLCHAIN: "path" } : undefined },
+      env: hasOwnToolchain(manifest) ? { GOTOOLCHAIN: "auto" } : undefined,
     }];
   },
   async units(root, check) {
@@ -53,11 +53,12 @@ export const go: Ecosystem = {
   },
 };
 
-/** Go downloads the release that a module asks for, unless it has done so before. */
-function wouldFetchToolchain(manifest: string): boolean {
+/** Checks download no toolchain, but can switch to one that Go has downloaded before. */
+function hasOwnToolchain(manifest: string): boolean {
+  if (Deno.env.has("GOTOOLCHAIN")) return false;
   const wanted = manifest.match(/^toolchain\s+go(\S+)/m) ?? manifest.match(/^go\s+(\S+)/m);
   const goPath = Deno.env.get("GOPATH")?.split(":")[0] || join(homeFolder(), "go");
   const cache = Deno.env.get("GOMODCACHE") || join(goPath, "pkg/mod");
-  return !listFolder(join(cache, "golang.org"))
+  return listFolder(join(cache, "golang.org"))
     .some(({ name }) => name.startsWith("toolchain@") && name.includes(`-go${wanted?.[1]}.`));
 }

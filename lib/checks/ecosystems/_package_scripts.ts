@@ -1,0 +1,86 @@
+import { escape } from "@std/regexp";
+import type { Scripts } from "./_scripts.ts";
+import { commandsIn, sideEffectOf, withoutSideEffects } from "./_side_effects.ts";
+
+const CALLS_ONE =
+  /\b(?:npm|pnpm|yarn|bun run|deno task|node --run)(?: +(?:run|run-script|-[\w-]+))* +([\w:.-]+)/g;
+const CALLS_MANY = /\b(?:run-[sp]|npm-run-all2?|concurrently|conc)\s(.*)/;
+/** As in `pnpm run "/^lint:/"`. */
+const CALLS_BY_PATTERN = /\bpnpm run\b.*?["' ]\/\^?([\w:-]+)/;
+const MAX_NESTING = 4;
+
+/** The scripts of a package.json or the tasks of a deno.json. */
+export function packageScripts(texts: Map<string, string>, invoke: Scripts["invoke"]): Scripts {
+  const names = [...texts.keys()];
+  const withHooks = (name: string) =>
+    [`pre${name}`, name, `post${name}`].filter((each) => texts.has(each));
+  const stepsOf = (name: string) => texts.get(name)!.split("&&").map((step) => step.trim());
+
+  function calledBy(command: string): string[] {
+    const prefix = command.match(CALLS_BY_PATTERN)?.[1];
+    const globs = [
+      ...[...command.matchAll(CALLS_ONE)].map(([, name]) => name),
+      ...command.match(CALLS_MANY)?.[1].split(/[\s"']+/) ?? [],
+      ...prefix ? [`${prefix}*`] : [],
+    ].map((glob) => glob.replace(/^(npm|pnpm|yarn|bun):/, "").split(/\*+/).map(escape).join(".*"));
+    const pattern = globs.length ? new RegExp(`^(${globs.join("|")})$`) : undefined;
+    return names.filter((name) => pattern?.test(name));
+  }
+
+  function commandsFrom(first: string[], callers: string[] = []): string[] {
+    const commands = [...first];
+    const reached = new Set(callers);
+    for (const command of commands) {
+      for (const script of calledBy(command).flatMap(withHooks)) {
+        if (!reached.has(script)) commands.push(...commandsIn(texts.get(script)!));
+        reached.add(script);
+      }
+    }
+    return commands;
+  }
+
+  function commandsOf(name: string): string[] {
+    const scripts = withHooks(name);
+    return commandsFrom(scripts.flatMap((script) => commandsIn(texts.get(script)!)), scripts);
+  }
+
+  function safeFormOf(name: string, callers: string[] = []): string | undefined {
+    if (callers.includes(name) || callers.length > MAX_NESTING) return undefined;
+    return joined(
+      withHooks(name).flatMap((script) => {
+        const steps = stepsOf(script).map((step) => safeStep(step, [...callers, name]));
+        // A hook that only tidies up or installs can be done without.
+        return script === name ? steps : steps.filter(Boolean);
+      }),
+    );
+  }
+
+  function safeStep(step: string, callers: string[]): string | undefined {
+    const callees = calledBy(step);
+    if (!callees.length) return withoutSideEffects(step);
+    if (!sideEffectOf(commandsFrom(commandsIn(step)))) return step;
+    return joined(
+      callees.map((callee) =>
+        sideEffectOf(commandsOf(callee)) ? safeFormOf(callee, callers) : invoke(callee)
+      ),
+    );
+  }
+
+  function without(name: string, others: string[]) {
+    const isOther = (step: string) =>
+      /^(npm run|pnpm( run)?|yarn( run)?|bun run|deno task) \S+$/.test(step) &&
+      others.includes(step.split(" ").pop()!);
+    const steps = stepsOf(name);
+    const own = steps.filter((step) => !isOther(step));
+    // Only a plain chain of commands can be taken apart, and only npm knows what `$npm_…` holds.
+    const isPlain = withHooks(name).length === 1 && !/[|;$]|\bcd /.test(texts.get(name)!);
+    if (!isPlain || !own.length || own.length === steps.length) return undefined;
+    return { run: own.join(" && "), commands: commandsFrom(own, [name]) };
+  }
+
+  return { names, invoke, commandsOf, safeFormOf, without };
+}
+
+function joined(steps: (string | undefined)[]): string | undefined {
+  return steps.includes(undefined) ? undefined : steps.join(" && ");
+}
