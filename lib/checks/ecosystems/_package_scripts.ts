@@ -4,6 +4,7 @@ import { commandsIn, sideEffectOf, withoutSideEffects } from "./_side_effects.ts
 
 const CALLS_ONE =
   /\b(?:npm|pnpm|yarn|bun run|deno task|node --run)(?: +(?:run|run-script|-[\w-]+))* +([\w:.-]+)/g;
+const PLAIN_CALL = /^(?:npm run|(?:pnpm|yarn)(?: run)?|bun run|deno task) (\S+)$/;
 const CALLS_MANY = /\b(?:run-[sp]|npm-run-all2?|concurrently|conc)\s(.*)/;
 /** As in `pnpm run "/^lint:/"`. */
 const CALLS_BY_PATTERN = /\bpnpm run\b.*?["' ]\/\^?([\w:-]+)/;
@@ -67,15 +68,14 @@ export function packageScripts(texts: Map<string, string>, invoke: Scripts["invo
   }
 
   function without(name: string, others: string[]) {
-    const isOther = (step: string) =>
-      /^(npm run|pnpm( run)?|yarn( run)?|bun run|deno task) \S+$/.test(step) &&
-      others.includes(step.split(" ").pop()!);
-    const steps = stepsOf(name);
-    const own = steps.filter((step) => !isOther(step));
+    const calleeOf = (step: string) =>
+      others.find((other) => other === step.match(PLAIN_CALL)?.[1]);
+    const own = stepsOf(name).filter((step) => !calleeOf(step));
+    const removed = stepsOf(name).flatMap((step) => calleeOf(step) ?? []);
     // Only a plain chain of commands can be taken apart, and only npm knows what `$npm_…` holds.
     const isPlain = withHooks(name).length === 1 && !/[|;$]|\bcd /.test(texts.get(name)!);
-    if (!isPlain || !own.length || own.length === steps.length) return undefined;
-    return { run: own.join(" && "), commands: commandsFrom(own, [name]) };
+    if (!isPlain || !own.length || !removed.length) return undefined;
+    return { run: own.join(" && "), commands: commandsFrom(own, [name]), removed };
   }
 
   return { names, invoke, commandsOf, safeFormOf, without };

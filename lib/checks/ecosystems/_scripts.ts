@@ -20,7 +20,8 @@ const VAGUE: Record<Kind, { names: string[]; tools: RegExp }> = {
     tools: /\b(tsc\b.*--noEmit|svelte-check|(astro|deno) check|mypy|pyright)\b/,
   },
 };
-const PLACEHOLDER = /^(echo\b[^$`>]*|exit [01]|true|:)$/;
+/** Nothing at all, or only the word that there is nothing, as `npm init` writes. */
+const PLACEHOLDER = /^(echo [^&;|>\n]*\b(no (\w+ )?(tests?|lint)|todo)[^&;|>\n]*(\nexit \d)?)?$/i;
 
 /** Named commands that can call each other: scripts, tasks or targets. */
 export interface Scripts {
@@ -32,7 +33,14 @@ export interface Scripts {
   /** The same work without side effects, as shell text. */
   safeFormOf?(name: string): string | undefined;
   /** What is left of `name` without its calls of `others`, if it makes any. */
-  without?(name: string, others: string[]): { run: string; commands: string[] } | undefined;
+  without?(name: string, others: string[]): Remainder | undefined;
+}
+
+interface Remainder {
+  run: string;
+  commands: string[];
+  /** The scripts whose calls were taken out. */
+  removed: string[];
 }
 
 /** A check of each kind that the project has a script for, by the name of that script. */
@@ -50,10 +58,8 @@ export function chooseScripts(folder: Folder, source: string, scripts: Scripts) 
   const rest = test?.kind === "test" && scripts.without?.(script!, others.map(([name]) => name));
   if (!rest) return chosen;
   const partOf = { folder: folder.path, run: test.run };
-  for (const [name, check] of others) {
-    if (test.commands?.some((command) => command.endsWith(` ${name}`))) check.partOf = partOf;
-  }
-  Object.assign(test, rest, { partOf });
+  for (const name of rest.removed) chosen.get(name)!.partOf = partOf;
+  Object.assign(test, { run: rest.run, commands: rest.commands, partOf });
   return chosen;
 }
 
@@ -63,7 +69,7 @@ function candidatesFor(kind: Kind, { names, commandsOf }: Scripts): string[] {
   const telling = called(VAGUE[kind].names)
     .filter((name) => commandsOf(name).some((command) => VAGUE[kind].tools.test(command)));
   return [...called(NAMES[kind]), ...telling]
-    .filter((name) => !commandsOf(name).every((command) => PLACEHOLDER.test(command)));
+    .filter((name) => !PLACEHOLDER.test(commandsOf(name).join("\n")));
 }
 
 /** The best script that is fit to run, else a safe form of the best, else why there is none. */

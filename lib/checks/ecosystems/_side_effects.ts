@@ -67,7 +67,9 @@ export function commandsIn(script: string): string[] {
 
 /** What makes these commands unfit for a check, such as "rewrites files". */
 export function sideEffectOf(commands: string[]): string | undefined {
-  const acting = commands.filter((command) => !/^[@-]*(echo|printf)\s/.test(command));
+  const acting = commands.flatMap(commandsIn).filter((command) =>
+    !/^(echo|printf)\s/.test(command)
+  );
   return Object.keys(EFFECTS)
     .find((effect) => EFFECTS[effect].some((pattern) => acting.some((c) => pattern.test(c))));
 }
@@ -77,5 +79,5 @@ export function withoutSideEffects(command: string): string | undefined {
   if (!sideEffectOf([command])) return command;
   const bare = REPORTERS.test(command) ? command.replace(REMOVABLE, "") : command;
   const reworded = REWORDINGS.reduce((text, [from, to]) => text.replace(from, to), bare);
-  return sideEffectOf(commandsIn(reworded)) ? undefined : reworded;
+  return sideEffectOf([reworded]) ? undefined : reworded;
 }

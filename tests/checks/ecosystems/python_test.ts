@@ -1,0 +1,78 @@
+import { assertEquals, assertStringIncludes } from "@std/assert";
+import { sandbox } from "../../support/sandbox.ts";
+import { testWith } from "../../support/tools.ts";
+import { checksIn, testDetection } from "../_dry_run.ts";
+
+const TESTS = {
+  "tests/test_calc.py": "from calc import add\n\n\ndef test_add():\n    assert add(1, 2) == 3\n",
+};
+const PYTEST = { ...TESTS, "pyproject.toml": "[tool.pytest.ini_options]\n" };
+
+testDetection({
+  "pytest, ruff and mypy run where pyproject.toml configures them": [
+    {
+      ...TESTS,
+      "src/calc.py": "",
+      "pyproject.toml": "\uFEFF[tool.pytest.ini_options]\r\n[tool.ruff.lint]\r\n[tool.mypy]\r\n",
+    },
+    { test: "pytest", lint: "ruff check .", typecheck: "mypy src" },
+  ],
+  "Python tools are known by their own files": [
+    { "ruff.toml": "fix = true", "mypy.ini": "[mypy]\nfiles = app\n", "pyrightconfig.json": {} },
+    { lint: "ruff check --no-fix .", typecheck: "mypy", "typecheck:pyright": "pyright" },
+  ],
+  "a Python tool counts as a dependency, but not in a comment or a longer name": [
+    { ...TESTS, "requirements-dev.txt": "pytest>=8\nflake8\n# ruff\nmypy-extensions\n" },
+    { test: "pytest", lint: "flake8" },
+  ],
+  "pytest does not run where there is no test": [{ "pyproject.toml": "[tool.pytest]\n" }, {}],
+  "Python tests are found with no manifest": [TESTS, { test: "pytest" }],
+  "a Django project runs its own test command": [
+    { "manage.py": "", "shop/tests.py": "" },
+    { test: "python3 manage.py test" },
+  ],
+  "the tests of a uv workspace's members run once": [
+    {
+      "pyproject.toml": '[dependency-groups]\ndev = ["pytest"]\n[tool.ruff]\n',
+      "libs/a/pyproject.toml": "",
+      "libs/a/tests/test_a.py": "",
+    },
+    { lint: "ruff check .", "test in libs/a": "pytest" },
+  ],
+});
+
+Deno.test("poetry runs the tools unless the environment is in the project", async () => {
+  await using box = await sandbox({ ...PYTEST, "poetry.lock": "", "../bin/poetry": "#!/bin/sh\n" });
+  assertEquals(await checksIn(box), { test: "poetry run pytest" });
+  box.write({ ".venv/bin/python": "" });
+  assertEquals(await checksIn(box), { test: "pytest" });
+});
+
+Deno.test("the project's environment comes before an active one, and that before PATH", async () => {
+  const pytest = (name) => `#!/bin/sh\necho from ${name}; exit 1\n`;
+  await using box = await sandbox({
+    ...PYTEST,
+    "../bin/pytest": pytest("PATH"),
+    "../active/bin/pytest": pytest("active"),
+  });
+  const env = { VIRTUAL_ENV: box.path("../active") };
+  assertStringIncludes((await box.gate([], { env })).stdout, "from active");
+  box.write({ "venv/bin/pytest": pytest("project"), Makefile: "test:\n\tpytest -q\n" });
+  box.provide("make");
+  assertStringIncludes((await box.gate([], { env })).stdout, "from project");
+});
+
+testWith(["pytest", "ruff", "mypy"], "real Python tools pass, fail and leave no file", async () => {
+  const calc = "def add(a: int, b: int) -> int:\n    return a + b\n";
+  await using box = await sandbox(
+    { ...TESTS, "calc.py": calc, "pyproject.toml": "[tool.ruff]\nfix = true\n[tool.mypy]\n" },
+    { tools: ["pytest", "ruff", "mypy"] },
+  );
+  const statuses = async () =>
+    JSON.parse((await box.gate(["--json"])).stdout).checks.map(({ status }) => status);
+  assertEquals(await statuses(), ["passed", "passed", "passed"]);
+  box.write({ "calc.py": `import os\n\n\n${calc.replace("a + b", '"three"')}` });
+  await box.commit();
+  assertEquals(await statuses(), ["failed", "failed", "failed"]);
+  assertEquals(await box.sh("git status --porcelain"), "");
+});
