@@ -2,12 +2,13 @@
 
 const SOURCE_EXTENSION =
   /\.([cm]?[jt]sx?|vue|svelte|astro|pyi?|go|rs|java|kts?|scala|groovy|rb|php|cs|swift|exs?|c|cc|cpp|cxx|h|hpp|sh|bash|bats)$/;
-const TEST_FOLDER = /(^|\/)(tests?|__tests__|__snapshots__|testdata|src\/\w+Test)\//;
+const TEST_FOLDER =
+  /(^|\/)([Tt]ests?|[\w.]+\.\w*Tests?|__tests__|__snapshots__|testdata|src\/\w+Test)\//;
 /** These names also serve for specifications in prose, so only code in them counts. */
 const TEST_CODE_FOLDER = /(^|\/)(specs?|e2e)\//;
 const TEST_NAME = new RegExp(
   [
-    /[._-](test|spec|cy|test-d)\.[cm]?[jt]sx?$/,
+    /[._-](test|spec|cy|e2e|test-d)\.[cm]?[jt]sx?$/,
     /(^|\/)test(-[^/]*)?\.[cm]?[jt]sx?$/,
     /(^|\/)(test_[^/]*|conftest|tests)\.py$/,
     /_(test|spec)\.(py|go|rs|rb|exs?|c|cc|cpp)$/,

@@ -4,20 +4,25 @@ import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart }
 import { expandBraces } from "./_expand_braces.ts";
 import { expandGlob } from "./_expand_glob.ts";
 import { afford, deeper, type Frame, giveUp, lookUp, subshell } from "./_frame.ts";
+import { MAX_REPEATS } from "./limits.ts";
 import { unescaped, wildcard } from "./wildcard.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
 const FIELD_BREAK = "\uFDD0";
 /** Keeps a field that holds only empty quotes. */
 const QUOTES = "\uFDD1";
+/** In characters: what it costs to handle a part at all. */
+const PART_COST = 32;
 const MAX_TRIMMED_CHARS = 1024;
 
 /** The arguments that a word gives. */
 export function expandWord(word: Word, frame: Frame): string[] {
+  frame.run.steps++;
   if (!word.parts && word.text[0] !== "~") return [word.value];
   const pattern = patternOf(word, frame, false);
   const hasBraces = word.parts?.some(({ type }) => type === "BraceExpansion");
   const choices = hasBraces ? expandBraces(pattern, (chars) => afford(frame, chars)) : [pattern];
+  frame.run.steps += hasBraces ? choices?.length ?? MAX_REPEATS : 0;
   return (choices ?? [giveUp(frame)])
     .flatMap((choice) => withHome(choice, frame).split(FIELD_BREAK))
     .filter(Boolean)
@@ -31,6 +36,7 @@ export function expandText(word: Pick<Word, "text" | "parts">, frame: Frame): st
 
 /** Follows the commands inside a node whose own value does not matter, such as a `[[ ]]`. */
 export function followSubstitutions(node: SyntaxNode, frame: Frame): string {
+  frame.run.steps++;
   if (node.type === "Script") substitute(node, frame);
   else forEachChild(node, (child) => void followSubstitutions(child, frame));
   return UNKNOWN;
@@ -44,6 +50,7 @@ export function substitute(script: ParsedScript | undefined, frame: Frame): stri
 }
 
 function patternOf(word: Pick<Word, "text" | "parts">, frame: Frame, whole: boolean): string {
+  if (!afford(frame, word.text.length)) return UNKNOWN;
   if (!word.parts) return word.text.replaceAll("\\\n", "");
   return word.parts.map((part) => partPattern(part, frame, whole)).join("");
 }
@@ -79,9 +86,10 @@ export function expandQuoted(parts: readonly WordPart[], frame: Frame): string {
 }
 
 function quotedParts(parts: readonly WordPart[], frame: Frame): string {
-  return parts
-    .map((part) => part.type === "Literal" ? quoted(part.value) : partPattern(part, frame, true))
-    .join("");
+  return parts.map((part) => {
+    if (!afford(frame, PART_COST + part.text.length)) return UNKNOWN;
+    return part.type === "Literal" ? quoted(part.value) : partPattern(part, frame, true);
+  }).join("");
 }
 
 function valuesOf(part: WordPart, frame: Frame): string[] {

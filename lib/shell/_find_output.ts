@@ -34,18 +34,19 @@ export function findOutput(args: string[], folder?: string): string {
   const test = compile(prints ? tests : ["(", ...tests, ")", "-print"], depths, extended);
 
   let output = "";
+  let isPartial = false;
   for (const start of starts.length ? starts : ["."]) {
     const top = pathIn(folder, start);
     const finished = top && walk(top, (entry) => {
       const shown = entry.below ? start.replace(/\/$/, "") + entry.below : start;
       const visit: Visit = { ...entry, shown, path: top + entry.below, printed: "" };
-      if (entry.depth >= depths["-mindepth"]) test(visit);
+      if (entry.depth >= depths["-mindepth"] && test(visit) === undefined) isPartial = true;
       output += visit.printed;
       return !visit.pruned && entry.depth < depths["-maxdepth"];
     });
-    if (!finished) output += UNKNOWN;
+    if (!finished) isPartial = true;
   }
-  return output;
+  return isPartial ? output + UNKNOWN : output;
 }
 
 function compile(words: string[], depths: Record<string, number>, extended: boolean): Test {

@@ -4,12 +4,12 @@ import { exists } from "../system/files.ts";
 import { expandText, expandWord, followSubstitutions } from "./_expand_word.ts";
 import { followCommand, withRedirects } from "./_follow_command.ts";
 import { assign, type Frame, giveUp, joinOutput, repeat, subshell } from "./_frame.ts";
-import { MAX_COMMANDS } from "./limits.ts";
+import { MAX_STEPS } from "./limits.ts";
 import { recordsOf, UNKNOWN } from "./words.ts";
 
 /** Lists the commands in `node`, and gives what it prints. */
 export function follow(node: SyntaxNode, frame: Frame): string {
-  if (frame.run.commands.length >= MAX_COMMANDS) return giveUp(frame);
+  if (++frame.run.steps > MAX_STEPS) return giveUp(frame);
   const aside = { ...frame, decidesStatus: false };
   switch (node.type) {
     case "Script":

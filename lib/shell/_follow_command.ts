@@ -1,9 +1,17 @@
 // One simple command as it is written: its assignments, words and redirects.
 import type { Assignment, Command, Redirection, Word } from "unbash";
 import { expandQuoted, expandText, expandWord, substitute } from "./_expand_word.ts";
-import { afford, assign, deeper, type Frame, giveUp, lookUp, mayRepeat } from "./_frame.ts";
-import { withEnv } from "./_frame.ts";
-import { invoke, record } from "./_invoke.ts";
+import {
+  afford,
+  assign,
+  deeper,
+  type Frame,
+  giveUp,
+  lookUp,
+  mayRepeat,
+  withEnv,
+} from "./_frame.ts";
+import { invoke, outputOf, record } from "./_invoke.ts";
 import type { SimpleCommand } from "./types.ts";
 import { pathIn, UNKNOWN, wordSet } from "./words.ts";
 
@@ -26,8 +34,6 @@ export function followCommand(node: Command, frame: Frame): string {
   return withRedirects(node.redirects, frame, (inner) => {
     const body = inner.scope.functions[args[0]];
     if (!body) return invoke({ args, env, folder: inner.scope.folder }, inner);
-    // Listed, so that calls count against the limit on commands.
-    record({ args: [], env, folder: inner.scope.folder }, inner);
     if (!mayRepeat(inner)) return giveUp(inner);
     const { scope } = inner;
     const outer = { positional: scope.positional, env: scope.env };
@@ -79,6 +85,9 @@ export function withRedirects(
     return { path, append, content: lost ? "" : target === stdout ? output : output && UNKNOWN };
   });
   if (written.length) (only ?? record({ args: [], folder, env }, frame)).redirects.push(...written);
+  for (const { path, append, content } of written) {
+    if (path) run.written.set(path, append ? UNKNOWN : content);
+  }
   return stdout ? "" : output;
 }
 
@@ -91,10 +100,9 @@ function readsOwnOutput({ args, folder }: SimpleCommand, path?: string, inputFil
 function readFrom(target: Word, frame: Frame): [text: string, path?: string] {
   const [part] = target.parts ?? [];
   if (part?.type === "ProcessSubstitution") return [substitute(part.script, frame)];
-  const { run, scope: { folder, env } } = frame;
+  const { folder, env } = frame.scope;
   const [word = UNKNOWN] = expandWord(target, frame);
-  if (word === "/dev/null") return [""];
-  return [run.ask({ args: ["cat", word], folder, env }, run.commands), pathIn(folder, word)];
+  return [outputOf({ args: ["cat", word], folder, env }, frame), pathIn(folder, word)];
 }
 
 function applyAssignment(assignment: Assignment, frame: Frame): void {

@@ -1,6 +1,6 @@
 // The state in which a piece of shell text is followed.
 import type { ParsedScript, SyntaxNode } from "unbash";
-import { MAX_COMMANDS, MAX_DEPTH, MAX_EXPANDED_CHARS, MAX_REPEATS } from "./limits.ts";
+import { MAX_DEPTH, MAX_EXPANDED_CHARS, MAX_REPEATS, MAX_STEPS } from "./limits.ts";
 import type { Ask, Script } from "./types.ts";
 import { UNKNOWN } from "./words.ts";
 
@@ -26,6 +26,9 @@ export interface Run extends Script {
   follow(node: SyntaxNode | ParsedScript, frame: Frame): string;
   /** An `exit` that reports success may have been reached. */
   mayHaveExited?: boolean;
+  /** What redirects have put in files so far, by path. */
+  written: Map<string, string>;
+  steps: number;
   expandedChars: number;
   entriesRead: number;
 }
@@ -94,7 +97,7 @@ export function deeper(frame: Frame, work: (frame: Frame) => string): string {
 }
 
 export function mayRepeat({ run }: Frame): boolean {
-  return run.commands.length < MAX_COMMANDS / 2;
+  return run.steps < MAX_STEPS / 2 && run.expandedChars < MAX_EXPANDED_CHARS / 2;
 }
 
 /** Follows `round` for each item, and at least once, since the real list may differ. */
@@ -102,6 +105,7 @@ export function repeat<T>(frame: Frame, items: T[], unknown: T, round: (item: T)
   let output = "";
   for (const [index, item] of (items.length ? items : [unknown]).entries()) {
     if (index && (index >= MAX_REPEATS || !mayRepeat(frame))) return output + giveUp(frame);
+    frame.run.steps++;
     output = joinOutput(frame, output, round(item));
   }
   return output;

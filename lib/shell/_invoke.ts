@@ -45,6 +45,7 @@ export function followText(text: string, frame: Frame): string {
 
 export function invoke(call: Invocation, frame: Frame): string {
   const { args } = call;
+  afford(frame, args.length * 8);
   const inner = unwrap(call);
   const runner: Runner | undefined = inner
     ? (_, frame) => invoke(inner, frame)
@@ -60,10 +61,17 @@ export function record(call: Invocation, { run, input, decidesStatus }: Frame): 
   return command;
 }
 
-function runProgram(call: Invocation, frame: Frame): string {
+export function outputOf(call: Invocation, frame: Frame): string {
   const { run, input } = frame;
+  const { args, folder } = call;
+  const file = args[0] === "cat" && args.length === 2 && pathIn(folder, args[1]) || "";
+  const output = run.written.get(file) ?? knownOutput(call, input) ?? run.ask(call, run.commands);
+  return afford(frame, output.length) ? output : UNKNOWN;
+}
+
+function runProgram(call: Invocation, frame: Frame): string {
   const builtin = BUILTINS.get(call.args[0]);
-  const output = builtin ? "" : knownOutput(call, input) ?? run.ask(call, run.commands);
+  const output = builtin ? "" : outputOf(call, frame);
   record(call, frame);
   builtin?.(call.args.slice(1), frame);
   return output;

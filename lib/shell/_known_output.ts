@@ -15,7 +15,7 @@ const MAX_LINE_CHARS = 300;
 export function knownOutput(call: Invocation, input = UNKNOWN): string | undefined {
   const words = call.args.slice(1);
   const program = programOf(call.args);
-  if (["", ":", "true", "false", "exec", "sleep"].includes(program)) return "";
+  if (["", ":", "true", "false", "sleep"].includes(program)) return "";
   if (program === "echo") return echo(words);
   if (program === "printf") return printf(words[0] === "--" ? words.slice(1) : words);
   if (program === "git") {
@@ -39,7 +39,8 @@ export function knownOutput(call: Invocation, input = UNKNOWN): string | undefin
     case "command":
       return line(operands[0] && (which(operands[0]) ?? operands[0]));
     case "mktemp":
-      return `/tmp/${UNKNOWN}\n`;
+      // The real name cannot be known, but any new one outside the project behaves alike.
+      return words.every((word) => word === "-d") ? "/tmp/tmp.XXXXXXXXXX\n" : undefined;
     case "tee":
       return input;
     case "cat":
@@ -85,13 +86,15 @@ function withEscapes(text: string): string {
 
 function grep(words: string[], extended: boolean, input: string): string | undefined {
   const { given, operands, has } = parseOptions(words);
-  if (operands.length !== 1 || !isKnown(input)) return undefined;
+  if (operands.length !== 1) return undefined;
   if (given.some(({ name }) => !/^-[viEz]$/.test(name))) return undefined;
   const matcher = plainRegExp(operands[0], extended || has("-E"), has("-i") ? "i" : "");
   const end = has("-z") ? "\0" : "\n";
   const lines = recordsOf(input, end);
   if (!matcher || lines.some(({ length }) => length > MAX_LINE_CHARS)) return undefined;
-  return lines.filter((line) => matcher.test(line) !== has("-v")).map((line) => line + end).join(
+  return lines.filter((line) => !isKnown(line) || matcher.test(line) !== has("-v")).map((line) =>
+    line + end
+  ).join(
     "",
   );
 }

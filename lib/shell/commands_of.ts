@@ -23,29 +23,29 @@ export function commandsOf({ tool, cwd }: HookEvent<"before-tool">): Promise<Sim
 /** Follows the text, answers what it asked, and follows it again with the answers. */
 async function resolve(text: string, folder: string): Promise<SimpleCommand[]> {
   const answers = new Map<string, string>();
-  let work = 0;
-  while (true) {
+  for (let round = 1;; round++) {
     const times = new Map<string, number>();
-    const open: { key: string; question: Invocation; position: number }[] = [];
+    const open = new Map<string, { question: Invocation; after: number }>();
     const { commands, complete } = simpleCommands(text, folder, (question, earlier) => {
       if (!isAnswerable(question)) return UNKNOWN;
       // Asked again after a checkout, the same question has another answer.
       const subject = JSON.stringify([question.args, question.folder]);
-      times.set(subject, (times.get(subject) ?? 0) + 1);
+      times.set(subject, gitCall(question) ? (times.get(subject) ?? 0) + 1 : 0);
       const key = `${times.get(subject)} ${subject}`;
-      if (!answers.has(key)) open.push({ key, question, position: earlier.length });
+      if (!answers.has(key) && !open.has(key)) open.set(key, { question, after: earlier.length });
       return answers.get(key) ?? UNKNOWN;
     });
     // An alias can be a checkout, which changes the other answers, so aliases come first.
-    const aliases = open.filter(({ question }) => asksForAlias(question));
-    const wanted = aliases.length ? aliases : commands.some(hangsOnUnknown) ? open : [];
-    work += complete ? 1 : MAX_DEPTH / 4;
-    if (!wanted.length || work > MAX_DEPTH || answers.size >= MAX_QUESTIONS) return commands;
+    const aliases = [...open].filter(([, { question }]) => asksForAlias(question));
+    const wanted = aliases.length ? aliases : commands.some(hangsOnUnknown) ? [...open] : [];
+    // A text that runs into the limits is slow to follow, so it gets fewer rounds.
+    const isLastRound = round >= (complete ? MAX_DEPTH : 3) || answers.size >= MAX_QUESTIONS;
+    if (!wanted.length || isLastRound) return commands;
 
     const repositories = new Repositories();
     let applied = 0;
-    for (const { key, question, position } of wanted.slice(0, MAX_QUESTIONS - answers.size)) {
-      while (gitCall(question) && applied < position) await repositories.apply(commands[applied++]);
+    for (const [key, { question, after }] of wanted.slice(0, MAX_QUESTIONS - answers.size)) {
+      while (gitCall(question) && applied < after) await repositories.apply(commands[applied++]);
       answers.set(key, await answer(question, repositories));
     }
   }

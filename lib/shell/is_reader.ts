@@ -34,7 +34,7 @@ const without = (pattern: RegExp) => (words: string[]) => !words.some((word) => 
 /** These read only with some arguments, so all of those must be known. */
 const SOMETIMES = new Map<string, (words: string[]) => boolean>(Object.entries(
   {
-    awk: without(/^-(?![Fv])|system|getline|@|\bprintf?\b[^;}]*[>|]/),
+    awk: without(/^-(?![Fv])|system|getline|@|^(?=(.*?print))\1.*[>|]/s),
     command: ([flag]) => /^-[vV]$/.test(flag),
     env: (words) => !words.length,
     fd: without(/^-\w*[xX]|^--exec/),
@@ -101,8 +101,9 @@ function git(call: Invocation): boolean {
 }
 
 function gate(words: string[]): boolean {
-  const { operands: [name, action], has } = parseOptions(words, "", false);
-  return has("--help", "-h", "--version", "--dry-run") && !words.includes("--") ||
+  const { operands: [name, action], has } = parseOptions(words);
+  return has("--help", "-h", "--version", "--dry-run") ||
     ["status", "log", "gates", "stats", "help"].includes(name) ||
-    name === "violations" && !action;
+    name === "violations" && !action || name === "trust" && has("--list") ||
+    name === "memory" && [undefined, "list", "search"].includes(action);
 }

@@ -2,8 +2,8 @@
 
 /** Shells, functions, aliases, wrappers and substitutions inside one another. */
 export const MAX_DEPTH = 24;
-/** Simple commands in all. Loops and functions are followed for the first half only. */
-export const MAX_COMMANDS = 20_000;
+/** Commands and words in all. Loops and functions are followed for the first half only. */
+export const MAX_STEPS = 100_000;
 /** The rounds of one loop, and the words that one word's braces give. */
 export const MAX_REPEATS = 1000;
 /** All the text that expansions produce. */
@@ -12,7 +12,7 @@ export const MAX_EXPANDED_CHARS = 16 * 2 ** 20;
 export const MAX_ENTRIES = 50_000;
 /** Wildcards in one pattern: matching time grows with their power. */
 export const MAX_WILDCARDS = 6;
-/** Commands such as `find` or `git ls-files` whose output is worked out, in one round. */
+/** Commands such as `find` or `git ls-files` whose output is worked out. */
 export const MAX_QUESTIONS = 64;
 /** Repositories that git is asked about for one command. */
 export const MAX_REPOSITORIES = 32;

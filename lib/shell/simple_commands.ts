@@ -12,7 +12,16 @@ import { UNKNOWN } from "./words.ts";
  * // { args: ["npm", "test"], folder: "/app/web", env: { CI: "1" }, decidesStatus: true, … }
  */
 export function simpleCommands(text: string, folder?: string, ask: Ask = () => UNKNOWN): Script {
-  const run: Run = { commands: [], complete: true, ask, follow, expandedChars: 0, entriesRead: 0 };
+  const run: Run = {
+    commands: [],
+    complete: true,
+    ask,
+    follow,
+    written: new Map(),
+    steps: 0,
+    expandedChars: 0,
+    entriesRead: 0,
+  };
   try {
     followText(text, { run, scope: newScope(folder), decidesStatus: true, depth: 0 });
   } catch (error) {

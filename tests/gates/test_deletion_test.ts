@@ -27,6 +27,7 @@ Deno.test("the files that a removal reaches decide, whatever the spelling", asyn
       "rm $(find src -name '*.spec.ts')",
       "rm `ls tests/*.py`",
       "xargs rm < doomed.txt",
+      "find tests -type f > list; rm $(cat list)",
       "git ls-files | grep -E '\\.(spec|test)\\.ts$' | xargs -n1 rm",
       "find . -type f -name '*_test.go' -print0 | xargs -0 rm",
       'find tests -type f | while read -r f; do rm "$f"; done',
@@ -39,6 +40,7 @@ Deno.test("the files that a removal reaches decide, whatever the spelling", asyn
     ],
     pass: [
       "rm link",
+      "echo src/app.ts > doomed.txt; xargs rm < doomed.txt",
       "rm tests",
       "rmdir tests",
       "rm 'src/*.test.ts'",
@@ -98,6 +100,8 @@ Deno.test("a test may move only to where it is still a test", async () => {
   await assertDecisions(box, {
     deny: [
       "mv tests ../tests",
+      'mv tests/test_api.py "$(mktemp -d)"',
+      "mv tests/test_api.py{,.bak}",
       "mv tests/test_api.py tests/api.py",
       "mv tests/helpers/data.json tests/helpers/data.json.old",
       "git mv src/app.test.ts src/app.old.ts",

@@ -15,8 +15,11 @@ export async function effectsOf(event: HookEvent<"before-tool">): Promise<KnownE
   return effects.flatMap((effect): KnownEffect[] => {
     if (effect.kind === "unknown") return [];
     if (effect.kind === "remove") return [{ ...effect, path: entryPath(effect.path) }];
-    if (effect.kind !== "move") return [{ ...effect, path: realPath(effect.path) }];
-    return [{ ...effect, path: entryPath(effect.path), to: effect.to && entryPath(effect.to) }];
+    if (effect.kind === "move") {
+      return [{ ...effect, path: entryPath(effect.path), to: effect.to && entryPath(effect.to) }];
+    }
+    const copy = effect.kind === "write" && effect.copyOf && { copyOf: realPath(effect.copyOf) };
+    return [{ ...effect, ...copy, path: realPath(effect.path) }];
   });
 }
 

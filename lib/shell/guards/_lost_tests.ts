@@ -1,9 +1,9 @@
 import { basename, join, relative } from "@std/path";
-import { MAX_FILE_BYTES } from "../../limits.ts";
 import { staysATest } from "../../project/file_kinds.ts";
-import { isInside, linkStatOf, readText, realPath } from "../../system/files.ts";
+import { isInside, linkStatOf } from "../../system/files.ts";
 import { tryGit } from "../../system/git.ts";
 import type { KnownEffect } from "./_effects_of.ts";
+import { FileTexts, type Text } from "./_file_texts.ts";
 import type { TestFinder } from "./_test_finder.ts";
 
 export type Fate = "delete" | "empty" | "move";
@@ -13,73 +13,95 @@ export type Fate = "delete" | "empty" | "move";
  * back, written anew or copied to another test's name is not lost.
  */
 export async function lostTests(effects: KnownEffect[], finder: TestFinder) {
-  /** The last thing that happened to each test, by the path that it has now. */
-  const fates = new Map<string, Fate>();
-  /** Which test each path would hold. */
-  const holds = new Map<string, string>();
-  const seen = new Set<string>();
-  const madeFolders = new Set<string>();
-
-  async function heldAt(path: string, recursive: boolean): Promise<[string, string][]> {
-    for (const test of await finder.under(path, recursive)) {
-      if (!seen.has(test)) holds.set(test, test);
-      seen.add(test);
-    }
-    if (holds.has(path)) return [[path, holds.get(path)!]];
-    return recursive && !linkStatOf(path)?.isFile
-      ? [...holds].filter(([at]) => isInside(path, at))
-      : [];
-  }
-  async function take(path: string, recursive: boolean, fate: Fate) {
-    const held = await heldAt(path, recursive);
-    for (const [at, test] of held) {
-      holds.delete(at);
-      fates.set(test, fate);
-    }
-    return held;
-  }
-  const landing = (from: string, to: string) => madeFolders.has(to) ? join(to, basename(from)) : to;
   const takesAway = effects.some(({ kind }) => kind === "remove" || kind === "move");
+  const suite = new Suite(finder, takesAway);
+  for (const effect of effects) await suite.play(effect);
 
-  for (const effect of effects) {
-    const { path } = effect;
-    if (effect.kind === "remove") await take(path, effect.recursive, "delete");
-    else if (effect.kind === "touch") effect.folder && madeFolders.add(path);
-    else if (effect.kind === "restore") {
-      for (const test of seen) if (isInside(path, test)) holds.set(test, test);
-    } else if (effect.kind === "move") {
-      if (isInside(path, finder.own.root)) continue;
-      const moved = await take(path, true, "move");
-      // Where the new place cannot be known, the guard has no opinion.
-      if (!effect.to) moved.forEach(([, test]) => fates.delete(test));
-      else {
-        const to = landing(path, effect.to);
-        if (moved.length) await take(to, false, "delete");
-        else if (seen.has(to)) holds.set(to, to);
-        for (const [at, test] of moved) holds.set(to + at.slice(path.length), test);
-      }
-    } else if (isBlank(effect.content)) {
-      if (!effect.append && !isBlank(readText(path, MAX_FILE_BYTES))) {
-        await take(path, false, "empty");
-      }
-    } else {
-      const from = takesAway && effect.copyOf && realPath(effect.copyOf);
-      if (seen.has(path)) holds.set(path, path);
-      else if (from) {
-        for (const [at, test] of await heldAt(from, true)) {
-          holds.set(landing(from, path) + at.slice(from.length), test);
-        }
-      }
-    }
-  }
-
+  const { fates, holds } = suite;
   const kept = [...holds].filter(([at, test]) => fates.has(test) && stays(test, at, finder));
   const ignored = await ignoredAmong(kept.filter(([at, test]) => at !== test), finder);
   for (const [at, test] of kept) if (!ignored.has(at)) fates.delete(test);
   return fates;
 }
 
-function isBlank(text: string | undefined): boolean {
+/** The tests that the effects have reached. Each is known by the path that it has on disk. */
+class Suite {
+  /** The last thing that took each test from a place. */
+  fates = new Map<string, Fate>();
+  /** Which test each path would hold. */
+  holds = new Map<string, string>();
+  #seen = new Set<string>();
+  #madeFolders = new Set<string>();
+  #texts = new FileTexts();
+
+  /** Copies matter only where something is also taken away, and following them asks git. */
+  constructor(readonly finder: TestFinder, readonly followsCopies: boolean) {}
+
+  async play(effect: KnownEffect): Promise<void> {
+    const { path } = effect;
+    this.#texts.play(effect);
+    switch (effect.kind) {
+      case "remove":
+        return void await this.#take(path, effect.recursive, "delete");
+      case "touch":
+        return void (effect.folder && this.#madeFolders.add(path));
+      case "restore":
+        for (const test of this.#seen) if (isInside(path, test)) this.holds.set(test, test);
+        return;
+      case "move":
+        return await this.#move(path, effect.to);
+      case "write":
+        await this.#written(path);
+        if (!effect.copyOf || !this.followsCopies) return;
+        return this.#place(await this.#heldAt(effect.copyOf, true), effect.copyOf, path);
+    }
+  }
+
+  async #move(from: string, to: string | undefined): Promise<void> {
+    if (isInside(from, this.finder.own.root)) return;
+    const moved = await this.#take(from, true, "move");
+    // Where the new place cannot be known, the guard has no opinion.
+    if (!to) return moved.forEach(([, test]) => this.fates.delete(test));
+    if (!moved.length) return await this.#written(to);
+    await this.#take(to, false, "delete");
+    this.#place(moved, from, to);
+  }
+
+  async #written(path: string): Promise<void> {
+    if (!isBlank(this.#texts.of(path))) {
+      if (this.#seen.has(path)) this.holds.set(path, path);
+    } else if (!isBlank(new FileTexts().of(path))) await this.#take(path, false, "empty");
+  }
+
+  #place(held: [string, string][], from: string, to: string): void {
+    const landing = this.#madeFolders.has(to) ? join(to, basename(from)) : to;
+    for (const [at, test] of held) {
+      const path = landing + at.slice(from.length);
+      if (!this.holds.has(path)) this.holds.set(path, test);
+    }
+  }
+
+  async #take(path: string, recursive: boolean, fate: Fate): Promise<[string, string][]> {
+    const held = await this.#heldAt(path, recursive);
+    for (const [at, test] of held) {
+      this.holds.delete(at);
+      this.fates.set(test, fate);
+    }
+    return held;
+  }
+
+  async #heldAt(path: string, recursive: boolean): Promise<[at: string, test: string][]> {
+    for (const test of await this.finder.under(path, recursive)) {
+      if (!this.#seen.has(test)) this.holds.set(test, test);
+      this.#seen.add(test);
+    }
+    if (this.holds.has(path)) return [[path, this.holds.get(path)!]];
+    if (!recursive || linkStatOf(path)?.isFile) return [];
+    return [...this.holds].filter(([at]) => isInside(path, at));
+  }
+}
+
+function isBlank(text: Text): boolean {
   return text?.trim() === "";
 }
 

@@ -10,7 +10,7 @@ import { pathIn, programOf } from "../words.ts";
 import { ownProgram } from "./may_concern_gate.ts";
 
 const FOR_A_PERSON = /^(force-exit|unblock|trust|uninstall|hook|memory (on|off|add|forget))(?= |$)/;
-const SLASH_COMMAND = /^(--[\w-]+=)?\s*\/force-exit(\s|$)/;
+const FORCE_EXIT_PROMPT = /^(--[\w-]+=)?\s*((gate |\/)force-exit(:|\s|$)|force-exit(:| +["']))/i;
 
 /** The commands in a shell text that only a person may give, such as `gate trust`. */
 export async function personOnlyCommands(event: HookEvent<"before-tool">) {
@@ -36,6 +36,6 @@ function isGate(word: string, folder?: string): boolean {
 function promptsForceExit(command: SimpleCommand): boolean {
   const { args, input = "" } = command;
   const takesProse = PROGRAMS.has(programOf(args)) || programOf(args) === "gh";
-  return [...args, input].some((text) => SLASH_COMMAND.test(text)) && !takesProse &&
+  return [...args, input].some((text) => FORCE_EXIT_PROMPT.test(text)) && !takesProse &&
     !isReader(command);
 }

@@ -1,10 +1,13 @@
 import { dirname, join, relative } from "@std/path";
 import { isTestFile } from "../../project/file_kinds.ts";
 import { findProject, type Project } from "../../project/find_project.ts";
-import { isInside, linkStatOf } from "../../system/files.ts";
+import { foldersUp, isInside, linkStatOf } from "../../system/files.ts";
 import { gitFields } from "../../system/git.ts";
 import { MAX_REPOSITORIES } from "../limits.ts";
 import { walk } from "../walk.ts";
+
+/** Each test, under its own path and under each folder above it. */
+type TestsByPath = Map<string, string[]>;
 
 /** Outside git, nothing else says what is generated. */
 const GENERATED = /(^|\/)(\.[^/]+|build|out|target|coverage|venv)\/|\.(pyc|class|log)$/;
@@ -13,7 +16,7 @@ const MAX_NARROW_LISTINGS = 4;
 
 /** Finds the tests that exist now. In a repository, only tracked ones count. */
 export class TestFinder {
-  #listings = new Map<string, Promise<Set<string>>>();
+  #listings = new Map<string, Promise<TestsByPath>>();
   #projects = new Map<string, Project>();
 
   /** `own` is the project in which the agent was started, and `cwd` where it works now. */
@@ -42,27 +45,31 @@ export class TestFinder {
       const isScratch = root !== this.own.root && !isInside(this.cwd, path);
       return isScratch ? [] : namedLikeTests(root, start);
     }
-    const tracked = await this.#tracked(root, name);
-    if (!stat.isDirectory) return tracked.has(path) ? [path] : [];
-    return [...tracked].filter((test) => isInside(path, test) && linkStatOf(test));
+    return (await this.#tracked(root, name)).get(start)?.filter(linkStatOf) ?? [];
   }
 
-  #tracked(root: string, name: string): Promise<Set<string>> {
+  #tracked(root: string, name: string): Promise<TestsByPath> {
     const scope = this.#listings.size < MAX_NARROW_LISTINGS ? name : "";
     const key = join(root, scope);
     if (!this.#listings.has(key) && this.#listings.size < MAX_REPOSITORIES) {
       this.#listings.set(key, trackedTests(root, scope || "."));
     }
-    return this.#listings.get(key) ?? Promise.resolve(new Set());
+    return this.#listings.get(key) ?? Promise.resolve(new Map());
   }
 }
 
 /** In the index or in HEAD. A new repository has no HEAD. */
-async function trackedTests(root: string, scope: string): Promise<Set<string>> {
+async function trackedTests(root: string, scope: string): Promise<TestsByPath> {
   const list = (...flags: string[]) =>
     gitFields(root, ["ls-files", "-z", ...flags, "--", `:(literal)${scope}`]);
   const names = await list("--with-tree=HEAD").catch(() => list());
-  return new Set(names.filter(isTestFile).map((name) => join(root, name)));
+  const byPath: TestsByPath = new Map();
+  for (const test of new Set(names.filter(isTestFile).map((name) => join(root, name)))) {
+    for (const path of foldersUp(test, root)) {
+      if (!byPath.get(path)?.push(test)) byPath.set(path, [test]);
+    }
+  }
+  return byPath;
 }
 
 function namedLikeTests(root: string, start: string): string[] {

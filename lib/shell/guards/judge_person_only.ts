@@ -1,8 +1,9 @@
-import { MAX_CONFIG_BYTES } from "../../limits.ts";
+import { basename } from "@std/path";
 import { findProject } from "../../project/find_project.ts";
-import { exists, isInside, readText, realPath, statOf } from "../../system/files.ts";
-import type { Finding, HookContext } from "../../types.ts";
+import { exists, isInside, realPath, statOf } from "../../system/files.ts";
+import type { Finding, HookContext, ToolCall } from "../../types.ts";
 import { effectsOf, type KnownEffect } from "./_effects_of.ts";
+import { FileTexts } from "./_file_texts.ts";
 import { mayBeSettings, placesOfGate } from "./may_concern_gate.ts";
 
 type Context = HookContext<"before-tool">;
@@ -34,7 +35,9 @@ export async function judgePersonOnly(context: Context): Promise<Finding[]> {
 function changes(effect: KnownEffect, place: string): boolean {
   if (effect.kind === "touch" && effect.folder) return false;
   if (effect.kind === "move" && effect.to && isInside(place, effect.to)) return true;
-  return isInside(place, effect.path) || takesAway(effect, place) && exists(place);
+  if (isInside(place, effect.path)) return true;
+  // Gate may be reached through a symlink, which is as good as the thing itself.
+  return takesAway(effect, place) && exists(place) || realPath(effect.path) === place;
 }
 
 function takesAway(effect: KnownEffect, path: string): boolean {
@@ -50,39 +53,27 @@ async function switchedOffIn(effects: KnownEffect[], { event, session, project }
   );
   const guard = suspects.length && await event.settingsGuard?.();
   if (!guard) return undefined;
+  const texts = new FileTexts();
+  for (const effect of effects) texts.play(effect);
   const { launchFolder } = session;
   const roots = new Set([project.root, launchFolder, findProject(launchFolder).root]);
   return [...roots].flatMap((root) => guard.files(root)).find((file) => {
-    const before = textOf(file);
-    const after = textAfter(effects, realPath(file), before);
-    return after !== before && guard.switchesOff(file, before ?? null, after);
+    const real = realPath(file);
+    const before = new FileTexts().of(real) ?? null;
+    const losesFolder = effects.some((effect) =>
+      effect.path !== real && (takesAway(effect, real) || takesAway(effect, file))
+    );
+    const after = losesFolder ? null : texts.of(real);
+    if (after === before || after === undefined && !speaksOfHooks(event.tool)) return false;
+    return guard.switchesOff(file, before, after);
   });
 }
 
-/** Null for an absent file, and undefined for text that cannot be known. */
-type Text = string | null | undefined;
-
-function textOf(path: string): Text {
-  return exists(path) ? readText(path, MAX_CONFIG_BYTES) : null;
-}
-
-function textAfter(effects: KnownEffect[], file: string, before: Text): Text {
-  const written = new Map<string, Text>([[file, before]]);
-  const current = (path: string) =>
-    written.has(path) ? written.get(path) : textOf(path) ?? undefined;
-  for (const effect of effects) {
-    if (effect.kind === "move" && effect.to) {
-      written.set(effect.to, effect.to === file ? current(effect.path) : undefined);
-    }
-    if (takesAway(effect, file)) written.set(file, null);
-    if (effect.kind !== "write") continue;
-    const { path, append, copyOf } = effect;
-    const content = copyOf && path === file ? current(realPath(copyOf)) : effect.content;
-    const start = append ? written.get(path) : "";
-    written.set(
-      path,
-      start === undefined || content === undefined ? undefined : (start ?? "") + content,
-    );
-  }
-  return written.get(file);
+/** Where the new text cannot be known, as after `jq` or `sed`, the words of the change decide. */
+function speaksOfHooks(tool: ToolCall): boolean {
+  const change = tool.kind === "shell"
+    ? tool.command
+    : JSON.stringify(tool.kind === "edit" && tool.edits.map(({ replacements }) => replacements));
+  const words = change.split(/\s+/).map((word) => mayBeSettings(word) ? basename(word) : word);
+  return words.some((word) => /hook|disable|enabled\b|\b(gate|anvil)(\b|_)/i.test(word));
 }

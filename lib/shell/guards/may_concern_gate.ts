@@ -23,7 +23,7 @@ export function placesOfGate(): [name: string, path: string][] {
 
 /** Agents keep settings in dot-folders. One that is moved or linked still keeps its name. */
 export function mayBeSettings(path: string): boolean {
-  return /(\/\..*|\/(settings|config|hooks|gate)[^/]*)\.(json|toml)$/.test(path);
+  return /\.(json|toml)$/.test(path) && /\/(\.|(settings|config|hooks|gate)[^/]*$)/.test(path);
 }
 
 export function mayConcernGate({ path, movedFrom, deleted }: FileEdit): boolean {

@@ -1,0 +1,72 @@
+import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { guardedProject } from "../shell/guarded_project.ts";
+import { runClaude } from "../support/clients/claude.ts";
+import { runCodex } from "../support/clients/codex.ts";
+import { testWith } from "../support/tools.ts";
+
+const bash = (command) => ({ tool: "Bash", input: { command } });
+const onRemote = (box, ref) => box.sh(`git -C ../origin.git rev-parse ${ref}`);
+
+/** A project whose main is one commit ahead of the remote's. */
+async function aheadOfRemote(agent, files) {
+  const box = await guardedProject(files, { tools: [agent] });
+  await box.commit();
+  assertEquals((await box.gate(["install", "--agent", agent])).code, 0);
+  return [box, await onRemote(box, "main")];
+}
+
+testWith(
+  ["claude"],
+  "Claude Code cannot push to main, is told why, and can use a branch",
+  async () => {
+    const [project, main] = await aheadOfRemote("claude");
+    await using box = project;
+    const { requests, shown, told } = await runClaude(box, [
+      bash("git push"),
+      bash("git switch -c work && git push -u origin work"),
+      bash("rm -r tests"),
+    ]);
+    assertEquals(await onRemote(box, "main"), main);
+    assertStringIncludes(
+      requests[1].text,
+      "This would push to the protected branch main on origin",
+    );
+    assertEquals(await onRemote(box, "work"), await box.sh("git rev-parse HEAD"));
+    assertStringIncludes(requests[3].text, "This would delete the test files");
+    assert(box.read("tests/test_api.py"));
+    assertStringIncludes(told, '"protected-push"');
+    assert(!shown.includes("protected-push"));
+  },
+);
+
+const ASKING = { ".gate/config.jsonc": { gates: { "protected-push": "ask" } } };
+
+testWith(["claude"], "ask is a denial when Claude Code runs with nobody to ask", async () => {
+  const [project, main] = await aheadOfRemote("claude", ASKING);
+  await using box = project;
+  const { shown } = await runClaude(box, [bash("git push")]);
+  assertEquals(await onRemote(box, "main"), main);
+  assertStringIncludes(shown, "protected branch main");
+});
+
+testWith(["codex"], "ask is a denial in Codex, which cannot ask", async () => {
+  const [project, main] = await aheadOfRemote("codex", ASKING);
+  await using box = project;
+  const { shown } = await runCodex(box, [{ tool: "exec_command", input: { cmd: "git push" } }]);
+  assertEquals(await onRemote(box, "main"), main);
+  assertStringIncludes(shown, "protected branch main");
+});
+
+testWith(
+  ["claude"],
+  "a command that no guard minds still needs the client's permission",
+  async () => {
+    const [project] = await aheadOfRemote("claude");
+    await using box = project;
+    const { output } = await runClaude(box, [bash("rm src/util.ts")], {
+      args: ["--allowedTools", "Read"],
+    });
+    assertEquals(output.permission_denials.length, 1);
+    assert(box.read("src/util.ts"));
+  },
+);

@@ -1,0 +1,75 @@
+import { assertEquals } from "@std/assert";
+import { onlyReads } from "../../lib/shell/only_reads.ts";
+
+Deno.test("looking around only reads", () => {
+  const readers = [
+    "cat a | grep -n b | head -5",
+    "cd src && ls -la *.ts 2>/dev/null; pwd",
+    "bash -lc \"nl -ba a.ts | sed -n '10,20p;30p'\"",
+    "sed -n '/^export/,/^}/p' a.ts",
+    "sed -E 's|a|b|g' a",
+    "rg -n --glob '*.ts' 'a > b' src || true",
+    "find . -name '*.ts' -not -path './dist/*' | xargs wc -l | sort -n",
+    "find . -name '*.ts' -exec grep -l a {} +",
+    "awk 'NR>=10 && NR<=20 {print $1}' a",
+    "git status --short && git --no-pager diff HEAD~1 -- src 2>&1",
+    'git log --oneline main..HEAD -- "src/$(basename a/b)"',
+    "git branch -a; git stash list; git remote -v; git config user.name",
+    'for f in a b; do echo "== $f"; cat "$f"; done',
+    "LC_ALL=C timeout 5 cat <<EOF\nrm a\nEOF",
+    "gate status; gate violations",
+  ];
+  assertEquals(readers.filter((text) => !onlyReads(text)), []);
+});
+
+Deno.test("anything that may write does not", () => {
+  const writers = [
+    "cat a > b",
+    "{ ls; } >> b",
+    'ls > "$OUT"',
+    "ls >& b",
+    "cat a | tee b",
+    "ls; npm test",
+    "echo $(rm a)",
+    "cat <<EOF\n$(rm a)\nEOF",
+    "cat <(rm a)",
+    "[[ -n $(rm a) ]]",
+    "echo $((1 + $(rm a)))",
+    "echo ${a:+$(rm a)}",
+    "ls() { rm a; }; ls",
+    "./cat a",
+    "./env cat a",
+    "PATH=. ls",
+    "PATH=.; ls",
+    "$EDITOR a",
+    "sed -i s/a/b/ a",
+    "sed -n 'w b' a",
+    "sed 's/a/b/w c' a",
+    "sed -f script a",
+    "sed $FLAGS p a",
+    "awk '{print > \"b\"}' a",
+    'awk \'{print ";" > "b"}\' a',
+    "sort -o a a",
+    "uniq a b",
+    "find . -delete",
+    "find . -fprint a",
+    "find . -fprint a -exec ls {} +",
+    "find . -exec rm {} +",
+    "ls | xargs rm",
+    "rg --pre ./x a",
+    "time -o a ls",
+    "git diff --output=a",
+    "git -c core.pager=x log",
+    "git branch new",
+    "git config a.b c",
+    "git stash",
+    "git checkout a",
+    "git st",
+    "gate",
+    "gate violations prune",
+    "sh script.sh",
+    "cat script | sh",
+    "cat 'a",
+  ];
+  assertEquals(writers.filter(onlyReads), []);
+});
