@@ -1,0 +1,44 @@
+import { clip } from "../enforce/describe_findings.ts";
+import { PLAN_RUN_VARIABLE } from "../project/switches.ts";
+import { AGENT_MARK } from "./_history.ts";
+import { VERDICT_SCHEMA } from "./_verdict.ts";
+import { elapsed, tokens } from "./_wording.ts";
+import type { AgentResult } from "./agent.ts";
+import type { Role } from "./planning/settings.ts";
+import type { PlanRun } from "./run.ts";
+
+/** Runs one fresh agent under the timeout, and shows what it cost. */
+export async function startAgent(
+  run: PlanRun,
+  { role, label, prompt }: { role: Role; label: string; prompt: string },
+): Promise<AgentResult> {
+  const { agent, person, settings, spent } = run;
+  const startedAt = Date.now();
+  const timeout = AbortSignal.timeout(Math.ceil(run.timeoutMinutes * 60_000));
+  const end = person.begin(label);
+  const result = await agent.run({
+    prompt,
+    cwd: run.folder,
+    model: settings.modelFor(role),
+    schema: role === "executor" ? undefined : VERDICT_SCHEMA,
+    env: { [PLAN_RUN_VARIABLE]: "1", ...AGENT_MARK },
+    signal: AbortSignal.any([run.signal, timeout]),
+  });
+  const ms = Date.now() - startedAt;
+  end(`${elapsed(ms)}, ${tokens(result)}`);
+  run.progress.ms += ms;
+  spent.agents++;
+  spent.inputTokens += result.inputTokens;
+  spent.outputTokens += result.outputTokens;
+  if (!result.error) return result;
+  const late = timeout.aborted && `it timed out after ${elapsed(ms)}; --timeout gives it longer`;
+  return { ...result, error: run.signal.aborted ? "interrupted" : late || clip(result.error, 600) };
+}
+
+/** A line for each permission that an agent lacked. */
+export function describeRefusals({ refused }: AgentResult): string[] {
+  return [...Map.groupBy(refused, ({ flag }) => flag)].map(([flag, group]) => {
+    const actions = new Set(group.map(({ action }) => clip(action.replace(/\s+/g, " "), 100)));
+    return `The agent lacked permission for ${[...actions].join(", ")}. To grant it, add ${flag}`;
+  });
+}

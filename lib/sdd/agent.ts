@@ -1,0 +1,38 @@
+// What the plan runner needs of an agent, whichever it is.
+
+export interface AgentRequest {
+  prompt: string;
+  cwd: string;
+  /** As the planning config names it. */
+  model?: string;
+  /** Given for a review: the agent cannot edit, and answers with an object of this JSON Schema. */
+  schema?: object;
+  env: Record<string, string>;
+  signal: AbortSignal;
+}
+
+export interface Refusal {
+  /** Such as `Bash(git commit)`. */
+  action: string;
+  /** The flag of `gate sdd` that permits it. */
+  flag: string;
+}
+
+export interface AgentResult {
+  /** Its last message. */
+  text: string;
+  /** The answer to a schema, where the agent gives that apart from its text. */
+  structured?: unknown;
+  /** Why the run did not end well. */
+  error?: string;
+  inputTokens: number;
+  outputTokens: number;
+  refused: Refusal[];
+}
+
+export interface Agent {
+  /** The files in which a project may keep its conventions. */
+  instructionFiles: string[];
+  /** Starts a fresh process, and waits for its end. */
+  run(request: AgentRequest): Promise<AgentResult>;
+}

@@ -1,0 +1,143 @@
+import { parse } from "@std/yaml";
+import { messageOf, UserError } from "../../system/user_error.ts";
+import { blocksOf, childrenOf, type Element } from "./_elements.ts";
+import { pathsIn } from "./task_files.ts";
+
+export interface Task {
+  /** Its position in the plan, from 1. */
+  number: number;
+  name: string;
+  /** Names it in the stored progress, and survives a task being inserted before it. */
+  key: string;
+  /** All but `auto` are checkpoints, which wait for the person. */
+  kind: "auto" | "verify" | "decision" | "action";
+  /** A checkpoint that no setting answers. */
+  needsPerson: boolean;
+  testFirst: boolean;
+  files: string[];
+  /** All its other text, by tag. */
+  sections: { tag: string; text: string }[];
+  /** The commands that verify it. */
+  commands: string[];
+  options: { id: string; name: string }[];
+}
+
+export interface Plan {
+  objective: string;
+  wave: number;
+  dependsOn: string[];
+  requirements: string[];
+  tasks: Task[];
+}
+
+/** Reads a PLAN.md. Throws a `UserError` that says what is wrong with it. */
+export function parsePlan(source: string): Plan {
+  const text = source.replace(/\r\n?/g, "\n");
+  const { fields, body } = splitFrontMatter(text);
+  const lists = blocksOf(body, "tasks");
+  const parts = childrenOf(body);
+  const inAny = (among: Element[], { start, end }: Element) =>
+    among.some((other) => other.start < start && end < other.end);
+  // A task outside `<tasks>` is part of the plan, unless another section quotes it.
+  const listed = blocksOf(body, "task")
+    .filter((task) => !lists.length || inAny(lists, task) || !inAny(parts, task));
+  const elements = listed.length ? listed : blocksOf(body, "feature");
+  if (!elements.length) throw new UserError("it has no <task> or <feature>");
+
+  const seen = new Map<string, number>();
+  const tasks = elements.map((element, index) => {
+    const task = taskOf(element, index + 1, listOf(fields.files_modified));
+    seen.set(task.name, (seen.get(task.name) ?? 0) + 1);
+    return { ...task, key: `${seen.get(task.name)} ${task.name}` };
+  });
+  const objective = parts.find(({ name }) => name === "objective")?.body ?? "";
+  return {
+    objective: oneLine(objective.trim().split(/\n\s*\n|\n(?=\W*(?:Purpose|Output):)/)[0]),
+    wave: Number(fields.wave) >= 0 ? Number(fields.wave ?? 1) : 1,
+    dependsOn: listOf(fields.depends_on),
+    requirements: listOf(fields.requirements),
+    tasks,
+  };
+}
+
+/** Scalars stay text, so that `01` and `2.10` keep their digits. The body keeps its line numbers. */
+function splitFrontMatter(text: string): { fields: Record<string, unknown>; body: string } {
+  const match = text.match(/^(\s*---[ \t]*\n(?:.*\n)*?)---[ \t]*(?:\n|$)/);
+  if (!match && /^\s*---[ \t]*\n/.test(text)) throw new UserError("its front matter never ends");
+  if (!match) return { fields: {}, body: text };
+  try {
+    const parsed = parse(match[1], { schema: "failsafe", allowDuplicateKeys: true });
+    const fields = Object.entries(parsed ?? {})
+      .map(([key, value]) => [key.toLowerCase().replaceAll("-", "_"), value]);
+    const body = match[0].replace(/[^\n]/g, "") + text.slice(match[0].length);
+    return { fields: Object.fromEntries(fields), body };
+  } catch (error) {
+    const reason = messageOf(error).split("\n")[0].replace(/:$/, "");
+    throw new UserError(`its front matter is not valid YAML: ${reason}`);
+  }
+}
+
+function listOf(value: unknown): string[] {
+  const items = typeof value === "string" ? value.split(",") : Array.isArray(value) ? value : [];
+  return items.filter((item) => typeof item === "string").map((item) => item.trim())
+    .filter((item) => !/^(null|none|~|)$/i.test(item));
+}
+
+function taskOf(element: Element, number: number, planFiles: string[]): Omit<Task, "key"> {
+  const { attributes, body } = element;
+  const children = childrenOf(body);
+  const bodiesOf = (tag: string, among = children) =>
+    among.filter(({ name }) => name === tag).map(({ body }) => body);
+  const inside = (tag: string) => bodiesOf(tag).flatMap(childrenOf);
+  const gaps = [0, ...children.map(({ end }) => end)]
+    .map((from, index) => body.slice(from, children[index]?.start).trim()).filter(Boolean);
+  const sections = [
+    ...children.filter(({ name }) => name !== "name" && name !== "files")
+      .map(({ name, body }) => ({ tag: name, text: dedent(body) })),
+    { tag: "notes", text: gaps.join("\n") },
+  ].filter(({ text }) => text);
+
+  // Some planners put the name inside the list of files.
+  const names = bodiesOf("name", [...children, ...inside("files")]);
+  const title = [...names, attributes.name, ...sections.map(({ text }) => text)]
+    .find((text) => text?.trim())?.trim().split("\n")[0] ?? `Task ${number}`;
+  const kind = kindOf(attributes.type?.toLowerCase() ?? "auto");
+  const files = bodiesOf("files").map((list) => list.replace(/^\s*<name>.*<\/name>/, ""));
+  return {
+    number,
+    name: oneLine(title).replace(/^Task [\w.-]+ ?(?:[:.]|[–—-]) (?=\S)/i, ""),
+    kind,
+    needsPerson: kind === "action" || attributes.gate === "blocking-human",
+    testFirst: attributes.tdd === "true" || element.name === "feature",
+    files: files.length ? files.flatMap(pathsIn) : kind === "auto" ? planFiles : [],
+    sections,
+    commands: bodiesOf("automated", inside("verify")).map((text) => unescape(dedent(text)))
+      .filter((command) => command && !command.startsWith("MISSING")),
+    options: inside("options").filter(({ name }) => name === "option").map((option, index) => ({
+      id: option.attributes.id ?? String(index + 1),
+      name: oneLine(bodiesOf("name", childrenOf(option.body))[0] ?? option.body),
+    })),
+  };
+}
+
+function kindOf(type: string): Task["kind"] {
+  if (!/^(checkpoint|manual|human)/.test(type)) return "auto";
+  return type.includes("verify") ? "verify" : type.includes("decision") ? "decision" : "action";
+}
+
+/** Some planners write a command as XML would have it. A raw `&` shows that this one did not. */
+function unescape(command: string): string {
+  if (/&(?!amp;|lt;|gt;)/.test(command)) return command;
+  return command.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+}
+
+function dedent(text: string): string {
+  const [first, ...rest] = text.trimEnd().split("\n");
+  const indent = rest.filter((line) => line.trim())
+    .reduce((least, line) => Math.min(least, line.length - line.trimStart().length), Infinity);
+  return [first, ...rest.map((line) => line.slice(indent))].join("\n").trim();
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}

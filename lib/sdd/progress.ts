@@ -1,0 +1,95 @@
+// How far a plan has come. It is stored before and after every step, so that a kill loses nothing.
+import { relative } from "@std/path";
+import { projectStatePath, readRecord, statePath, writeRecord } from "../state/records.ts";
+import { remove } from "../system/files.ts";
+import { nameFor } from "../system/hash.ts";
+import { UserError } from "../system/user_error.ts";
+import type { Check } from "../types.ts";
+import type { PlanFile } from "./planning/phases.ts";
+import type { PlanRun } from "./run.ts";
+
+export interface Verdict {
+  passed: boolean;
+  /** What must be fixed. */
+  blockers: string[];
+  advisories: string[];
+}
+
+export interface ChecksVerdict extends Verdict {
+  /** Set when the task may not be to blame for any failure: the keys of those checks. */
+  doubtful?: string[];
+  /** What gate saw, for the spec reviewer. */
+  evidence: string[];
+}
+
+/** The judgements on one commit. They count for no other. */
+export interface Round {
+  commit: string;
+  checks?: ChecksVerdict;
+  spec?: Verdict;
+  code?: Verdict;
+}
+
+export interface TaskProgress {
+  /** A task is `executing` until it has a commit. */
+  status: "executing" | "reviewing" | "done" | "skipped";
+  /** The commit that its whole change starts from. */
+  base: string;
+  /** Its commits are those after `from`, and `earlier` ones from before it was once skipped. */
+  from: string;
+  earlier: string[];
+  commits: string[];
+  /** What they changed, relative to the root. */
+  files: string[];
+  /** The checks that were in force before the task. */
+  checks: Check[];
+  rounds: Round[];
+  fixes: number;
+  /** The count of `fixes` at which the task is blocked. */
+  maxFixes: number;
+  /** An executor or fixer was started, and its end has not been seen. */
+  working?: boolean;
+  /** What its agents left uncommitted, as ids by path. */
+  leftovers: Record<string, string | null>;
+  /** What went wrong on the way. */
+  issues: string[];
+}
+
+export interface Progress {
+  tasks: Record<string, TaskProgress>;
+  /** By checkpoint: what the person said, oldest first. */
+  checkpoints: Record<string, { feedback: string[]; answer?: string; automatic?: boolean }>;
+  /** The checks whose failure the person has accepted for this plan. */
+  accepted: string[];
+  /** The question that is waiting for an answer. */
+  question?: string;
+  /** The time that agents and checks have taken. */
+  ms: number;
+  finishedAt?: string;
+}
+
+export function readProgress(root: string, plan: PlanFile): Progress | undefined {
+  return readRecord(fileOf(root, plan));
+}
+
+export function newProgress(): Progress {
+  return { tasks: {}, checkpoints: {}, accepted: [], ms: 0 };
+}
+
+export function saveProgress({ project, plan, progress }: PlanRun): void {
+  mustStore(fileOf(project.root, plan), progress);
+}
+
+export function forgetProgress(root: string, plan: PlanFile): void {
+  remove(fileOf(root, plan));
+}
+
+/** A run that could not be resumed must not go on. */
+export function mustStore(path: string, record: object): void {
+  if (writeRecord(path, record)) return;
+  throw new UserError(`Cannot store the run's progress: ${statePath()} is full or not writable`);
+}
+
+function fileOf(root: string, { path }: PlanFile): string {
+  return projectStatePath(root, "sdd", `${nameFor(relative(root, path))}.json`);
+}

@@ -1,0 +1,49 @@
+import type { Config } from "../project/config.ts";
+import type { Scope } from "../project/snapshot.ts";
+import type { Agent } from "./agent.ts";
+import type { LoadedPlan, Phase } from "./planning/phases.ts";
+import type { Settings } from "./planning/settings.ts";
+import type { Progress } from "./progress.ts";
+
+export interface Person {
+  tell(text: string): void;
+  /** Shows that `label` is under way, until the returned function is given the outcome. */
+  begin(label: string): (outcome: string) => void;
+  /** Undefined when there is nobody to ask. */
+  ask(question: string): string | undefined;
+}
+
+/** Where a phase lies. */
+export interface Place {
+  /** The `.planning` folder. */
+  planning: string;
+  /** Its parent, where agents start. It may lie below the repository's root. */
+  folder: string;
+  phase: Phase;
+  settings: Settings;
+}
+
+/** One call of `gate sdd`. */
+export interface Run extends Scope, Place {
+  /** As it was before any agent ran. */
+  config: Config;
+  agent: Agent;
+  person: Person;
+  /** Fires when the person interrupts. */
+  signal: AbortSignal;
+  /** For each agent. */
+  timeoutMinutes: number;
+  /** The person's answer to the question at which the last run stopped. */
+  answer?: string;
+  spent: { agents: number; inputTokens: number; outputTokens: number };
+}
+
+export interface PlanRun extends Run {
+  plan: LoadedPlan;
+  progress: Progress;
+}
+
+/** Ends the run, with its progress stored. The message is for the person. */
+export class Stopped extends Error {
+  override name = "Stopped";
+}

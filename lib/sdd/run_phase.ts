@@ -1,0 +1,116 @@
+import { join } from "@std/path";
+import { projectStatePath } from "../state/records.ts";
+import { withLock } from "../state/with_lock.ts";
+import { exists } from "../system/files.ts";
+import { git, tryGit } from "../system/git.ts";
+import { UserError } from "../system/user_error.ts";
+import { finishPlan } from "./_finish_plan.ts";
+import { branchOf } from "./_history.ts";
+import { dropCopies, recoverOwnWork } from "./_own_work.ts";
+import { executionPlan, nextStep } from "./_reports.ts";
+import { feedbackTasks, runCheckpoint } from "./_run_checkpoint.ts";
+import { reopen, runTask } from "./_run_task.ts";
+import { counted, elapsed, tokens } from "./_wording.ts";
+import { plansToRun } from "./open_phase.ts";
+import { findPhase } from "./planning/phases.ts";
+import { forgetProgress, newProgress, readProgress, saveProgress } from "./progress.ts";
+import { type PlanRun, type Run, Stopped } from "./run.ts";
+
+const LOCK_WAIT_MS = 2000;
+/** What git keeps in its folder while it is in the middle of something. */
+const UNFINISHED = {
+  "MERGE_HEAD": "a merge",
+  "CHERRY_PICK_HEAD": "a cherry-pick",
+  "REVERT_HEAD": "a revert",
+  "rebase-merge": "a rebase",
+  "rebase-apply": "a rebase",
+  "index.lock": "another git command, or one that was killed and left index.lock behind",
+};
+
+/** Runs the phase's unfinished plans, and says whether all are finished now. */
+export async function runPhase(run: Run, { restart }: { restart: boolean }): Promise<boolean> {
+  const { project, person, spent } = run;
+  const lock = projectStatePath(project.root, "sdd", "lock");
+  const startedAt = Date.now();
+  let locked = false;
+  try {
+    return await withLock(lock, AbortSignal.timeout(LOCK_WAIT_MS), async () => {
+      locked = true;
+      await mustBeReady(run);
+      await recoverOwnWork(run);
+      if (restart) run.phase.plans.forEach((plan) => forgetProgress(project.root, plan));
+      return await runPlans(await onItsBranch(run));
+    });
+  } catch (error) {
+    if (!locked) throw new UserError(`Another gate sdd is running in ${project.root}`);
+    if (run.signal.aborted) person.tell("\nInterrupted. Run this command again to resume.");
+    else if (error instanceof Stopped) person.tell(`\n${error.message}`);
+    else throw error;
+    return false;
+  } finally {
+    dropCopies(run);
+    const cost = [counted(spent.agents, "agent run"), elapsed(Date.now() - startedAt), tokens(spent)];
+    if (spent.agents) person.tell(`This run: ${cost.join(", ")}`);
+  }
+}
+
+async function mustBeReady({ project: { root, gitFolder } }: Run): Promise<void> {
+  if (!gitFolder || !await tryGit(root, ["rev-parse", "-q", "--verify", "HEAD"])) {
+    throw new UserError(`Cannot run plans in ${root}: it needs a git repository with a commit`);
+  }
+  const [, busy] = Object.entries(UNFINISHED).find(([name]) => exists(join(gitFolder, name))) ?? [];
+  const conflicts = await tryGit(root, ["ls-files", "--unmerged"]) && "resolving conflicts";
+  if (busy || conflicts) {
+    throw new UserError(`Cannot run plans: ${gitFolder} is in the middle of ${busy ?? conflicts}`);
+  }
+}
+
+/** Switches to the branch that the planning config names, and reads the phase as it is there. */
+async function onItsBranch(run: Run): Promise<Run> {
+  const { project: { root }, planning, phase } = run;
+  const branch = plansToRun(root, run).length && run.settings.branchFor(phase);
+  if (branch && branch !== await branchOf(root)) {
+    const known = await tryGit(root, ["rev-parse", "-q", "--verify", `refs/heads/${branch}`]);
+    await git(root, ["switch", "-q", known ? "--" : "-c", branch]).catch((error) => {
+      throw new UserError(`Cannot switch to the phase's branch "${branch}": ${error.message}`);
+    });
+  }
+  return { ...run, phase: findPhase(planning, phase.folder) };
+}
+
+async function runPlans(run: Run): Promise<boolean> {
+  const { project: { root }, phase, person } = run;
+  const plans = plansToRun(root, run);
+  person.tell(plans.length ? executionPlan(run, plans) : "All plans in this phase have summaries.");
+  const finished = new Set<string>();
+  for (const plan of plans) {
+    const awaited = plan.waitsFor.filter(({ path }) => !finished.has(path)).map(({ id }) => id);
+    if (awaited.length) {
+      person.tell(`\nPlan ${plan.id} cannot start before ${awaited.join(" and ")} is finished.`);
+      continue;
+    }
+    const progress = readProgress(root, plan) ?? newProgress();
+    // An answer is for the question that was waiting, and for no later one.
+    const answer = progress.question && run.answer;
+    person.tell(`\nPlan ${plan.id}`);
+    if (await runPlan({ ...run, plan, progress, answer })) finished.add(plan.path);
+  }
+  const open = plans.filter(({ path }) => !finished.has(path)).map(({ id }) => id);
+  const again = `Not complete: ${open.join(", ")}. To go on, run: gate sdd ${phase.number}`;
+  person.tell(`\n${open.length ? again : nextStep(run)}`);
+  return !open.length;
+}
+
+async function runPlan(run: PlanRun): Promise<boolean> {
+  const { plan, progress, person } = run;
+  for (const task of plan.tasks) await (task.kind === "auto" ? runTask : runCheckpoint)(run, task);
+  const tasks = plan.tasks.flatMap((task) => [...feedbackTasks(run, task), task]);
+  const skipped = tasks.filter(({ key }) => progress.tasks[key]?.status === "skipped");
+  if (!skipped.length) return await finishPlan(run, tasks).then(() => true);
+
+  skipped.forEach(({ key }) => reopen(progress.tasks[key]));
+  saveProgress(run);
+  const numbers = skipped.map(({ number }) => number).join(", ");
+  person.tell(`\nPlan ${plan.id} is not complete. The next run takes up what was skipped: task ${numbers}`);
+  return false;
+}
