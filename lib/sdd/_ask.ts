@@ -33,7 +33,9 @@ export function ask(run: PlanRun, { id, report, choices, otherwise }: Question):
       throw new Stopped("Waiting for you. Run this command again on a terminal, or with --answer.");
     }
     const word = answer.toLowerCase().replace(/[.!]$/, "");
-    const choice = Object.keys(all).find((key) => [key, key.split(" ")[0]].map((k) => k.toLowerCase()).includes(word));
+    const choice = Object.keys(all).find((key) =>
+      [key, key.split(" ")[0]].map((k) => k.toLowerCase()).includes(word)
+    );
     if (choice === "stop") throw new Stopped("Stopped. Run this command again to resume.");
     if (choice || answer && otherwise) {
       if (given) person.tell(`Your answer: ${given}`);

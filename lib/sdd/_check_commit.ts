@@ -47,7 +47,8 @@ export async function checkCommit(
     else if (excusable && progress.accepted.includes(keyOf(result.check))) {
       advisories.push(`${outcome}, which the person has accepted`);
     } else {
-      const output = found?.describe(MAX_OUTPUT_CHARS) ?? digest(result, MAX_OUTPUT_CHARS, project.root);
+      const output = found?.describe(MAX_OUTPUT_CHARS) ??
+        digest(result, MAX_OUTPUT_CHARS, project.root);
       blockers.push(`${outcome}\n${output}`.trim());
       if (excusable) doubtful.push(keyOf(result.check));
     }
@@ -72,7 +73,9 @@ export async function checkCommit(
 
   progress.ms += Date.now() - startedAt;
   const outcomes = results.map(({ check, status }) => `${labelOf(check)} ${status}`);
-  end([...outcomes.length ? outcomes : ["none to run"], elapsed(Date.now() - startedAt)].join(", "));
+  end(
+    [...outcomes.length ? outcomes : ["none to run"], elapsed(Date.now() - startedAt)].join(", "),
+  );
   signal.throwIfAborted();
   const onlyDoubtful = blockers.length > 0 && doubtful.length === blockers.length;
   return {

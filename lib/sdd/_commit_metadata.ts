@@ -27,7 +27,9 @@ export async function commitMetadata(run: PlanRun, edits: Edits): Promise<void> 
   const entries = [[summary, `100644 ${summaryBlob}`]];
   const restaged: string[][] = [];
   for (const [path, edit] of edits) {
-    const [mode, , blob] = (await git(root, ["ls-tree", head, "--", `:(literal)${path}`])).split(/\s/);
+    const [mode, , blob] = (await git(root, ["ls-tree", head, "--", `:(literal)${path}`])).split(
+      /\s/,
+    );
     if (!mode.startsWith("100")) {
       person.tell(`  ${path} is not a file in git, so it was not committed.`);
       continue;
@@ -49,12 +51,18 @@ export async function commitMetadata(run: PlanRun, edits: Edits): Promise<void> 
   // The real index still has the old text, which would show as a staged change back.
   const committed = await headOf(root);
   const behind = await stagedSince(root, committed);
-  const caughtUp = entries.flatMap(([path]) => behind.has(path) ? [[path, behind.get(path)![0]]] : []);
+  const caughtUp = entries.flatMap(([path]) =>
+    behind.has(path) ? [[path, behind.get(path)![0]]] : []
+  );
   await setEntries(root, [...caughtUp, ...restaged]);
   person.tell(`  The planning files are committed as ${short(committed)}.`);
 }
 
-async function edited(root: string, entry: string, edit: (text: string) => string): Promise<string> {
+async function edited(
+  root: string,
+  entry: string,
+  edit: (text: string) => string,
+): Promise<string> {
   const [mode, blob] = entry.split(" ");
   if (!mode.startsWith("100")) return entry;
   const input = edit(exactText(await gitBytes(root, ["cat-file", "blob", blob])));

@@ -38,7 +38,9 @@ export async function finishPlan(run: PlanRun, tasks: Task[]): Promise<void> {
     }
     const { text: updated, missing } = update(name, text, completion);
     if (updated !== text) writeAtomic(file, updated);
-    if (missing.length) person.tell(`  Not found in ${name}, so not updated: ${missing.join("; ")}`);
+    if (missing.length) {
+      person.tell(`  Not found in ${name}, so not updated: ${missing.join("; ")}`);
+    }
     edits.set(relative(root, file), (text) => update(name, text, completion).text);
   }
   if (run.settings.commitDocs) await commitMetadata(run, edits);
@@ -76,7 +78,10 @@ function completionOf(run: PlanRun, { tasks, created, modified }: Outcome): Comp
   const { project, planning, phase, plan, progress } = run;
   const isFinished = (file: PlanFile) =>
     file.path === plan.path || file.finished && !readProgress(project.root, file);
-  const count = (plans: PlanFile[]) => ({ finished: plans.filter(isFinished).length, total: plans.length });
+  const count = (plans: PlanFile[]) => ({
+    finished: plans.filter(isFinished).length,
+    total: plans.length,
+  });
   return {
     phase: phase.number,
     label: `Phase ${phase.padded} P${plan.id.replace(`${phase.padded}-`, "")}`,

@@ -39,7 +39,9 @@ export const NEVER = new AbortController().signal;
 /** All that is uncommitted, but for what the task's own agents left. */
 export async function readOwnWork(root: string, task?: TaskProgress): Promise<OwnWork> {
   const tree = await readTree(root, NEVER);
-  const left = new Set(tree.files.filter((f) => task?.leftovers[f.path] === f.id).map((f) => f.path));
+  const left = new Set(
+    tree.files.filter((f) => task?.leftovers[f.path] === f.id).map((f) => f.path),
+  );
   const files = tree.files.filter(({ path }) => !left.has(path));
   const staged = [...await stagedSince(root, tree.head!)]
     .filter(([path]) => !left.has(path)).map(([path, [, entry]]) => [path, entry]);
@@ -82,12 +84,15 @@ async function putBack(run: Run, held: Held, { watched }: { watched: boolean }):
   const swept = (await pathsOf(root, agents)).filter((path) => paths.has(path));
   if (swept.length) {
     await removeFromCommits(root, held.head, swept);
-    person.tell(`The agent committed your uncommitted work, so gate took it out again: ${listed(swept)}`);
+    person.tell(
+      `The agent committed your uncommitted work, so gate took it out again: ${listed(swept)}`,
+    );
   }
 
   // The index comes first: git sees a file that is staged as deleted as untracked.
   const now = await stagedSince(root, await headOf(root));
-  const dirtyIds = async () => new Map((await readTree(root, NEVER)).files.map((f) => [f.path, f.id]));
+  const dirtyIds = async () =>
+    new Map((await readTree(root, NEVER)).files.map((f) => [f.path, f.id]));
   const stillOpen = watched ? undefined : await dirtyIds();
   const wanted = new Map(held.staged.map(([path, entry]) => [path, entry]));
   await setEntries(

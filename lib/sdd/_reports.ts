@@ -45,9 +45,10 @@ export function blockedReport(
   { rounds, fixes }: TaskProgress,
   blockers: string[],
 ): string {
-  const history = rounds.map(({ commit, checks, spec, code }, index) => (
-    [index || "first", ...[checks, spec, code].map(outcomeOf), short(commit)]
-  ));
+  const history = rounds.map((
+    { commit, checks, spec, code },
+    index,
+  ) => [index || "first", ...[checks, spec, code].map(outcomeOf), short(commit)]);
   return paragraphs(
     `TASK BLOCKED: still failing after ${counted(fixes, "fix attempt")}`,
     `Task ${task.number}: ${task.name}\nPlan ${plan.id}, phase ${phase.number}: ${phase.name}`,
@@ -60,7 +61,10 @@ export function blockedReport(
 export function nextStep({ planning, phase }: Place): string {
   const done = `Phase ${phase.number} is complete. Verify its work`;
   const phases = currentPhases(planning);
-  const next = [...phases.map(({ number }) => number), ...roadmapNumbers(planning)].filter((number) => byNumber(number, phase.number) > 0).sort(byNumber)[0];
+  const next =
+    [...phases.map(({ number }) => number), ...roadmapNumbers(planning)].filter((number) =>
+      byNumber(number, phase.number) > 0
+    ).sort(byNumber)[0];
   if (!next) return `${done}. It was the last, so the milestone can then be completed.`;
   const planned = phases.some((p) => p.number === next && p.plans.length);
   return `${done}, then ${planned ? `run: gate sdd ${next}` : `plan phase ${next}.`}`;

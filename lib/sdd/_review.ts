@@ -31,15 +31,21 @@ export async function review(
   const prompt = promptFor(run, task, await changesetOf(run, task, state, round));
   let reason = "";
   for (let tries = 0; tries < MAX_REVIEW_TRIES; tries++) {
-    const { result, altered } = await protecting(run, await readOwnWork(run.project.root, state), async () => {
-      const watch = await watchRepository(run, round.commit);
-      const result = await startAgent(run, { role, label, prompt });
-      return { result, altered: await watch() };
-    });
+    const { result, altered } = await protecting(
+      run,
+      await readOwnWork(run.project.root, state),
+      async () => {
+        const watch = await watchRepository(run, round.commit);
+        const result = await startAgent(run, { role, label, prompt });
+        return { result, altered: await watch() };
+      },
+    );
     run.signal.throwIfAborted();
     if (altered.length) {
       throw new Stopped(
-        `The ${label.toLowerCase()} of ${short(round.commit)} does not count, because this changed ` +
+        `The ${label.toLowerCase()} of ${
+          short(round.commit)
+        } does not count, because this changed ` +
           `while it ran: ${listed(altered)}. A reviewer must not edit. Undo that or commit it, ` +
           "then run this command again.",
       );

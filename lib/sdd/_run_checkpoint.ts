@@ -32,7 +32,10 @@ export async function runCheckpoint(run: PlanRun, task: Task): Promise<void> {
             choices: { approved: "Go on" },
             otherwise: "Anything else is feedback, which an agent works in",
           },
-          decision: { choices: options, otherwise: "Anything else is your decision, in your words" },
+          decision: {
+            choices: options,
+            otherwise: "Anything else is your decision, in your words",
+          },
           action: { choices: { done: "You have done it; go on" } },
         }[task.kind as Exclude<Task["kind"], "auto">],
       });

@@ -48,7 +48,9 @@ async function resume(run: PlanRun, task: Task): Promise<TaskProgress> {
       return state;
     }
   }
-  if (state) run.person.tell(`\nThis branch lacks the work on task ${task.number}, so it starts over.`);
+  if (state) {
+    run.person.tell(`\nThis branch lacks the work on task ${task.number}, so it starts over.`);
+  }
   return progress.tasks[task.key] = {
     status: "executing",
     base: head,
@@ -80,7 +82,7 @@ async function execute(run: PlanRun, task: Task, state: TaskProgress): Promise<v
   state.base = state.from = await headOf(run.project.root);
   const promptFor = (ownPaths: string[]) => executorPrompt(run, task, ownPaths);
   const result = await work(run, task, state, { label: "Executor", promptFor });
-  if (!result.committed) askAfterNoCommit(run, task, state, whyNoCommit(result, state));
+  if (!result.committed) askAfterNoCommit(run, task, state, whyNoCommit(run, result, state));
 }
 
 /** Takes the next step for the commit at HEAD. A new commit starts again with the checks. */
@@ -90,11 +92,15 @@ async function advance(run: PlanRun, task: Task, state: TaskProgress): Promise<v
   if (state.rounds.at(-1)?.commit !== head) {
     state.commits = [...state.earlier, ...await commitsSince(root, state.from)];
     state.files = await pathsOf(root, state.commits);
-    if (!state.commits.length) return void Object.assign(state, { status: "executing", rounds: [] });
+    if (!state.commits.length) {
+      return void Object.assign(state, { status: "executing", rounds: [] });
+    }
     state.rounds.push({ commit: head });
   }
   const round = state.rounds.at(-1)!;
-  const failed = [round.checks, round.spec, round.code].find((verdict) => verdict?.passed === false);
+  const failed = [round.checks, round.spec, round.code].find((verdict) =>
+    verdict?.passed === false
+  );
   if (failed) return await fixOrAsk(run, task, state, failed.blockers);
   if (round.code) return void (state.status = "done");
   if (!round.checks) return await check(run, task, state, round);
@@ -138,7 +144,7 @@ async function fixOrAsk(run: PlanRun, task: Task, state: TaskProgress, blockers:
     const result = await work(run, task, state, { label: `Fix ${state.fixes + 1}`, promptFor });
     if (result.committed) return;
     if (!doubtful && (result.error || result.refused.length)) {
-      return askAfterNoCommit(run, task, state, whyNoCommit(result, state));
+      return askAfterNoCommit(run, task, state, whyNoCommit(run, result, state));
     }
     run.person.tell("    It made no commit.");
     state.fixes++;
@@ -171,17 +177,18 @@ function allowMoreFixes(state: TaskProgress): void {
   state.maxFixes = state.fixes + MAX_FIXES;
 }
 
-function whyNoCommit(result: AgentResult, { leftovers }: TaskProgress): string {
+function whyNoCommit({ agent }: PlanRun, result: AgentResult, { leftovers }: TaskProgress): string {
   const left = Object.keys(leftovers);
   return paragraphs(
     result.error ? `It failed: ${result.error}` : `It said: ${clip(result.text, 1000)}`,
-    describeRefusals(result).join("\n"),
+    describeRefusals(result).join("\n") || !result.error && agent.permissionHint,
     left.length && `It left uncommitted: ${listed(left)}`,
   );
 }
 
 function askAfterNoCommit(run: PlanRun, task: Task, state: TaskProgress, why: string): void {
-  const report = `TASK FAILED: the agent made no commit for task ${task.number} of plan ${run.plan.id}.`;
+  const report =
+    `TASK FAILED: the agent made no commit for task ${task.number} of plan ${run.plan.id}.`;
   const choices = { retry: "Start a fresh agent, as the next run would", skip: SKIP };
   const answer = ask(run, { id: `commit ${task.key}`, report: paragraphs(report, why), choices });
   if (answer === "skip") state.status = "skipped";

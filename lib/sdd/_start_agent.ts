@@ -2,7 +2,7 @@ import { clip } from "../enforce/describe_findings.ts";
 import { PLAN_RUN_VARIABLE } from "../project/switches.ts";
 import { AGENT_MARK } from "./_history.ts";
 import { VERDICT_SCHEMA } from "./_verdict.ts";
-import { elapsed, tokens } from "./_wording.ts";
+import { elapsed, listed, tokens } from "./_wording.ts";
 import type { AgentResult } from "./agent.ts";
 import type { Role } from "./planning/settings.ts";
 import type { PlanRun } from "./run.ts";
@@ -39,6 +39,7 @@ export async function startAgent(
 export function describeRefusals({ refused }: AgentResult): string[] {
   return [...Map.groupBy(refused, ({ flag }) => flag)].map(([flag, group]) => {
     const actions = new Set(group.map(({ action }) => clip(action.replace(/\s+/g, " "), 100)));
-    return `The agent lacked permission for ${[...actions].join(", ")}. To grant it, add ${flag}`;
+    const lacked = `The agent lacked permission for ${listed([...actions])}`;
+    return flag ? `${lacked}. To grant it, add ${flag}` : `${lacked}: a rule or a hook denies it`;
   });
 }

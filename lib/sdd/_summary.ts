@@ -58,9 +58,12 @@ export function summaryOf(run: PlanRun, outcome: Outcome, { duration, at }: Comp
       ...Object.values(verdicts).flatMap(({ advisories }) => advisories)
         .map((advisory) => `Advisory: ${oneLine(advisory)}`),
     ];
-    return `Task ${number}: spec and code review passed on ${short(commit)}\n${bullets(notes)}`.trim();
+    return `Task ${number}: spec and code review passed on ${short(commit)}\n${bullets(notes)}`
+      .trim();
   });
-  const issues = worked.flatMap(({ number, issues }) => issues.map((i) => `Task ${number}: ${oneLine(i)}`));
+  const issues = worked.flatMap(({ number, issues }) =>
+    issues.map((i) => `Task ${number}: ${oneLine(i)}`)
+  );
   const commits = worked.flatMap(({ commits }) => commits).length;
   return paragraphs(
     `---\n${frontMatter}---`,
@@ -77,6 +80,8 @@ export function summaryOf(run: PlanRun, outcome: Outcome, { duration, at }: Comp
     bullets(issues) || "None.",
     `## Self-Check: ${problems.length ? "FAILED" : "PASSED"}`,
     bullets(problems) ||
-      `Found ${counted(created.length, "created file")} on disk and ${counted(commits, "commit")} in the branch.`,
+      `Found ${counted(created.length, "created file")} on disk and ${
+        counted(commits, "commit")
+      } in the branch.`,
   ) + "\n";
 }

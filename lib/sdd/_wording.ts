@@ -35,5 +35,7 @@ export function elapsed(ms: number): string {
 }
 
 export function tokens(usage: { inputTokens: number; outputTokens: number }): string {
-  return `${counted(usage.inputTokens, "token")} in, ${usage.outputTokens.toLocaleString("en")} out`;
+  return `${counted(usage.inputTokens, "token")} in, ${
+    usage.outputTokens.toLocaleString("en")
+  } out`;
 }

@@ -43,7 +43,11 @@ export async function work(
   state.working = true;
   saveProgress(run);
   const prompt = promptFor(own.paths);
-  const result = await protecting(run, own, () => startAgent(run, { role: "executor", label, prompt }));
+  const result = await protecting(
+    run,
+    own,
+    () => startAgent(run, { role: "executor", label, prompt }),
+  );
   const committed = await headOf(root) !== own.head;
   const isOwn = new Set(own.paths);
   await settle(run, state, committed, (path) => !isOwn.has(path));
@@ -82,7 +86,12 @@ async function settle(
   saveProgress(run);
 }
 
-async function mustHaveKeptHistory(root: string, own: OwnWork, state: TaskProgress, branch?: string) {
+async function mustHaveKeptHistory(
+  root: string,
+  own: OwnWork,
+  state: TaskProgress,
+  branch?: string,
+) {
   const before = `${branch ?? "HEAD"} was at ${short(own.head)} before it ran`;
   if (await branchOf(root) !== branch) {
     throw new Stopped(`The agent switched branches. ${before}. Switch back, then run this again.`);

@@ -14,8 +14,8 @@ export interface AgentRequest {
 export interface Refusal {
   /** Such as `Bash(git commit)`. */
   action: string;
-  /** The flag of `gate sdd` that permits it. */
-  flag: string;
+  /** The flag of `gate sdd` that permits it. Undefined if that was given, and did not help. */
+  flag?: string;
 }
 
 export interface AgentResult {
@@ -33,6 +33,8 @@ export interface AgentResult {
 export interface Agent {
   /** The files in which a project may keep its conventions. */
   instructionFiles: string[];
+  /** Said when it made no commit and named no refusal: some agents report none. */
+  permissionHint?: string;
   /** Starts a fresh process, and waits for its end. */
   run(request: AgentRequest): Promise<AgentResult>;
 }

@@ -15,7 +15,9 @@ export function previewPhase({ root }: Project, place: Place): string {
   if (!plans.length) return paragraphs("All plans in this phase have summaries.", nextStep(place));
   const details = plans.map((plan) => {
     const progress = readProgress(root, plan);
-    const after = plan.waitsFor.length ? `, after ${plan.waitsFor.map(({ id }) => id).join(", ")}` : "";
+    const after = plan.waitsFor.length
+      ? `, after ${plan.waitsFor.map(({ id }) => id).join(", ")}`
+      : "";
     const tasks = plan.tasks.map(({ number, name, key, kind, files }) => {
       const state = progress?.tasks[key]?.status ?? progress?.checkpoints[key]?.answer;
       const notes = [kind !== "auto" && "checkpoint", state].filter(Boolean).join(", ");
@@ -40,9 +42,13 @@ export async function previewPrompt(
   const task = plan?.tasks[Number(number) - 1];
   if (!plan || !task) {
     const example = `${place.phase.plans[0].id}:1`;
-    throw new UserError(`Phase ${place.phase.number} has no task "${wanted}". Name one as in ${example}`);
+    throw new UserError(
+      `Phase ${place.phase.number} has no task "${wanted}". Name one as in ${example}`,
+    );
   }
-  if (task.kind !== "auto") throw new UserError(`Task ${wanted} is a checkpoint, which no agent gets`);
+  if (task.kind !== "auto") {
+    throw new UserError(`Task ${wanted} is a checkpoint, which no agent gets`);
+  }
   const progress = readProgress(project.root, plan) ?? newProgress();
   const own = await readOwnWork(project.root, progress.tasks[task.key]).catch(() => undefined);
   return executorPrompt({ ...place, plan, progress, agent }, task, own?.paths ?? []);

@@ -111,7 +111,9 @@ function placeOf({ plan, phase }: PromptContext, task: Task): string {
 }
 
 function describeTask({ plan, progress }: PromptContext, task: Task): string {
-  const decisions = plan.tasks.filter(({ kind, number }) => kind === "decision" && number < task.number)
+  const decisions = plan.tasks.filter(({ kind, number }) =>
+    kind === "decision" && number < task.number
+  )
     .flatMap(({ key, name }) => {
       const answer = progress.checkpoints[key]?.answer;
       return answer ? `${name}: ${answer}` : [];
@@ -131,7 +133,8 @@ function conventions({ folder, agent }: PromptContext): string {
 }
 
 function commitRules(subject: string, ownPaths: string[]): string {
-  const own = `These files hold the person's uncommitted work. Do not edit, commit or restore them, \
+  const own =
+    `These files hold the person's uncommitted work. Do not edit, commit or restore them, \
 and give your own paths to \`git commit\`: ${listed(ownPaths, 30)}`;
   return part(
     "Committing",

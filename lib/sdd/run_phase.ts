@@ -49,7 +49,11 @@ export async function runPhase(run: Run, { restart }: { restart: boolean }): Pro
     return false;
   } finally {
     dropCopies(run);
-    const cost = [counted(spent.agents, "agent run"), elapsed(Date.now() - startedAt), tokens(spent)];
+    const cost = [
+      counted(spent.agents, "agent run"),
+      elapsed(Date.now() - startedAt),
+      tokens(spent),
+    ];
     if (spent.agents) person.tell(`This run: ${cost.join(", ")}`);
   }
 }
@@ -111,6 +115,8 @@ async function runPlan(run: PlanRun): Promise<boolean> {
   skipped.forEach(({ key }) => reopen(progress.tasks[key]));
   saveProgress(run);
   const numbers = skipped.map(({ number }) => number).join(", ");
-  person.tell(`\nPlan ${plan.id} is not complete. The next run takes up what was skipped: task ${numbers}`);
+  person.tell(
+    `\nPlan ${plan.id} is not complete. The next run takes up what was skipped: task ${numbers}`,
+  );
   return false;
 }

@@ -125,5 +125,6 @@ function split({ text }: Line): string[] {
 
 /** Replaces `old` and keeps the spaces around it. */
 function swap(old: string, value: string): string {
-  return old.slice(0, old.length - old.trimStart().length) + value + old.slice(old.trimEnd().length);
+  return old.slice(0, old.length - old.trimStart().length) + value +
+    old.slice(old.trimEnd().length);
 }

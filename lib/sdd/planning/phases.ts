@@ -2,7 +2,7 @@ import { basename, join, relative } from "@std/path";
 import { MAX_CONFIG_BYTES } from "../../limits.ts";
 import { exists, foldersUp, listFolder, readText, statOf } from "../../system/files.ts";
 import { UserError } from "../../system/user_error.ts";
-import { type Plan, parsePlan } from "./parse_plan.ts";
+import { parsePlan, type Plan } from "./parse_plan.ts";
 import { byNumber, phaseNumberOf } from "./phase_number.ts";
 
 export interface PlanFile {
@@ -107,7 +107,12 @@ function plansIn(folder: string, phase: string): PlanFile[] {
     const existing = names.find((other) => other.toLowerCase() === summary.toLowerCase());
     const summaryPath = join(folder, existing ?? summary);
     const finished = !!existing && !/^#+ *Self-Check\W*FAILED/im.test(readText(summaryPath) ?? "");
-    return [{ id: match[1]?.slice(0, -1) ?? phase, path: join(folder, name), summaryPath, finished }];
+    return [{
+      id: match[1]?.slice(0, -1) ?? phase,
+      path: join(folder, name),
+      summaryPath,
+      finished,
+    }];
   }).sort((a, b) => byNumber(a.id, b.id));
 }
 

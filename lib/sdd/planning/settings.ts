@@ -35,7 +35,10 @@ const SCHEMA = v.object({
   ...branching,
 });
 
-const PROFILE_MODELS = new Map([["quality", "opus"], ["tokenburner", "opus"], ["inherit", "inherit"]]);
+const PROFILE_MODELS = new Map([["quality", "opus"], ["tokenburner", "opus"], [
+  "inherit",
+  "inherit",
+]]);
 
 export function readSettings(planning: string): Settings {
   const config = readConfig(join(planning, "config.json"));

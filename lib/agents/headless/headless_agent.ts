@@ -1,0 +1,107 @@
+import { resolve } from "@std/path";
+import type { Agent, AgentRequest, AgentResult } from "../../sdd/agent.ts";
+import { tryGit } from "../../system/git.ts";
+import { run } from "../../system/run.ts";
+import { UserError } from "../../system/user_error.ts";
+import { which } from "../../system/which.ts";
+import { decoded, isFields, lookUp } from "../_fields.ts";
+import { chooseAgents } from "../setup/choose_agents.ts";
+import { inspect, installCommand } from "../setup/inspect.ts";
+import type { Grant, Headless } from "./_headless.ts";
+import { HEADLESS } from "./mod.ts";
+
+export interface AgentChoice {
+  name?: string;
+  /** Wins over the planning config. */
+  model?: string;
+  /** As `--allow` takes it. */
+  allow?: string;
+  /** The person's own arguments for the runs that edit. */
+  extra: string[];
+}
+
+const PROFILE_MODELS = ["opus", "sonnet", "haiku"];
+
+/** The agent for the plan runner. `prepare` throws if it cannot run, and gives what to warn of. */
+export function headlessAgent(choice: AgentChoice, root: string): Agent & {
+  prepare(): Promise<string[]>;
+} {
+  const name = choice.name?.toLowerCase() ?? Object.keys(HEADLESS)[0];
+  const client = lookUp(HEADLESS, name);
+  if (!client) {
+    throw new UserError(
+      `Unknown agent "${name}". --agent takes ${Object.keys(HEADLESS).join(", ")}.`,
+    );
+  }
+  // A comma inside a rule, as in `Bash(echo a,b)`, separates nothing.
+  const words = choice.allow?.split(/,(?![^(]*\))/).map((word) => word.trim()).filter(Boolean) ??
+    [];
+  const shell = words.includes("shell");
+  const grant: Grant = {
+    shell,
+    edit: shell || words.includes("edit"),
+    rules: words.filter((word) => word !== "edit" && word !== "shell"),
+  };
+  const given = [...words, ...grant.edit ? ["edit"] : []].map((word) => `--allow ${word}`);
+  let editing: string[] = [];
+
+  return {
+    instructionFiles: [...new Set(["CLAUDE.md", client.instructionFile])],
+    permissionHint: grant.edit ? undefined : "If it may not edit or commit, add --allow edit",
+    async prepare() {
+      if (!which(client.program)) {
+        throw new UserError(`Cannot start "${client.program}": it is not on PATH. See --agent.`);
+      }
+      const folders = await tryGit(root, ["rev-parse", "--git-dir", "--git-common-dir"]);
+      const gitFolders = new Set(folders?.split("\n").map((folder) => resolve(root, folder)));
+      editing = [...choice.extra, ...client.editing(grant, [...gitFolders])];
+      return await hookWarnings(name, root);
+    },
+    async run(request) {
+      const known = client.knowsProfileModels || !PROFILE_MODELS.includes(request.model ?? "");
+      const model = choice.model ?? (known ? request.model : undefined);
+      const result = await start(client, { ...request, model }, editing);
+      const refused = result.refused
+        .map(({ action, flag = "" }) => given.includes(flag) ? { action } : { action, flag });
+      return { ...result, refused };
+    },
+  };
+}
+
+async function start(
+  client: Headless,
+  request: AgentRequest,
+  editing: string[],
+): Promise<AgentResult> {
+  const { prompt, cwd, model, schema, signal } = request;
+  const scratch = await Deno.makeTempDir({ prefix: "gate-agent-" });
+  try {
+    const { code, aborted, stdout, stderr } = await run([
+      which(client.program) ?? client.program,
+      ...client.always(scratch),
+      ...model ? [`--model=${model}`] : [],
+      ...schema ? client.readOnly(schema, scratch) : editing,
+    ], { cwd, signal, input: prompt, env: { ...client.env, ...request.env } });
+    const output = new TextDecoder().decode(stdout);
+    // A client that is set to be verbose may print its events as one array.
+    const result = client.read(output.split("\n").flatMap(decoded).filter(isFields), scratch);
+    const lastWords = (stderr.trim() || output.trim()).slice(-400);
+    const failure = code || aborted || !result
+      ? `${client.program} exited with ${code}${result ? "" : " and no result"}: ${lastWords}`
+      : undefined;
+    const nothing = { text: "", inputTokens: 0, outputTokens: 0, refused: [] };
+    return { ...nothing, ...result, error: result?.error ?? failure };
+  } finally {
+    await Deno.remove(scratch, { recursive: true });
+  }
+}
+
+async function hookWarnings(name: string, root: string): Promise<string[]> {
+  const [agent] = await chooseAgents(name);
+  const { registrations, problems, unapproved } = inspect(agent, root);
+  if (registrations.length) return [...problems, ...unapproved].map((p) => `${p.what}. ${p.fix}`);
+  return [
+    `its hooks are not registered with ${agent.title}, so guards, formatting and per-edit gates ` +
+    `are off in this run. Run ${installCommand({ agent })}.`,
+  ];
+}
