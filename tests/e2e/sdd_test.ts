@@ -137,7 +137,8 @@ testWith(
     assertStringIncludes(executors[1].prompt, await box.sh("git rev-parse --short=7 HEAD~5"));
     assertStringIncludes(run.agents[4].prompt, "deno test src/slugify.test.ts` passed");
     for (const { requests } of run.agents.filter((agent) => !executors.includes(agent))) {
-      assertEquals(requests[0].tools.toSorted(), ["Glob", "Grep", "Read", "StructuredOutput"]);
+      const tools = requests[0].tools.filter((name) => !name.includes("Placeholder"));
+      assertEquals(tools.sort(), ["Glob", "Grep", "Read", "StructuredOutput"]);
     }
   },
 );

@@ -1,0 +1,96 @@
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { testWith } from "../support/tools.ts";
+import { commits, play, project, subjects, SUMMARY } from "./_phases.ts";
+
+const test = (title, body) => testWith(["claude"], title, body);
+const TRACKED = { "edited.txt": "old\n", "half.txt": "old\n", "gone.txt": "old\n", "moved": "m\n" };
+const ODD = '-an odd\n"näme" *.txt';
+
+/** Gives a function that shows all of that work, in the index and on disk. */
+async function startOwnWork(box) {
+  box.write({ [ODD]: "MINE\n", "new/run.sh": "#!/bin/sh\nMINE\n" });
+  await box.sh(`echo MINE >> edited.txt; rm gone.txt; git mv moved renamed; ln -s edited.txt link
+    echo MINE >> half.txt; git add half.txt; echo MORE >> half.txt`);
+  return () =>
+    box.sh(`git status --porcelain -uall; git diff; git diff --cached; cat ./-an* new/run.sh
+      readlink link; test -x new/run.sh`);
+}
+
+const SWEEPS = {
+  "git add -A": "echo x > t1.txt && git add -A && git commit -qm 'Everything'",
+  "a plain git commit": commits("t1.txt"),
+  "git reset --hard and git clean": `git reset -q --hard && git clean -qfd && ${commits("t1.txt")}`,
+  "a commit of nothing else": `git add -A && git commit -qm 'Tidy up' && ${commits("t1.txt")}`,
+};
+
+for (const [name, command] of Object.entries(SWEEPS)) {
+  test(`the person's uncommitted work outlasts ${name}`, async () => {
+    await using box = await project(undefined, TRACKED);
+    const ownWork = await startOwnWork(box);
+    const before = await ownWork();
+    await using run = play(box, { executor: () => command });
+    const { code, output } = await run.sdd();
+    assertEquals(code, 0, output);
+    assertEquals(await ownWork(), before);
+    assertEquals((await subjects(box)).length, 2);
+    assertEquals(await box.sh("git show --name-only --format= HEAD~1"), "t1.txt");
+    assert(!/MINE/.test(await box.sh("git log -p") + run.agents[1].prompt));
+  });
+}
+
+test("a task that needs a file with uncommitted work does not start", async () => {
+  await using box = await project();
+  box.write({ "t1.txt": "MINE\n" });
+  await using run = play(box);
+  const { code, output } = await run.sdd();
+  assertEquals([code, run.agents, box.read("t1.txt")], [1, [], "MINE\n"]);
+  assertStringIncludes(output, "uncommitted work: t1.txt. Commit or stash");
+});
+
+test("a copy is kept of uncommitted work that was overwritten", async () => {
+  await using box = await project();
+  box.write({ "notes.txt": "MINE\n" });
+  await using run = play(box, { executor: () => `echo other > notes.txt; ${commits("t1.txt")}` });
+  const [, copy] = (await run.sdd()).output.match(/notes\.txt had uncommitted.*As it was: (.*)/);
+  assertEquals(box.read(copy), "MINE\n");
+});
+
+test("the metadata commit leaves out the person's edits to the same files", async () => {
+  await using box = await project();
+  await box.sh(`cd .planning; echo UNSTAGED >> STATE.md; echo STAGED >> ROADMAP.md
+    git add ROADMAP.md`);
+  await using run = play(box);
+  assertEquals((await run.sdd()).code, 0);
+  const changed = (args) => box.sh(`git diff -U0 ${args} | grep '^[-+][^-+]'`);
+  assertEquals([await changed(""), await changed("--cached")], ["+UNSTAGED", "+STAGED"]);
+  assertMatch(await box.sh("git show HEAD:.planning/STATE.md"), /100%[^]*Resume file: None$/);
+  assertStringIncludes(await box.sh("git show HEAD:.planning/ROADMAP.md"), "1/1 plans complete");
+});
+
+test("a metadata commit that a hook rejects is reported, and made by the next run", async () => {
+  const hook = '#!/bin/sh\ngrep -q ^docs "$1" || exit 0\necho NO DOCS; exit 1\n';
+  await using box = await project();
+  box.write({ ".git/hooks/commit-msg": hook });
+  await using run = play(box);
+  const { code, output } = await run.sdd();
+  assertEquals(code, 1);
+  assertStringIncludes(output, "git commit failed: NO DOCS");
+  await box.sh("rm .git/hooks/commit-msg");
+  assertEquals([(await run.sdd()).code, run.agents.length], [0, 3]);
+  assertEquals(await box.sh("git status --porcelain"), "");
+});
+
+const UNCOMMITTED = {
+  "commit_docs is off": { ".planning/config.json": { planning: { commit_docs: false } } },
+  "git ignores them": { ".gitignore": ".planning\n" },
+};
+
+for (const [reason, files] of Object.entries(UNCOMMITTED)) {
+  test(`the planning files are written and not committed when ${reason}`, async () => {
+    await using box = await project(undefined, files);
+    await using run = play(box);
+    assertEquals((await run.sdd()).code, 0);
+    assertEquals(await subjects(box), ["feat(01-01): write t1.txt"]);
+    assertStringIncludes(box.read(SUMMARY), "Self-Check: PASSED");
+  });
+}

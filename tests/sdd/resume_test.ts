@@ -1,0 +1,101 @@
+import { assertEquals, assertStringIncludes } from "@std/assert";
+import { testWith } from "../support/tools.ts";
+import { commits, fail, PASS, plan, play, project, SUMMARY } from "./_phases.ts";
+
+const test = (title, body) => testWith(["claude"], title, body);
+
+/** Kills gate the first time that it is called with a given name, once `../pid` exists. */
+const KILL_ONCE = `#!/bin/sh
+cd "$HOME/.."
+[ -f pid ] && mkdir "killed-$1" 2>/dev/null || exit 0
+kill -KILL "$(cat pid)"
+sleep 60
+`;
+const inDocsCommit = (step) => `#!/bin/sh\n[ ! -f ${SUMMARY} ] || kill-once ${step}\n`;
+
+/** One task that fails its code review once, beside work of the person's that `git add -A` sweeps. */
+async function runToEnd({ killing }) {
+  const check = "kill-once checks-$(git rev-list --count HEAD)";
+  await using box = await project(undefined, { ".gate/config.jsonc": { checks: { test: check } } });
+  box.write({
+    "../bin/kill-once": KILL_ONCE,
+    ".git/hooks/pre-commit": inDocsCommit("before-docs"),
+    ".git/hooks/post-commit": inDocsCommit("after-docs"),
+    "mine.txt": "MINE\n",
+  });
+  await box.sh("echo MINE > staged.txt; git add staged.txt");
+  const lines = () => box.read("t1.txt").trim().split("\n").length;
+  const verdicts = [];
+  let child;
+  const reviewer = (stage, verdict) => async () => {
+    if (killing && !box.read(`../${stage}-${lines()}`)) {
+      box.write({ [`../${stage}-${lines()}`]: "killed" });
+      child.kill("SIGKILL");
+      await child.status;
+    } else verdicts.push(`${stage} ${lines()}`);
+    return verdict();
+  };
+  const worker = (role, text) => () => [
+    `kill-once ${role}-start; printf '${text}' > t1.txt; kill-once ${role}-edited
+    git add -A; kill-once ${role}-staged; git commit -qm ${role}; kill-once ${role}-committed`,
+  ];
+  await using run = play(box, {
+    executor: worker("executor", "1\\n"),
+    fixer: worker("fixer", "1\\n2\\n"),
+    spec: reviewer("spec", () => PASS),
+    code: reviewer("code", () => lines() === 1 ? fail("Add a line") : PASS),
+  });
+
+  let kills = 0;
+  for (;; kills++) {
+    child = box.spawn([...box.gateCommand, "sdd", "1", "--allow", "shell"], { env: run.env });
+    if (killing) box.write({ "../pid": String(child.pid) });
+    await child.stdin.close();
+    const { code, signal, stdout } = await child.output();
+    if (signal) continue;
+    assertEquals(code, 0, new TextDecoder().decode(stdout));
+    break;
+  }
+  const state = await box.sh("git log -p --format=%s; git status --porcelain; cat mine.txt");
+  const stable = state.replace(/\b[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d(T[\d:.]+Z)?|\d+min/g, "…");
+  return { kills, verdicts, stable };
+}
+
+test("killed at each step in turn and resumed, a run ends as one that was left alone", async () => {
+  const [calm, killed] = [await runToEnd({ killing: false }), await runToEnd({ killing: true })];
+  // Four in each of two agents that edit, two runs of the checks, four reviews, two in the last commit.
+  assertEquals([calm.kills, killed.kills], [0, 16]);
+  assertEquals(killed.verdicts, ["spec 1", "code 1", "spec 2", "code 2"]);
+  assertEquals(killed.stable, calm.stable);
+});
+
+test("Ctrl-C ends the agent, a second run is refused, and the commit is still reviewed", async () => {
+  await using box = await project();
+  let child, rival;
+  const interrupt = async () => {
+    rival = await run.sdd();
+    child.kill("SIGINT");
+    await child.status;
+  };
+  await using run = play(box, { executor: () => [commits("t1.txt"), interrupt] });
+  child = box.spawn([...box.gateCommand, "sdd", "1", "--allow", "shell"], { env: run.env });
+  await child.stdin.close();
+  const { code, stdout } = await child.output();
+  assertEquals([code, rival.code], [130, 2]);
+  assertStringIncludes(rival.output, "Another gate sdd is running");
+  assertStringIncludes(new TextDecoder().decode(stdout), "Interrupted");
+  assertEquals((await run.sdd()).code, 0);
+  assertEquals(run.order(), ["executor 1", "spec 1", "code 1"]);
+});
+
+test("a finished task stays finished after a rebase, and starts over after a reset", async () => {
+  const wait = '<task type="checkpoint:human-action"><action>Log in</action></task>';
+  await using box = await project({ "01-01": plan([1, wait]) });
+  await using run = play(box);
+  await run.sdd();
+  await box.sh("git commit -q --amend -m Reworded");
+  assertStringIncludes((await run.sdd()).output, "(done earlier)");
+  await box.sh("git reset -q --hard HEAD~1");
+  assertEquals((await run.answer("done")).code, 0);
+  assertEquals(run.order().join(), "executor 1,spec 1,code 1,executor 1,spec 1,code 1");
+});
