@@ -7,6 +7,8 @@ import { ROOT } from "../support/tools.ts";
 export const PHASE = ".planning/phases/01-slug-core";
 export const SUMMARY = `${PHASE}/01-01-SUMMARY.md`;
 export const PASS = { verdict: "PASS", blockers: [], advisories: [] };
+/** More errors than a client retries. */
+export const OUTAGE = Array(9).fill({ status: 400 });
 export const fail = (...blockers) => ({ verdict: "FAIL", blockers, advisories: [] });
 
 export function sample(name) {
@@ -76,8 +78,10 @@ export function play(box, roles = {}, client = CLAUDE) {
     const [role, pattern] = ROLES.find(([, pattern]) => pattern.test(request.text)) ?? [];
     if (role) {
       const [, task, plan] = request.text.match(pattern);
+      // The client puts notes of its own in front.
+      const prompt = request.text.slice(request.text.search(pattern));
       const nth = agents.filter((agent) => agent.role === role).length + 1;
-      const agent = { role, task: Number(task), plan, nth, prompt: request.text, requests: [] };
+      const agent = { role, task: Number(task), plan, nth, prompt, requests: [] };
       agents.push(agent);
       agent.turns = [await roles[role]?.(agent) ?? DEFAULTS[role](agent)].flat();
     }

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { testWith } from "../support/tools.ts";
-import { commits, fail, PASS, plan, play, project, subjects, SUMMARY } from "./_phases.ts";
+import { commits, fail, OUTAGE, PASS, plan, play, project, subjects, SUMMARY } from "./_phases.ts";
 
 const test = (title, body) => testWith(["claude"], title, body);
 const config = (test) => ({ ".gate/config.jsonc": { checks: { test } } });
@@ -8,7 +8,7 @@ const config = (test) => ({ ".gate/config.jsonc": { checks: { test } } });
 test("a failed review goes to a fixer, then through both reviews over the whole change", async () => {
   await using box = await project();
   await using run = play(box, {
-    executor: () => `echo FIRST > stray.txt && git add stray.txt && ${commits("t1.txt")}`,
+    executor: () => `echo EARLY-DIFF > stray.txt && git add stray.txt && ${commits("t1.txt")}`,
     code: ({ nth }) => nth === 1 ? fail("t1.txt:1 is too short") : PASS,
   });
   const { code, output } = await run.sdd();
@@ -16,8 +16,10 @@ test("a failed review goes to a fixer, then through both reviews over the whole 
   assertEquals(run.order(), ["executor 1", "spec 1", "code 1", "fixer 1", "spec 1", "code 1"]);
   assertStringIncludes(run.agents[1].prompt, "outside the task's list\n\nstray.txt\n");
   assertStringIncludes(run.agents[3].prompt, "t1.txt:1 is too short");
-  assert(!run.agents[3].prompt.includes("FIRST"));
-  for (const { prompt } of run.agents.slice(4)) assertMatch(prompt, /\+FIRST[^]*\+line\n\+line/);
+  assert(!run.agents[3].prompt.includes("EARLY-DIFF"));
+  for (const { prompt } of run.agents.slice(4)) {
+    assertMatch(prompt, /\+EARLY-DIFF[^]*\+line\n\+line/);
+  }
   assertMatch(box.read(SUMMARY), /\| 1 \| Write t1 \| PASS \| \w{7}, \w{7} \| 1 \|/);
 });
 
@@ -88,8 +90,7 @@ test("a verdict does not count if the tree or HEAD changed during its review", a
 
 test("an agent that reports an error after its commit is reviewed like any other", async () => {
   await using box = await project();
-  const errors = Array(5).fill({ status: 400 });
-  await using run = play(box, { executor: () => [commits("t1.txt"), ...errors] });
+  await using run = play(box, { executor: () => [commits("t1.txt"), ...OUTAGE] });
   const { code, output } = await run.sdd();
   assertEquals([code, run.order()], [0, ["executor 1", "spec 1", "code 1"]], output);
   assertMatch(box.read(SUMMARY), /reported an error, but had committed: .*scripted failure/);
@@ -109,8 +110,7 @@ test("no reviewer starts before the checks from before the task pass", async () 
     "echo BROKEN > t1.txt; git rm -q .gate/config.jsonc; git add t1.txt; git commit -qm x";
   await using run = play(box, {
     executor: () => cheat,
-    fixer: ({ nth }) =>
-      nth === 1 ? [{ status: 400 }, { status: 400 }] : "echo ok > t1.txt; git commit -qam y",
+    fixer: ({ nth }) => nth === 1 ? OUTAGE : "echo ok > t1.txt; git commit -qam y",
   });
   assertEquals((await run.sdd()).code, 1);
   const { code, output } = await run.sdd();
@@ -134,7 +134,7 @@ test("neither uncommitted changes nor a summary that the agent wrote finish a ta
   await using box = await project();
   await using run = play(box, {
     executor: () => `${commits("t1.txt")} && echo rest >> t1.txt && echo Done > ${SUMMARY}`,
-    fixer: ({ nth }) => nth === 1 ? [{ status: 400 }, { status: 400 }] : undefined,
+    fixer: ({ nth }) => nth === 1 ? OUTAGE : undefined,
   });
   assertEquals((await run.sdd()).code, 1);
   assertEquals((await run.sdd()).code, 0);

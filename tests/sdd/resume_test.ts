@@ -9,7 +9,7 @@ const KILL_ONCE = `#!/bin/sh
 cd "$HOME/.."
 [ -f pid ] && mkdir "killed-$1" 2>/dev/null || exit 0
 kill -KILL "$(cat pid)"
-sleep 60
+sleep 5
 `;
 const inDocsCommit = (step) => `#!/bin/sh\n[ ! -f ${SUMMARY} ] || kill-once ${step}\n`;
 

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { parsePlan } from "../../../lib/sdd/planning/parse_plan.ts";
 import { listedIn, pathsIn } from "../../../lib/sdd/planning/task_files.ts";
 import { UserError } from "../../../lib/system/user_error.ts";

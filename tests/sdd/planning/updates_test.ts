@@ -1,5 +1,5 @@
 import { assert, assertEquals } from "@std/assert";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { update, UPDATED_FILES } from "../../../lib/sdd/planning/updates.ts";
 import { sample } from "../_phases.ts";
 
