@@ -6,7 +6,7 @@ import { type DirtyFile, readTree } from "../project/tree.ts";
 import { projectStatePath, readRecord, writePrivate } from "../state/records.ts";
 import { Session } from "../state/session.ts";
 import { exists, remove } from "../system/files.ts";
-import { git } from "../system/git.ts";
+import { git, gitFields } from "../system/git.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
 import {
   agentCommitsSince,
@@ -27,7 +27,7 @@ export interface OwnWork {
   files: DirtyFile[];
   /** `[path, "mode blob"]`. */
   staged: string[][];
-  /** Of both. */
+  /** Of all of it. */
   paths: string[];
 }
 
@@ -45,8 +45,15 @@ export async function readOwnWork(root: string, task?: TaskProgress): Promise<Ow
   const files = tree.files.filter(({ path }) => !left.has(path));
   const staged = [...await stagedSince(root, tree.head!)]
     .filter(([path]) => !left.has(path)).map(([path, [, entry]]) => [path, entry]);
-  const paths = [...new Set([...files.map(({ path }) => path), ...staged.map(([path]) => path)])];
-  return { head: tree.head!, files, staged, paths };
+  // An untracked repository is listed as a folder, and `git add -A` would commit a link to it.
+  const repositories = (await gitFields(root, ["ls-files", "-z", "--others", "--exclude-standard"]))
+    .filter((path) => path.endsWith("/")).map((path) => path.slice(0, -1));
+  const paths = [
+    ...files.map(({ path }) => path),
+    ...staged.map(([path]) => path),
+    ...repositories,
+  ];
+  return { head: tree.head!, files, staged, paths: [...new Set(paths)] };
 }
 
 /** Does `work`, and then undoes whatever it did to the person's own. */

@@ -166,10 +166,8 @@ async function fixOrAsk(run: PlanRun, task: Task, state: TaskProgress, blockers:
   if (answer === "fix manually") throw new Stopped("Commit your fix, then run this command again.");
   if (answer === "skip") return void (state.status = "skipped");
   if (answer === "continue") run.progress.accepted.push(...doubtful!);
-  else {
-    state.checks = await findChecks(run.project, run.config);
-    allowMoreFixes(state);
-  }
+  else state.checks = await findChecks(run.project, run.config);
+  allowMoreFixes(state);
   state.rounds.push({ commit: round.commit });
 }
 

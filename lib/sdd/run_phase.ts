@@ -86,6 +86,8 @@ async function runPlans(run: Run): Promise<boolean> {
   const { project: { root }, phase, person } = run;
   const plans = plansToRun(root, run);
   person.tell(plans.length ? executionPlan(run, plans) : "All plans in this phase have summaries.");
+  const asking = plans.find((plan) => readProgress(root, plan)?.question);
+  if (run.answer && !asking) person.tell("\nNo question is waiting, so --answer is not used.");
   const finished = new Set<string>();
   for (const plan of plans) {
     const awaited = plan.waitsFor.filter(({ path }) => !finished.has(path)).map(({ id }) => id);
@@ -94,8 +96,7 @@ async function runPlans(run: Run): Promise<boolean> {
       continue;
     }
     const progress = readProgress(root, plan) ?? newProgress();
-    // An answer is for the question that was waiting, and for no later one.
-    const answer = progress.question && run.answer;
+    const answer = plan === asking ? run.answer : undefined;
     person.tell(`\nPlan ${plan.id}`);
     if (await runPlan({ ...run, plan, progress, answer })) finished.add(plan.path);
   }

@@ -11,6 +11,7 @@ async function startOwnWork(box) {
   box.write({ [ODD]: "MINE\n", "new/run.sh": "#!/bin/sh\nMINE\n" });
   await box.sh(`echo MINE >> edited.txt; rm gone.txt; git mv moved renamed; ln -s edited.txt link
     echo MINE >> half.txt; git add half.txt; echo MORE >> half.txt`);
+  await box.initRepository("clone");
   return () =>
     box.sh(`git status --porcelain -uall; git diff; git diff --cached; cat ./-an* new/run.sh
       readlink link; test -x new/run.sh`);

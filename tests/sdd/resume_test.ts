@@ -71,14 +71,14 @@ test("killed at each step in turn and resumed, a run ends as one that was left a
 
 test("Ctrl-C ends the agent, a second run is refused, and the commit is still reviewed", async () => {
   await using box = await project();
-  let child, rival;
+  let rival;
   const interrupt = async () => {
     rival = await run.sdd();
     child.kill("SIGINT");
     await child.status;
   };
   await using run = play(box, { executor: () => [commits("t1.txt"), interrupt] });
-  child = box.spawn([...box.gateCommand, "sdd", "1", "--allow", "shell"], { env: run.env });
+  const child = box.spawn([...box.gateCommand, "sdd", "1", "--allow", "shell"], { env: run.env });
   await child.stdin.close();
   const { code, stdout } = await child.output();
   assertEquals([code, rival.code], [130, 2]);
