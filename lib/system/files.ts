@@ -59,8 +59,11 @@ export function foldersUp(from: string, top = "/"): string[] {
   return from === top || parent === from ? [from] : [from, ...foldersUp(parent, top)];
 }
 
+const realHomes = new Map<string, string>();
+
 export function homeFolder(): string {
-  return realPath(Deno.env.get("HOME") || "/");
+  const home = Deno.env.get("HOME") || "/";
+  return realHomes.get(home) ?? realHomes.set(home, realPath(home)).get(home)!;
 }
 
 export function orUndefined<T>(attempt: () => T): T | undefined {
