@@ -47,9 +47,13 @@ function asFunction(folder: string, name: string, names: string[]): Uint8Array {
     disableESTransforms: true,
     preserveDynamicImport: true,
   });
-  const imports = [...code.matchAll(/\brequire\('(node:[\w/]+|\.\/([\w-]+\.js))'\)/g)]
-    .filter(([, , chunk]) => !chunk || names.includes(chunk)).map(([, specifier]) => specifier);
-  const body = code.replace(/\bimport\((?="\.\/[\w-]+\.js"\))/g, "loadChunk(");
+  const isChunk = (specifier: string) => names.includes(specifier.replace("./", ""));
+  const imports = [...code.matchAll(/\brequire\('([^']+)'\)/g)].map((match) => match[1])
+    .filter((specifier) => specifier.startsWith("node:") || isChunk(specifier));
+  const body = code.replace(
+    /\bimport\((?="([^"]+)"\))/g,
+    (call, specifier) => isChunk(specifier) ? "loadChunk(" : call,
+  );
   // The parentheses have V8 compile the function at once, where it would otherwise parse it twice.
   const wrapped = `(async function (require, exports, loadChunk) {${body}\n})`;
   return new TextEncoder().encode(
