@@ -9,6 +9,7 @@ export function prune(): void {
   if (!claim(statePath("pruned", new Date().toISOString().slice(0, 10)))) return;
   removeOlder(statePath("pruned"), 1);
   removeOlder(statePath("sessions"), 14);
+  removeOlder(statePath("compiled"), 30);
   removeOlder(statePath("log"), 90);
   for (const { name } of listFolder(statePath("projects"))) {
     removeOlder(statePath("projects", name, "results"), 2);

@@ -1,6 +1,5 @@
 import { concat } from "@std/bytes";
 import { orUndefined } from "./files.ts";
-import { killDescendants } from "./_kill_descendants.ts";
 import { searchPath, which } from "./which.ts";
 
 export interface RunOptions {
@@ -26,14 +25,24 @@ export interface RunResult {
 
 // Puts the program in a process group of its own, which the oldest supported runtime cannot do.
 // Gate holds stdin open as a lifeline: if gate dies, even by SIGKILL, the group goes with it.
+// `end` takes along the groups of descendants that have left the program's own.
 const SUPERVISOR = `
 exec 3<&0 4>&$1 2>/dev/null; size=$2; shift 2
-trap 'kill -KILL -$!' TERM INT HUP
+end() {
+  kill -KILL $(ps -A -o pid= -o ppid= -o pgid= | awk -v own=$1 '
+    { parent[$1] = $2; group[$1] = $3 }
+    END { for (p in parent) {
+      for (q = p; q > 1 && q in parent && group[q] != own; q = parent[q]);
+      if (q > 1 && q in parent && group[p] != own) print "-" group[p] } }') -$1
+}
+trap 'PATH=$PATH:/usr/bin:/bin; end $!' TERM INT HUP
 set -m
 ( trap - TERM INT HUP; set +m
   exec "$@" < <(
-    exec 4>&-; trap '' PIPE TERM; [ "$size" = 0 ] || head -c "$size" <&3
-    exec >&-; while read -r _ <&3; do :; done; kill -KILL 0
+    exec 4>&-; trap '' PIPE TERM; PATH=$PATH:/usr/bin:/bin
+    [ "$size" = 0 ] || head -c "$size" <&3
+    exec >&-; while read -r _ <&3; do :; done
+    end $(sh -c 'ps -o pgid= -p $$'); kill -KILL 0
   ) 2>&4 3<&- 4>&-
 ) &
 set +m
@@ -65,20 +74,22 @@ export async function run(command: string[], options: RunOptions): Promise<RunRe
   if (bytes.length) lifeline.write(bytes).catch(() => {/* The program need not read it. */});
   const stdout = collect(child.stdout, onOutput);
   const stderr = collect(child.stderr);
-  let ending: Promise<void> | undefined;
-  const end = () => {
-    ending = killDescendants(child.pid).then(() => orUndefined(() => child.kill("SIGTERM")));
-  };
+  const letGo = () => lifeline.close().catch(() => {/* Its reader is gone. */});
+  let aborted = false;
+  function end(): void {
+    aborted = true;
+    orUndefined(() => child.kill("SIGTERM"));
+    letGo();
+  }
   signal.addEventListener("abort", end, { once: true });
 
   const { code } = await child.status;
   signal.removeEventListener("abort", end);
-  await ending;
-  lifeline.close().catch(() => {/* Its reader is gone. */});
+  letGo();
   const giveUp = setTimeout(() => [stdout, stderr].forEach((pipe) => pipe.stop()), DRAIN_MS);
   const [out, errors] = await Promise.all([stdout.bytes, stderr.bytes]);
   clearTimeout(giveUp);
-  return { code, aborted: !!ending, stdout: out, stderr: new TextDecoder().decode(errors) };
+  return { code, aborted, stdout: out, stderr: new TextDecoder().decode(errors) };
 }
 
 function collect(stream: ReadableStream<Uint8Array>, onChunk?: (chunk: Uint8Array) => void) {

@@ -35,7 +35,7 @@ async function startHook(box, agent, event, fields) {
 for (const signal of ["SIGTERM", "SIGKILL"]) {
   Deno.test(`a stop that gets ${signal} takes its checks along, and leaves no lock`, async () => {
     await using box = await project(
-      "test -e ../began || { trap '' TERM; sleep 300 & touch ../began; wait; }",
+      "test -e ../began || { trap '' TERM; sleep 300 & bash -mc 'sleep 301 & wait' & touch ../began; wait; }",
     );
     const agent = box.session();
     const hook = await startHook(box, agent, "Stop");
