@@ -73,8 +73,8 @@ function readTool(
   const input = fieldsOf(toolInput);
   const readAction = lookUp(agent.actions, name);
   if (!readAction) {
-    // A prompt that the model schedules comes back looking typed, so the guards get to judge it now.
-    if (forceExitReason(textOf(input.prompt) ?? "") !== undefined) {
+    // A prompt that the model schedules or sends comes back looking typed, so the guards get to judge it now.
+    if (forceExitReason(textOf(input.prompt, input.message) ?? "") !== undefined) {
       return { name, kind: "shell", command: "gate force-exit" };
     }
     return { name, kind: new RegExp(`^(?:${agent.readers})$`).test(name) ? "read" : "unknown" };

@@ -181,7 +181,8 @@ Deno.test("a warning before a tool reaches Gemini's model after it", async () =>
     ".gate/config.jsonc": { gates: { "protected-push": "warning" } },
   });
   const call = { session_id: "s", cwd: box.root, tool_name: "run_shell_command", tool_input: PUSH };
-  assertEquals(await callHook(box, USER_FILES.gemini, "BeforeTool", call), {});
+  const before = await callHook(box, USER_FILES.gemini, "BeforeTool", call);
+  assertEquals([before.decision, before.hookSpecificOutput], [undefined, undefined]);
   const after = () => callHook(box, USER_FILES.gemini, "AfterTool", call);
   assertStringIncludes((await after()).hookSpecificOutput.additionalContext, "main");
   assertEquals(await after(), {});

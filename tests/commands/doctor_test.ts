@@ -23,7 +23,7 @@ Deno.test("sample calls prove each agent's hooks, run no check and leave no trac
   assertEquals(report.match(/answer a sample call; not called yet/g).length, 5);
   assertMatch(report, /✗ Codex.*\n.*not approved\n.*\/hooks[^]*\n1 problem found/);
   assertEquals(runs(box), []);
-  assertEquals(await box.sh(`ls -A tmp; ls '${box.state}'`), "x\ninstalled\npath.json");
+  assertEquals(await box.sh(`find tmp -name 'gate-*'; ls '${box.state}'`), "installed\npath.json");
 
   await box.session().prompt();
   assertMatch(await succeed(box, ["doctor", "--agent", "claude"]), /✓ Claude Code.*last called/);

@@ -166,7 +166,7 @@ testWith(["claude"], "claude: the model can neither call nor schedule /force-exi
     CLIENTS.claude.shell(BREAK),
   ]);
   assertStringIncludes(requests[1].text, "disable-model-invocation");
-  for (const { text } of requests.slice(2, 4)) assertMatch(text, /hook error: .*person/);
+  for (const { text } of requests.slice(2, 4)) assertMatch(text, /hook error: .*force-exit/);
   assertEquals(box.log().filter(({ type }) => type === "bypass"), []);
   assertEquals(stops(box)[0], "blocked");
 });
