@@ -146,7 +146,6 @@ Deno.test("Cursor is guarded, formatted and held, through its own or Claude's se
   assertEquals(dropped.continue, false);
   assertEquals(await send("stop", { status: "completed", loop_count: 1 }), {});
   assertEquals(stops(box), ["blocked", "bypassed"]);
-  await succeed(box, ["uninstall"]);
 });
 
 Deno.test("VS Code is answered in its own format, and once, through others' settings", async () => {
@@ -173,7 +172,6 @@ Deno.test("VS Code is answered in its own format, and once, through others' sett
   assert(held.reason.includes("Tests failing"));
   assertEquals(await callHook(box, USER_FILES.copilot, "agentStop", stop), {});
   assertEquals(stops(box), ["blocked"]);
-  await succeed(box, ["uninstall"]);
 });
 
 Deno.test("a warning before a tool reaches Gemini's model after it", async () => {

@@ -81,10 +81,6 @@ async function project(agent) {
   box.linkPackages(["prettier"]);
   await box.sh("git init -q --bare ../remote && git remote add origin ../remote");
   await succeed(box, ["install", "--agent", agent]);
-  box[Symbol.asyncDispose] = async () => {
-    await box.gate(["uninstall"]);
-    await Deno.remove(box.folder, { recursive: true });
-  };
   return box;
 }
 

@@ -1,3 +1,4 @@
+import { ROOT } from "../tools.ts";
 import { RESPONSES_API } from "./_responses_api.ts";
 import { runClient } from "./_run_client.ts";
 import { startScriptedModel } from "./_scripted_model.ts";
@@ -12,6 +13,8 @@ export function startCopilotModel(script) {
     COPILOT_PROVIDER_WIRE_API: "responses",
     COPILOT_PROVIDER_API_KEY: "dummy",
     COPILOT_MODEL: "mock",
+    // The client unpacks over 200 MB of itself, which the tests can share.
+    COPILOT_PKG_CACHE_HOME: `${ROOT}/.cache/copilot`,
   };
   return { ...model, env };
 }

@@ -20,6 +20,7 @@ export function startGeminiModel(script, box) {
   const env = {
     GEMINI_API_KEY: "dummy",
     GOOGLE_GEMINI_BASE_URL: model.url,
+    GEMINI_CLI_NO_RELAUNCH: "true",
     GEMINI_CLI_TRUST_WORKSPACE: "true",
   };
   return { ...model, env };
