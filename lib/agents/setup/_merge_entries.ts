@@ -32,12 +32,12 @@ export function addEntries(
   earlier?: Receipt,
 ): { text: string; receipt: Receipt } {
   let text = original?.trim() ? original : "{}\n";
-  const receipt = earlier && gateHooks(valueOf(text)).length ? earlier : {
+  const receipt: Receipt = earlier && gateHooks(valueOf(text)).length ? earlier : {
     blank: text === original ? undefined : original ?? null,
     hollow: {},
     addedKeys: [],
     hadHooks: allHooks(valueOf(text)).length > 0,
-  } as Receipt;
+  };
   function append(path: Path, value: unknown, key?: string): void {
     const container = nodeAt(text, path);
     if (!container) {
