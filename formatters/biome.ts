@@ -7,7 +7,7 @@ export const biome: Formatter = {
   configs: [{
     files: ["biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"],
     // The top-level switch, which is the one at the first level of indentation.
-    lacks: /(?:^\uFEFF?\s*\{\s*|\n(?:\t| {2}))"formatter"\s*:\s*\{[^{}]*"enabled"\s*:\s*false/,
+    lacks: /^\s*\{(?:\s*|\s*\n([ \t]+)\S[^]*?\n\1)"formatter"\s*:\s*\{[^{}]*"enabled"\s*:\s*false/,
   }],
   hints: [{ files: ["package.json"], has: /"@biomejs\/biome"\s*:/, lacks: /"prettier"\s*:/ }],
   installs: NODE_INSTALLS,

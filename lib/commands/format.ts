@@ -1,8 +1,10 @@
 import { join, relative, resolve } from "@std/path";
+import { allGates } from "../../gates/mod.ts";
 import { changedFiles } from "../format/changed_files.ts";
 import { unknownFormatters } from "../format/choose_formatter.ts";
 import { describeOutcome, type EditedFile, formatFiles } from "../format/format_files.ts";
-import type { Project } from "../project/find_project.ts";
+import { type Config, loadConfig } from "../project/config.ts";
+import { findProject, findProjectOfFile, type Project } from "../project/find_project.ts";
 import { changesBetween, readTree } from "../project/tree.ts";
 import { Session } from "../state/session.ts";
 import { isInside, realPath, statOf } from "../system/files.ts";
@@ -13,6 +15,12 @@ import { here } from "./_here.ts";
 /** A person who asks can wait longer than an edit can. */
 const MIN_SECONDS = 60;
 
+interface Argument {
+  path: string;
+  isFolder: boolean;
+  project: Project;
+}
+
 export const command: Command = {
   usage: "[FILE…]",
   summary: "Format files as an agent's edit would",
@@ -20,39 +28,55 @@ export const command: Command = {
     "Exits 1 when a formatter failed, or one that the project calls for is not installed.",
   flags: DRY_RUN,
   async run(args, flags) {
-    const { project, config } = await here();
-    const [unknown] = unknownFormatters(config.format.use);
-    if (unknown) throw new UserError(unknown);
-    const named = new Set<string>();
-    const folders = args.length ? [] : [project.root];
-    for (const arg of args) {
-      const path = realPath(resolve(arg));
-      const stat = statOf(path);
-      if (!stat) throw new UserError(`Cannot format "${arg}": there is no such file`);
-      if (stat.isDirectory) folders.push(path);
-      else named.add(relative(project.root, path));
+    const own = await here();
+    const located = (args.length ? args : [own.project.root]).map(locate);
+    let code = 0;
+    for (const [root, group] of Map.groupBy(located, ({ project }) => project.root)) {
+      const [{ project }] = group;
+      const config = root === own.project.root ? own.config : await loadConfig(project, allGates);
+      if (!await formatIn(project, config, group, !!flags["dry-run"])) code = 1;
     }
-    const found = (await uncommitted(project, folders)).filter(({ path }) => !named.has(path));
-
-    const scope = { project, config, session: new Session("gate format", project.root) };
-    const outcomes = await formatFiles(scope, [...[...named].map((path) => ({ path })), ...found], {
-      seconds: Math.max(MIN_SECONDS, config.format.timeout),
-      signal: new AbortController().signal,
-      seenByGit: !named.size,
-      dryRun: !!flags["dry-run"],
-    });
-    const shown = outcomes.filter(({ path, status }) => named.has(path) || status !== "skipped");
-    console.log(shown.map(describeOutcome).join("\n") || "No uncommitted file has a formatter.");
-    const failed = outcomes.some(({ status, optedInBy }) =>
-      status === "failed" || status === "timed out" || status === "missing" && optedInBy
-    );
-    return failed && !flags["dry-run"] ? 1 : 0;
+    return code;
   },
 };
 
-async function uncommitted({ root, gitFolder }: Project, folders: string[]): Promise<EditedFile[]> {
+function locate(argument: string): Argument {
+  const path = realPath(resolve(argument));
+  const isFolder = statOf(path)?.isDirectory;
+  const refusal = (why: string) => new UserError(`Cannot format "${argument}": ${why}`);
+  if (isFolder === undefined) throw refusal("there is no such file");
+  const project = (isFolder ? findProject : findProjectOfFile)(path, Deno.cwd());
+  if (!project.trusted) throw refusal(`it is outside this project. Run gate in ${project.root}`);
+  if (isFolder && !project.gitFolder) throw refusal("outside git, name each file");
+  return { path, isFolder, project };
+}
+
+/** Prints what became of each file, and says whether all went well. */
+async function formatIn(project: Project, config: Config, args: Argument[], dryRun: boolean) {
+  const { root } = project;
+  const [unknown] = unknownFormatters(config.format.use);
+  if (unknown) throw new UserError(unknown);
+  const named = new Set(args.flatMap(({ path, isFolder }) => isFolder ? [] : relative(root, path)));
+  const folders = args.flatMap(({ path, isFolder }) => isFolder ? path : []);
+  const found = (await uncommitted(root, folders)).filter(({ path }) => !named.has(path));
+
+  const scope = { project, config, session: new Session("gate format", root) };
+  const outcomes = await formatFiles(scope, [...[...named].map((path) => ({ path })), ...found], {
+    seconds: Math.max(MIN_SECONDS, config.format.timeout),
+    signal: new AbortController().signal,
+    seenByGit: !named.size,
+    dryRun,
+  });
+  const shown = outcomes.filter(({ path, status }) => named.has(path) || status !== "skipped");
+  console.log(shown.map(describeOutcome).join("\n") || "No uncommitted file has a formatter.");
+  return dryRun ||
+    !outcomes.some(({ status, optedInBy }) =>
+      status === "failed" || status === "timed out" || status === "missing" && optedInBy
+    );
+}
+
+async function uncommitted(root: string, folders: string[]): Promise<EditedFile[]> {
   if (!folders.length) return [];
-  if (!gitFolder) throw new UserError(`Name the files to format: ${root} is not a git repository`);
   const tree = await readTree(root, AbortSignal.timeout(MIN_SECONDS * 1000));
   const changes = await changesBetween(root, { head: tree.head, files: [] }, tree);
   return changedFiles(changes, tree)

@@ -10,6 +10,8 @@ export interface Failure {
   detail: string;
 }
 
+/** Timers overflow on much more. */
+const MAX_SECONDS = 86_400;
 const NOT_TAKEN: Failure = { status: "declined", detail: "does not take it" };
 
 export interface Patience {
@@ -77,8 +79,11 @@ async function call(
   return aborted ? undefined : { code, stdout: decoder.decode(stdout), stderr };
 }
 
-function deadline({ seconds, signal }: Patience): AbortSignal {
-  return AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(seconds * 1000))]);
+export function deadline({ seconds, signal }: Patience): AbortSignal {
+  return AbortSignal.any([
+    signal,
+    AbortSignal.timeout(Math.ceil(Math.min(seconds, MAX_SECONDS) * 1000)),
+  ]);
 }
 
 async function failure(errors: string): Promise<Failure> {

@@ -2,7 +2,7 @@ import { dirname, extname, join } from "@std/path";
 import { MAX_CONFIG_BYTES } from "../limits.ts";
 import { foldersUp, listFolder, orUndefined, readText, statOf } from "../system/files.ts";
 import { which } from "../system/which.ts";
-import type { Formatter, Sign, Target } from "./types.ts";
+import type { Runnable, Sign, Target } from "./types.ts";
 
 export interface FoundFile {
   /** The folder in which the search found it. */
@@ -39,7 +39,7 @@ export class Surroundings {
   /** The nearest install, or else the one on PATH. */
   program(
     from: string,
-    { name, installs = [] }: Pick<Formatter, "name" | "installs">,
+    { name, installs = [] }: Runnable,
   ): string | undefined {
     // A worktree or a workspace member uses the install above it, but not one in a shared folder.
     const folders = foldersUp(from)

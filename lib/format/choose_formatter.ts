@@ -2,13 +2,14 @@ import { basename, dirname, extname, join, relative, resolve } from "@std/path";
 import { FORMATTERS } from "../../formatters/mod.ts";
 import type { Config } from "../project/config.ts";
 import { isExecutable } from "../system/which.ts";
+import { commandFormatter } from "./_command_formatter.ts";
 import type { FoundFile, Surroundings } from "./_surroundings.ts";
-import type { Formatter } from "./types.ts";
+import type { Formatter, Runnable } from "./types.ts";
 
 export type Use = Config["format"]["use"];
 
 export interface Choice {
-  formatter: Omit<Formatter, "extensions" | "configs" | "sample">;
+  formatter: Runnable;
   /** Absolute. Undefined when it is not installed. */
   program?: string;
   /** Where it starts. */
@@ -71,12 +72,8 @@ export function configuredChoice(
     const sign = around.nearestSign(from, formatter?.configs);
     return formatter && { ...choiceOf(around, from, formatter, sign), ...configured };
   }
-  const [name, ...args] = setting.run;
-  const formatter: Choice["formatter"] = {
-    name,
-    installs: [...new Set(FORMATTERS.flatMap(({ installs = [] }) => installs))],
-    args: ({ path }) => args.map((arg) => arg.replaceAll("{file}", () => path)),
-  };
+  const formatter = commandFormatter(setting.run);
+  const { name } = formatter;
   const program = name.includes("/")
     ? [resolve(around.root, name)].find(isExecutable)
     : around.program(from, formatter);

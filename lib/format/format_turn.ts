@@ -5,6 +5,7 @@ import type { HookContext } from "../types.ts";
 import { readNotes } from "./_file_notes.ts";
 import { noticesFor } from "./_notices.ts";
 import { readExactText } from "./_plan_file.ts";
+import { deadline } from "./_run_formatter.ts";
 import { changedFiles } from "./changed_files.ts";
 import { describeOutcome, type EditedFile, formatFiles } from "./format_files.ts";
 
@@ -19,8 +20,7 @@ export async function formatTurn(context: HookContext<"stop">, turn: Turn) {
     if (!await isSettled(context, file.path)) files.push(file);
   }
   const seconds = context.config.format.timeout * EXTRA_PATIENCE;
-  const budget = Math.ceil(Math.max(TURN_SECONDS, seconds));
-  const signal = AbortSignal.any([context.signal, AbortSignal.timeout(budget * 1000)]);
+  const signal = deadline({ seconds: Math.max(TURN_SECONDS, seconds), signal: context.signal });
   const outcomes = await formatFiles(context, files, { seconds, signal, seenByGit: !!turn.tree });
 
   const notices = noticesFor(context, outcomes);

@@ -69,3 +69,6 @@ export interface Formatter {
   /** `project` holds the other files that the sample needs. */
   sample: { file: string; before: string; after: string; project?: Record<string, string> };
 }
+
+/** As much of a formatter as it takes to run one. */
+export type Runnable = Omit<Formatter, "extensions" | "configs" | "sample">;

@@ -1,4 +1,4 @@
-import { assertEquals } from "@std/assert";
+import { assertEquals, assertStringIncludes } from "@std/assert";
 import { calls, scriptProject } from "./_projects.ts";
 
 Deno.test("gate format takes files, folders, or all that is uncommitted", async () => {
@@ -24,4 +24,12 @@ Deno.test("gate format exits 1 when a formatter fails, and 2 for a missing file"
     stdout: "",
     stderr: 'gate: Cannot format "b.txt": there is no such file\n',
   });
+});
+
+Deno.test("gate format runs nothing of another repository", async () => {
+  await using box = await scriptProject({ "clone/a.txt": "a\n" });
+  await box.initRepository("clone");
+  const { code, stderr } = await box.gate(["format", "clone/a.txt"]);
+  assertStringIncludes(stderr, "it is outside this project");
+  assertEquals([code, calls(box)], [2, 0]);
 });

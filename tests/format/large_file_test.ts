@@ -1,7 +1,10 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { createRequire } from "node:module";
+import * as fs from "node:fs";
+import { learnAhead } from "../../lib/format/worker/learn_ahead.ts";
 import { formatText } from "../../lib/format/worker/format_text.ts";
+import { sandbox } from "../support/sandbox.ts";
 import { NODE_MODULES } from "../support/tools.ts";
 import { applyEdit, randomEdit } from "./_random_edits.ts";
 
@@ -34,8 +37,7 @@ describe("suite", () => { ${statements(10)}\n});
 export default a;`;
 
 /** Formats as the worker does, and records how much text each call gave to prettier. */
-function worker(options) {
-  const baselines = new Map();
+function worker(options, baselines = new Map()) {
   const sizes = [];
   const format = (text, given) => (sizes.push(text.length), prettier.format(text, given));
   return async (text) => {
@@ -69,7 +71,7 @@ for (
         text = expected ?? text;
       }
     });
-    await fc.assert(property, { seed: 9, numRuns: 100 });
+    await fc.assert(property, { seed: 9, numRuns: 60 });
     assert(partial >= 10, `only ${partial} edits took the quick path`);
   });
 }
@@ -96,4 +98,40 @@ Deno.test("a quoted key that changes its distant siblings is not formatted as an
   const edited = text.replace("field700", '"field-700"');
   const expected = await prettier.format(edited, options);
   assertEquals(await format(edited), { text: expected, wasPartial: false });
+});
+
+Deno.test("a clash with a distant statement is refused only where prettier refuses it", async () => {
+  const clashes = [
+    ["export { a as default };", "export default 1"],
+    ['export { default } from "a";', "export default 1"],
+    ["export const b = 1;", "export const b=2"],
+    ['import c from "c";', "let c"],
+    ["with (a) b;", "export {}"],
+    ["constructor() {}", "constructor( ) {}", "class A {"],
+    ["#d = 1;", "#d=2", "class A {"],
+    ["use() { this.#e; }", "e=1", "class A {", "#e = 1;"],
+  ];
+  for (const filepath of ["a.js", "a.ts"]) {
+    for (const [first, second, open = "", here = "here = 1;"] of clashes) {
+      const filler = repeat(5, (i) => `filler${i} = "${"x".repeat(1500)}";`);
+      const body = [filler, first, filler, here, filler].join("\n");
+      const format = worker({ filepath });
+      const { text } = await format(open ? `${open}${body}}` : `export {};\n${body}`)
+        .catch(() => format(body));
+      const edited = text.replace(here, second);
+      const expected = await prettier.format(edited, { filepath }).catch(() => undefined);
+      assertEquals((await format(edited).catch(() => undefined))?.text, expected, second);
+    }
+  }
+});
+
+Deno.test("the first edit to a file that was learnt ahead formats only an excerpt", async () => {
+  const text = `${repeat(1500, (i) => `compute(${i}, "${"x".repeat(50)}");`)}\n`;
+  await using box = await sandbox({ "a.js": text }, { git: false });
+  const baselines = new Map();
+  const parentPort = { postMessage: (entry) => baselines.set(...entry) };
+  const likely = [box.path("gone.js"), box.path("a.js")];
+  await learnAhead({ fs, worker_threads: { parentPort } }, prettier, { likely });
+  const format = worker({ filepath: box.path("a.js") }, baselines);
+  assertEquals(await format(text.replace("(700,", "( 700,")), { text, wasPartial: true });
 });

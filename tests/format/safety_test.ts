@@ -47,6 +47,11 @@ for (
     ["prints nothing", "true", "printed nothing"],
     ["fails half way", "echo PART; echo crashed >&2; exit 3", "failed: crashed"],
     ["asks a question", "cat >/dev/null; read answer || exit 4", "failed: exit code 4"],
+    [
+      "reports in place of printing",
+      "echo 1 file unchanged",
+      "failed: its output is not the file's text. It must read stdin and write stdout.",
+    ],
     ["hangs", "sleep 600", "ran out of time (1.5 s)"],
   ]
 ) {

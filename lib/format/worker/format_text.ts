@@ -24,6 +24,10 @@ export interface Formatted {
   learn?(): Promise<void>;
 }
 
+export async function optionsFor(prettier: Prettier, path: string): Promise<Options> {
+  return { ...await prettier.resolveConfig(path, { editorconfig: true }), filepath: path };
+}
+
 export function isLarge(size: number): boolean {
   return size >= 20_000;
 }

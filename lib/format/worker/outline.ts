@@ -28,6 +28,8 @@ export interface Node {
   program?: Node;
   body?: Node | Node[];
   key?: Node;
+  kind?: string;
+  directives?: Node[];
   sourceType?: string;
   computed?: boolean;
   async?: boolean;
@@ -48,7 +50,9 @@ export function outline(tree: Node, text: string, jsxIsGuessed: boolean): Block 
     if (typeof node?.type !== "string") return [];
     hasJsx ||= node.type.startsWith("JSX");
     const inner = context && transparent.test(node.type)
-      ? `${context} ${node.type}${node.async ? "~" : ""}${node.generator ? "*" : ""}`
+      ? `${context} ${node.type}${node.async ? "~" : ""}${node.generator ? "*" : ""}${
+        node.directives?.length ?? ""
+      }`
       : undefined;
     const { body } = node;
     if (inner && Array.isArray(body) && body.length && !body.some(hasLiteralKey)) {
@@ -65,18 +69,23 @@ export function outline(tree: Node, text: string, jsxIsGuessed: boolean): Block 
     for (const member of members) {
       const part = parts[parts.length - 1];
       part.blocks.push(...blocksIn(member, context));
-      part.pinned ||= member === firstModuleLine || member.type === "ExportDefaultDeclaration";
+      part.pinned ||= member === firstModuleLine || member.kind === "constructor" ||
+        member.key?.type === "PrivateName";
       restOfLine.lastIndex = member.range?.[1] ?? member.end;
       if (member === members[members.length - 1] || !restOfLine.test(text)) continue;
       part.end = restOfLine.lastIndex;
       parts.push({ start: part.end, end, pinned: false, blocks: [] });
     }
+    // Prettier refuses a second default export, constructor or #name, so it must see the first.
+    const exportsDefault = /\b(export|as)\s+default\b|[{,]\s*default\s*[,}]/;
+    for (const part of parts) part.pinned ||= exportsDefault.test(text.slice(part.start, part.end));
     return { start, end, context, parts };
   }
 
-  const { body, sourceType } = tree.program ?? tree;
+  const { body, sourceType, directives } = tree.program ?? tree;
   if (!Array.isArray(body)) return undefined;
-  const file = blockOf(body, 0, text.length, `${sourceType} ${body.some(isModuleSyntax)}`);
+  const mode = [sourceType, body.some(isModuleSyntax), directives?.length].join();
+  const file = blockOf(body, 0, text.length, mode);
   return hasJsx && jsxIsGuessed ? undefined : file;
 }
 

@@ -1,18 +1,19 @@
 import type { Baseline } from "./format_near.ts";
-import { type Formatted, formatText, isLarge, type Prettier } from "./format_text.ts";
+import { type Formatted, formatText, optionsFor, type Prettier } from "./format_text.ts";
+import { learnAhead, worthLearning } from "./learn_ahead.ts";
 import type { Place, Reply, Request, Settings } from "./protocol.ts";
 import { type NodeModules, watchReads } from "./watch_reads.ts";
 
 /** The worker's main function. It does one thing at a time, since each has its own folder. */
 export function serve(node: NodeModules, load: (path: string) => Prettier, settings: Settings) {
+  if (!node.worker_threads.isMainThread) return learnAhead(node, load(settings.install), settings);
   const { fs, net, process } = node;
   const readUnwatched = fs.readFileSync;
   const reads = watchReads(node);
   const baselines = new Map<string, Baseline>();
   let queue = Promise.resolve();
-  let lastRequest: number | undefined;
-  const enqueue = (job?: () => Promise<unknown>) =>
-    queue = queue.then(job).then(() => {}, () => {});
+  let lastRequest = Date.now();
+  const enqueue = (job?: () => unknown) => queue = queue.then(job).then(() => {}, () => {});
 
   async function format({ install, cwd }: Place, path: string, text: string): Promise<Formatted> {
     process.chdir(cwd);
@@ -21,8 +22,7 @@ export function serve(node: NodeModules, load: (path: string) => Prettier, setti
     if (!["index.mjs", "index.js"].some((entry) => reads.hasSeen(`${install}/${entry}`))) {
       throw new Error("Loaded modules cannot be watched");
     }
-    const config = await prettier.resolveConfig(path, { editorconfig: true });
-    return formatText(prettier, { ...config, filepath: path }, text, baselines);
+    return formatText(prettier, await optionsFor(prettier, path), text, baselines);
   }
 
   async function answer({ path, text, ...place }: Request): Promise<Reply> {
@@ -60,26 +60,18 @@ export function serve(node: NodeModules, load: (path: string) => Prettier, setti
     });
   }).listen(settings.socket);
 
-  // Until the first request, the time is free: load the usual parser and learn the large files.
-  const whileUnasked = (job: () => Promise<unknown>) =>
-    new Promise((done) => setTimeout(done, 20)).then(() => lastRequest ? queue : enqueue(job));
-  (async () => {
-    await whileUnasked(() => format(settings, `${settings.cwd}/a.ts`, "const a = (b: C) => d(b)"));
-    const large = settings.likely.filter((path) => {
-      const size = fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-      return isLarge(size / 4) && size < 600_000;
-    });
-    for (const path of large.slice(0, 3)) {
-      await whileUnasked(async () =>
-        (await format(settings, path, readUnwatched(path, "utf8"))).learn?.()
-      );
-    }
-  })().catch(() => {});
+  // The first edit need not wait for the usual parser to load.
+  enqueue(() => format(settings, `${settings.cwd}/a.ts`, "const a = (b: C) => d(b)"));
+  enqueue(() => {
+    if (!worthLearning(node, settings).length) return;
+    new node.worker_threads.Worker(process.argv[1])
+      .on("message", ([key, baseline]) => baselines.has(key) || baselines.set(key, baseline))
+      .on("error", () => {/* The first edit is then formatted whole. */});
+  });
 
-  const started = Date.now();
   const isOurs = () => JSON.parse(readUnwatched(settings.record, "utf8")).pid === process.pid;
   setInterval(() => {
-    const isIdle = Date.now() - (lastRequest ?? started) > 15 * 60 * 1000;
+    const isIdle = Date.now() - lastRequest > 15 * 60 * 1000;
     const hasRecord = fs.existsSync(settings.record);
     // A successor has taken the socket's name.
     if (hasRecord && !isOurs()) process.exit();

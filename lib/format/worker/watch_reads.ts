@@ -4,6 +4,7 @@ export interface NodeModules {
   net: typeof import("node:net");
   process: typeof import("node:process");
   url: typeof import("node:url");
+  worker_threads: typeof import("node:worker_threads");
 }
 
 /**
