@@ -9,8 +9,7 @@ export function blockReason(findings: Judged[], wayOut: string): string {
   return describeFindings(findings, MAX_MESSAGE_CHARS - closing.length) + closing;
 }
 
-/** Some agents hand a block's reason to the model as a prompt, with nothing to mark it. */
+/** Some agents hand a block's reason to the model as a prompt, along with those of other hooks. */
 export function isBlockReason(prompt: string): boolean {
-  const text = prompt.trimEnd();
-  return text.startsWith(SIGNATURE, text.lastIndexOf("\n") + 1);
+  return prompt.includes(`\n\n${SIGNATURE} `);
 }
