@@ -166,7 +166,7 @@ const inText = (verdict) => ({
 const COMMIT = "git add t1.txt && git commit -q -m 'feat(01-01): write t1'";
 const CLIENTS = {
   claude: {
-    write: (file_path) => ({ tool: "Write", input: { file_path, content: "x\n" } }),
+    write: (file_path) => ({ tool: "Write", input: { file_path, content: 'import "@/x"; @y\n' } }),
   },
   codex: {
     start: startCodexModel,
@@ -177,8 +177,17 @@ const CLIENTS = {
   },
   gemini: {
     start: startGeminiModel,
+    settings: (box) => ({
+      "../home/.gemini/settings.json": {
+        ...JSON.parse(box.read("../home/.gemini/settings.json")),
+        tools: { allowed: ["write_file", "run_shell_command(touch)"] },
+      },
+    }),
     shell: (command) => ({ tool: "run_shell_command", input: { command } }),
-    write: (file_path) => ({ tool: "write_file", input: { file_path, content: "x\n" } }),
+    write: (file_path) => ({
+      tool: "write_file",
+      input: { file_path, content: 'import "@/x"; @y\n' },
+    }),
   },
   copilot: {
     start: startCopilotModel,
@@ -201,6 +210,8 @@ for (const [name, client] of Object.entries(CLIENTS)) {
     assertStringIncludes(refused.output, `Run gate install --agent ${name}`);
     assertEquals(await subjects(box), []);
 
+    // What the person's settings allow is not for reviewers either.
+    box.write(client.settings?.(box) ?? {});
     const { code, output } = await run.sdd(["--agent", name, "--allow", "edit"]);
     assertEquals(code, 0, output);
     assertEquals(run.order(), ["executor 1", "executor 1", "spec 1", "code 1"]);

@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { nodeProject } from "../support/projects.ts";
 import { testWith } from "../support/tools.ts";
 import { commits, fail, OUTAGE, PASS, plan, play, project, subjects, SUMMARY } from "./_phases.ts";
 
@@ -149,4 +150,20 @@ test("an agent that rewrites earlier history stops the run", async () => {
   const { code, output } = await run.sdd();
   assertEquals([code, run.order(), await subjects(box)], [1, ["executor 1"], []]);
   assertStringIncludes(output, "rewrote commits from before its task");
+});
+
+test("a failure from before the run is not taken for the task's, nor hides a new one", async () => {
+  const failing = (name) =>
+    `import { test } from "node:test";\ntest("${name}", () => { throw new Error("no"); });\n`;
+  const files = { ...nodeProject(), "old.test.js": failing("old one") };
+  await using box = await project({ "01-01": plan([1, 2]) }, files);
+  await using run = play(box, {
+    executor: ({ task }) =>
+      task === 2 ? `echo 'export const add = () => 0' > add.js; git commit -qam x` : undefined,
+    fixer: ({ nth }) => nth === 1 ? { text: "Not mine." } : "git revert --no-edit HEAD",
+  });
+  assertMatch((await run.sdd()).output, /as it did before the task[^]*continue +Accept/);
+  assertEquals((await run.answer("continue")).code, 0);
+  assertEquals(run.order().slice(2, 6), ["spec 1", "code 1", "executor 2", "fixer 2"]);
+  assertStringIncludes(run.agents[5].prompt, "adds two numbers");
 });

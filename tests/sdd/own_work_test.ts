@@ -95,3 +95,18 @@ for (const [reason, files] of Object.entries(UNCOMMITTED)) {
     assertStringIncludes(box.read(SUMMARY), "Self-Check: PASSED");
   });
 }
+
+test("plans below the repository's root run there, with the person's own permissions", async () => {
+  await using box = await project();
+  await box.sh("mkdir 'my app' && git mv .planning 'my app' && git commit -qm Move");
+  box.write({
+    "../home/.claude/settings.json": { permissions: { allow: ["Bash"] } },
+    "t1.txt": "MINE",
+  });
+  await using run = play(box);
+  const { code, output } = await run.sdd([], { cwd: "my app" });
+  assertEquals(code, 0, output);
+  assertStringIncludes(run.agents[1].prompt, "outside the task's list\n\nNone.");
+  assertStringIncludes(box.read(`my app/${SUMMARY}`), "created:\n    - t1.txt");
+  assertEquals(await box.sh("git status --porcelain"), "?? t1.txt");
+});

@@ -30,6 +30,8 @@ export interface Plan {
   tasks: Task[];
 }
 
+const MAX_TASKS = 500;
+
 /** Reads a PLAN.md. Throws a `UserError` that says what is wrong with it. */
 export function parsePlan(source: string): Plan {
   const text = source.replace(/\r\n?/g, "\n");
@@ -38,8 +40,10 @@ export function parsePlan(source: string): Plan {
   const parts = childrenOf(body);
   const inAny = (among: Element[], { start, end }: Element) =>
     among.some((other) => other.start < start && end < other.end);
+  const found = blocksOf(body, "task");
+  if (found.length > MAX_TASKS) throw new UserError(`it has over ${MAX_TASKS} tasks`);
   // A task outside `<tasks>` is part of the plan, unless another section quotes it.
-  const listed = blocksOf(body, "task")
+  const listed = found
     .filter((task) => !lists.length || inAny(lists, task) || !inAny(parts, task));
   const elements = listed.length ? listed : blocksOf(body, "feature");
   if (!elements.length) throw new UserError("it has no <task> or <feature>");
@@ -52,7 +56,7 @@ export function parsePlan(source: string): Plan {
   });
   const objective = parts.find(({ name }) => name === "objective")?.body ?? "";
   return {
-    objective: oneLine(objective.trim().split(/\n\s*\n|\n(?=\W*(?:Purpose|Output):)/)[0]),
+    objective: oneLine(objective.trim().split(/\n\W{0,8}(?:\n|Purpose|Output)/, 1)[0]),
     wave: Number(fields.wave) >= 0 ? Number(fields.wave ?? 1) : 1,
     dependsOn: listOf(fields.depends_on),
     requirements: listOf(fields.requirements),

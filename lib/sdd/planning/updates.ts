@@ -57,18 +57,15 @@ function editState(document: Markdown, completion: Completion): string[] {
   const set = (label: string, value: string) => change(label, () => value);
 
   const next = Math.min(finished + 1, total);
-  const advance = (fallback: string) => (old: string) =>
-    /^\d+( of |\/)\d+/.test(old)
-      ? old.replace(/^\d+( of |\/)\d+/, `${next}$1${total}`)
-      : /^\d+$/.test(old)
-      ? String(next).padStart(old.startsWith("0") ? old.length : 0, "0")
-      : fallback;
+  const advance = (old: string) => {
+    if (/^\d+$/.test(old)) return String(next).padStart(old.startsWith("0") ? old.length : 0, "0");
+    return `${next} of ${total}${/^\d+ of \d+$/.test(old) ? "" : " in current phase"}`;
+  };
   const percent = Math.round(100 * inProject.finished / (inProject.total || 1));
   const bar = "█".repeat(Math.round(percent / 10)).padEnd(10, "░");
   const status = finished < total ? "Ready to execute" : "Phase complete — ready for verification";
   return unfound({
-    "Plan": change("Current Plan", advance(`${next}`)) ||
-      change("Plan", advance(`${next} of ${total} in current phase`)),
+    "Plan": change("Current Plan", advance) || change("Plan", advance),
     "Status": set("Status", status),
     "Last activity": set("Last activity", at.slice(0, 10)),
     "Progress": set("Progress", `[${bar}] ${percent}%`),
@@ -124,7 +121,7 @@ function editRoadmap(document: Markdown, { phase, inPhase, at }: Completion): st
   if (complete && box) {
     tick(box);
     const end = box.text.trimEnd().length;
-    const note = /\(completed /i.test(box.text) ? "" : ` (completed ${date})`;
+    const note = /completed \d{4}/i.test(box.text) ? "" : ` (completed ${date})`;
     box.text = box.text.slice(0, end) + note + box.text.slice(end);
   }
   // A phase that was inserted can sit under a deeper heading, inside this one's section.
