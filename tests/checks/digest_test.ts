@@ -95,7 +95,8 @@ Deno.test("only a command that ends with the tool, run to its end, hides nothing
   for (const [run, whole] of Object.entries(verdicts)) {
     assertEquals(read(printed("pytest"), run, box.root).complete, whole, run);
   }
-  assertEquals(read(printed("maven_two"), "mvn verify").complete, false);
+  const builds = ["mvn test -pl :core", "mvn verify", "mvn test checkstyle:check"];
+  assertEquals(builds.map((run) => read(printed("maven_two"), run).complete), [true, false, false]);
 });
 
 Deno.test("unknown output gives the lines that look like errors, then its end", () => {

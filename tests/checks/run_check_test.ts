@@ -29,7 +29,7 @@ async function assertAllEnded(box) {
 }
 
 Deno.test("a check that hangs is ended with its children, and is no pass", async () => {
-  await using box = await checkedProject("node hang.js detached", HANGS, { timeout: 4 });
+  await using box = await checkedProject("node hang.js detached", HANGS, { timeout: 8 });
   const { block } = await playTurn(box);
   assertMatch(block, /timed out after \d+ s[^]*waiting for the database/);
   assertEquals(outcomes(box), ["timed out"]);

@@ -12,7 +12,7 @@ const FRAMEWORK =
 export const maven: Reader = {
   name: "maven",
   // In any later phase, a failing test hides the rest of the build.
-  command: /\bmvn[wd]?\b(?!.* (?:verify|package|install)\b).* test(?: -\S+)*$/i,
+  command: /\bmvn[wd]?\b(?!.* (?:verify|package|install|deploy)\b).* test(?!\S|.* \w\S*:)/i,
   read(lines) {
     const tests = sections(lines, TEST, LOG_LINE).map(({ head, body }) => {
       const frames = matches(body, FRAME).filter(([, owner]) => !FRAMEWORK.test(owner))
@@ -32,7 +32,8 @@ export const maven: Reader = {
     return {
       failures: [...errors, ...tests],
       addsUp: tests.length === total(lines, TOTALS),
-      stoppedEarly: errors.length > 0 ||
+      // With --quiet, nothing says which modules were skipped.
+      stoppedEarly: errors.length > 0 || has(lines, / -rf :/) && !has(lines, /Reactor Summary/) ||
         has(lines, /^\[INFO\] .* SKIPPED$|The forked VM terminated|^\[ERROR\] Crashed tests/),
     };
   },
