@@ -114,7 +114,8 @@ function blockFor(sections: Section[], context: StopContext, advice?: string): F
   const bodies = fitTogether(digests, room).map((share, index) => {
     const [head, foot] = frames[index];
     const body = share === digests[index] ? share : shown[index].describe(share.length);
-    return [head, body, foot].filter(Boolean).join("\n");
+    const onlyCounted = shown[index].onlyOld && !body;
+    return [head, body, !onlyCounted && foot].filter(Boolean).join("\n");
   });
   return {
     message: [opening, ...bodies, ...closing].join("\n\n"),

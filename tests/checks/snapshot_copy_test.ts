@@ -1,4 +1,4 @@
-import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { testWith, tool } from "../support/tools.ts";
 import {
   checkedProject,
@@ -44,6 +44,27 @@ Deno.test("the copy has the snapshot's content, and git's own files stay as they
   assertEquals(box.read("../home/seen"), "b,a,a,a,a,b,cfalse\n");
   assertEquals(await fingerprint(box, "."), before);
   assertEquals(await copies(box), "");
+});
+
+Deno.test("a project with an odd name and a submodule is copied whole", async () => {
+  const cwd = "my café (2)";
+  await using box = await checkedProject("true", {
+    "../shared/value.json": "1",
+    "../home/.config/gate/config.jsonc": { format: { when: "never" } },
+    [`${cwd}/package.json`]: { scripts: { test: "node --test" } },
+    [`${cwd}/own.mjs`]: "export default 1;",
+    [`${cwd}/a.test.mjs`]: `import { test } from "node:test";
+      import own from "./own.mjs";
+      import shared from "./shared/value.json" with { type: "json" };
+      test("stale", () => { throw Error(import.meta.url); });
+      test("recent", () => { if (own !== shared) throw Error("differs"); });`,
+  }, { git: false });
+  await box.initRepository("../shared");
+  await box.initRepository(cwd);
+  await box.sh("git -c protocol.file.allow=always submodule add -q ../../shared", { cwd });
+  const reply = await playTurn(box, { "own.mjs": "export default 2;" }, { cwd });
+  assertOneOfEach(box, reply);
+  assertStringIncludes(reply.block, "\na.test.mjs:5 recent: Error: differs\nFull log");
 });
 
 const LINKS = {

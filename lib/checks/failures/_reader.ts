@@ -1,4 +1,6 @@
 // What a reader is, and the pieces that readers share.
+import { fromFileUrl } from "@std/path";
+import { orUndefined } from "../../system/files.ts";
 
 export interface Place {
   /** As the tool printed it. */
@@ -89,10 +91,12 @@ export function arrowPlace(body: string[]): Place | undefined {
   return placeOf(body.slice(0, 3).find((line) => /^ *--> /.test(line))?.trim().slice(4));
 }
 
-/** Reads `file:line` or `file:line:column`. */
+/** Reads `file:line` or `file:line:column`, where the file may be a URL. */
 export function placeOf(text = ""): Place | undefined {
   const [, file, line] = text.match(/^(.+?):(\d+)(?::\d+)?$/) ?? [];
-  return file ? { file, line: Number(line) } : undefined;
+  if (!file) return undefined;
+  const path = file.startsWith("file://") && orUndefined(() => fromFileUrl(file));
+  return { file: path || file, line: Number(line) };
 }
 
 const LIBRARY =

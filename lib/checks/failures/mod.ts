@@ -1,5 +1,5 @@
 import { join, relative, resolve, toFileUrl } from "@std/path";
-import { exists, foldersUp, orUndefined } from "../../system/files.ts";
+import { exists, foldersUp } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
 import type { Check } from "../../types.ts";
 import { expandScript, stepsOf } from "./_expand_script.ts";
@@ -111,6 +111,7 @@ function readPart(lines: string[], invocation: Invocation, root: string): Readin
   const goesOnAfterFailure = /;|\|\||\b(?:run-p|npm-run-all|concurrently)\b/.test(script);
   const explained = reports.length > 0 && reports.every(({ addsUp }) => addsUp) &&
     (reachedEnd || !goesOnAfterFailure);
+  const stoppedEarly = BAIL_FLAG.test(script) || reports.some((report) => report.stoppedEarly);
   const place = placer(folder, root);
   return {
     failures: reports.flatMap(({ failures }) => failures).map((failure) => ({
@@ -120,16 +121,14 @@ function readPart(lines: string[], invocation: Invocation, root: string): Readin
     })),
     tools: reports.map(({ reader }) => reader.name),
     explained,
-    complete: reachedEnd && !BAIL_FLAG.test(script) && !reports.some((r) => r.stoppedEarly),
+    complete: explained && reachedEnd && !stoppedEarly,
   };
 }
 
 /** Most tools give paths from where they run, and some from the top of their workspace. */
 function placer(folder: string, root: string): (printed: string) => string {
   const bases = foldersUp(folder, root);
-  return (printed) => {
-    const url = printed.startsWith("file://") && printed.slice("file://".length);
-    const path = url ? orUndefined(() => decodeURIComponent(url)) ?? url : printed;
+  return (path) => {
     const base = bases.length > 1 && bases.find((each) => exists(resolve(each, path))) || folder;
     return relative(root, resolve(base, path)) || ".";
   };
