@@ -5,7 +5,9 @@ import { isIgnored } from "./_is_ignored.ts";
 import type { Ecosystem, Package } from "./ecosystems/_ecosystem.ts";
 import { ECOSYSTEMS } from "./ecosystems/mod.ts";
 
-const MAX_FOLDERS = 1000;
+const MAX_FOLDERS = 2000;
+/** The search ends once it has seen this many names in folders that are no package. */
+const MAX_ENTRIES = 5000;
 /** How many levels are searched below the root, and below a folder that is a package. */
 const MAX_DEPTH = { root: 4, package: 2 };
 /** A manifest in one of these is a sample, a dependency or build output. */
@@ -18,8 +20,16 @@ const SIDELINES =
   /^(docs?|website|tests?|e2e|bench(es|marks?)?|fuzz|demos?|playground|android|ios)$/;
 const MANIFEST = new RegExp(ECOSYSTEMS.map(({ manifest }) => manifest.source).join("|"), "i");
 
+const lastFound = new WeakMap<Project, Package[]>();
+
+/** What the last search of this project found, so that a stop searches once. */
+export async function knownPackages(project: Project): Promise<Package[]> {
+  return lastFound.get(project) ?? await findPackages(project);
+}
+
 /** The packages at the root, those that their manifests declare, and others nearby. */
-export async function findPackages({ root, gitFolder }: Project): Promise<Package[]> {
+export async function findPackages(project: Project): Promise<Package[]> {
+  const { root, gitFolder } = project;
   const byFolder = new Map<string, Package[]>();
   const around = ({ path }: Folder) => pathsUp(path).flatMap((up) => byFolder.get(up) ?? []);
 
@@ -28,8 +38,7 @@ export async function findPackages({ root, gitFolder }: Project): Promise<Packag
     const owner = around(folder.parent!).find(({ checks }) => checks.length);
     const depth = pathsUp(folder.path).indexOf(owner?.folder ?? "");
     if (owner && (depth > MAX_DEPTH.package || SIDELINES.test(folder.name))) return false;
-    // Another repository is a project of its own, and may not be trusted.
-    return depth <= MAX_DEPTH.root && !folder.has(".git");
+    return depth <= MAX_DEPTH.root;
   }
 
   function isNew(folder: Folder, { name }: Ecosystem): boolean {
@@ -40,8 +49,14 @@ export async function findPackages({ root, gitFolder }: Project): Promise<Packag
 
   // What lies below the home folder or above it is not one project.
   const limit = !gitFolder && isInside(root, homeFolder()) ? 1 : MAX_FOLDERS;
+  let entries = 0;
   for (const folder of new Folder(root).walk(limit, isWorthSearching)) {
+    if (entries > MAX_ENTRIES) break;
     const names = folder.namesLike(MANIFEST);
+    if (!names.length && folder.parent) {
+      entries += folder.entries.length;
+      continue;
+    }
     const present = ECOSYSTEMS.filter((ecosystem) =>
       (names.some((name) => ecosystem.manifest.test(name)) ||
         !folder.parent && ecosystem.isLoose?.(folder)) && isNew(folder, ecosystem)
@@ -53,5 +68,7 @@ export async function findPackages({ root, gitFolder }: Project): Promise<Packag
       }
     }
   }
-  return [...byFolder.values()].flat();
+  const packages = [...byFolder.values()].flat();
+  lastFound.set(project, packages);
+  return packages;
 }

@@ -2,10 +2,11 @@ import { join } from "@std/path";
 import { MAX_CONFIG_BYTES } from "../limits.ts";
 import { listFolder, readText } from "../system/files.ts";
 
-/** A folder of the project, listed at most once. */
+/** A folder of the project, listed and read at most once. */
 export class Folder {
   #entries?: Deno.DirEntry[];
   #children?: Folder[];
+  #texts = new Map<string, string>();
 
   /** `path` is relative to `root`, which is itself "". */
   constructor(readonly root: string, readonly path = "", readonly parent?: Folder) {}
@@ -48,7 +49,10 @@ export class Folder {
 
   /** A file's text with plain line ends. Empty when it is absent. */
   read(name: string): string {
-    return readText(this.absolute(name), MAX_CONFIG_BYTES)?.replace(/\r\n?/g, "\n") ?? "";
+    const text = this.#texts.get(name) ??
+      readText(this.absolute(name), MAX_CONFIG_BYTES)?.replace(/\r\n?/g, "\n") ?? "";
+    this.#texts.set(name, text);
+    return text;
   }
 
   /** The text of a TOML or INI file, without comments and indentation. */
@@ -56,12 +60,18 @@ export class Folder {
     return this.read(name).replace(/(?<!\S)#.*/g, "").split("\n").map((l) => l.trim()).join("\n");
   }
 
-  /** The folders from this one down, nearest first. It goes below those that `descend` accepts. */
+  /**
+   * The folders from this one down, nearest first, through those that `descend` accepts. It enters
+   * no other repository: that is a project of its own, and may not be trusted.
+   */
   *walk(limit: number, descend: (folder: Folder) => boolean): Generator<Folder> {
     const queue: Folder[] = [this];
-    for (let index = 0; index < Math.min(queue.length, limit); index++) {
-      yield queue[index];
-      for (const child of queue[index].children) if (descend(child)) queue.push(child);
+    for (const folder of queue) {
+      if (folder !== this && folder.has(".git")) continue;
+      yield folder;
+      for (const child of folder.children) {
+        if (queue.length < limit && descend(child)) queue.push(child);
+      }
     }
   }
 }

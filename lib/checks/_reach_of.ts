@@ -2,7 +2,7 @@ import { basename } from "@std/path";
 import type { Project } from "../project/find_project.ts";
 import type { Change } from "../project/tree.ts";
 import { addDependents, type Affected } from "./_find_affected.ts";
-import { findPackages } from "./_find_packages.ts";
+import { knownPackages } from "./_find_packages.ts";
 import { Folder, holds, pathsUp } from "./_folder.ts";
 import type { FoundCheck, Package, Unit } from "./ecosystems/_ecosystem.ts";
 import { fieldsOf, parseJsonc, textsOf } from "./ecosystems/_json.ts";
@@ -17,7 +17,7 @@ export async function reachOf(
   const manifest = changes.find(({ path }) => isManifest(path));
   if (manifest) return `the manifest ${manifest.path} changed`;
 
-  const packages = await findPackages(project);
+  const packages = await knownPackages(project);
   const units: Unit[] = [...packages, ...checks.map(({ folder }) => ({ folder }))];
   const folders = new Set(units.map(({ folder }) => folder));
   const affected: Affected = new Map();

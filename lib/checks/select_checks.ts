@@ -148,13 +148,8 @@ function cover(checks: FoundCheck[], folders: string[]): FoundCheck[] {
 async function isCalledFor({ paths }: FoundCheck, changes: Change[]): Promise<boolean> {
   if (!paths?.length) return true;
   const { matchesAny } = await import("../project/matches_any.ts");
-  // A folder stands for all that is in it.
-  const matcher = (globs: string[]) =>
-    matchesAny(globs.map((glob) => glob.replace(/^\/|\/$/g, "")).flatMap((g) => [g, `${g}/**`]));
-  const wanted = paths.filter((glob) => !glob.startsWith("!"));
-  const matches = matcher(wanted.length ? wanted : ["**"]);
-  const isExcepted = matcher(paths.filter((glob) => /^!./.test(glob)).map((g) => g.slice(1)));
-  return changes.some(({ path }) => matches(path) && !isExcepted(path));
+  const matches = matchesAny(paths);
+  return changes.some(({ path }) => matches(path));
 }
 
 /** Limits the checks of a Go module or a Cargo workspace to the parts that are affected. */

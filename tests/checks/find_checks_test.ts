@@ -28,6 +28,16 @@ testDetection({
     },
     { test: "npm test", lint: "npm run lint" },
   ],
+  "a folder above several repositories has none of their checks": [
+    {
+      "requirements.txt": "pytest",
+      "tests/.git": "",
+      "tests/test_a.py": "",
+      "b/.git": "",
+      "b/go.mod": "",
+    },
+    {},
+  ],
   "a root target that enters a project runs in place of its check": [
     { ...SIDE_BY_SIDE, Makefile: "test:\n\tcd web && npm test\n\tls api\n" },
     { test: "make test", ...GO_CHECKS },
@@ -59,6 +69,11 @@ testDetection({
     { ...config({ toString: "./check" }), "package.json": { packageManager: "constructor@1" } },
     { toString: "./check" },
   ],
+});
+
+Deno.test("the home folder is not searched for projects", async () => {
+  await using box = await sandbox({ "../home/app/package.json": TESTED }, { git: false });
+  assertEquals(await checksIn(box, { cwd: box.home }), {});
 });
 
 Deno.test("options soften a detected check and keep its command", async () => {

@@ -125,6 +125,12 @@ Deno.test("a root script that builds first does the running", async () => {
   assertEquals(await reach(box, "packages/a/index.js"), "root");
 });
 
+Deno.test("a root script that does more than call its members is not lost", async () => {
+  const root = { test: "pnpm run units && pnpm playwright", units: "pnpm -r test" };
+  await using box = await sandbox(workspace({ a: {}, b: {} }, root));
+  assertEquals(await reach(box, "packages/a/index.js"), "root");
+});
+
 Deno.test("a root script that would reach a member's rewriting one does not run", async () => {
   const root = { lint: "node prepare.js && npm run lint --workspaces" };
   await using box = await sandbox(workspace({ a: { scripts: { lint: "eslint --fix ." } } }, root));
@@ -148,7 +154,8 @@ Deno.test("side by side, each language's change runs its own project", async () 
 Deno.test("a deleted package's checks go, and a new one's run", async () => {
   await using box = await sandbox(workspace({ a: {}, b: {} }));
   await turn(box, "mv packages/a packages/c && mkdir -p packages/a/node_modules");
-  assertEquals([box.log().at(-1).outcome, runs(box)], ["passed", ["a", "b"]]);
+  const ran = box.log().filter(({ type }) => type === "check").map((e) => `${e.check} ${e.status}`);
+  assertEquals(ran.sort(), ["test in packages/b passed", "test in packages/c passed"]);
 });
 
 Deno.test("a package keeps its check when the turn removes its script", async () => {

@@ -22,5 +22,5 @@ export async function membersOf(folder: Folder, manifest: Fields): Promise<Folde
   const leadsToMember = picomatch(included.flatMap((glob) => pathsUp(glob)).filter(Boolean));
   return [...folder.walk(MAX_FOLDERS, (below) => leadsToMember(below.pathFrom(folder)))].slice(1)
     .filter((below) => isMember(below.pathFrom(folder)))
-    .filter((below) => below.has("package.json") && !below.has(".git"));
+    .filter((below) => below.has("package.json"));
 }

@@ -25,7 +25,7 @@ const FAN_OUT = new RegExp(
 );
 const ONLY_SOME =
   /\s(--filter|-F|--workspace|-w|workspace|--scope|--since|--\w+clude|--affected)\b/;
-const NO_WORK = /^(echo .*|(npm|pnpm|yarn|bun) (run )?[\w:-]+)$/;
+const RUNNER = /^(cross-env |\w+=\S* |npx |(npm|pnpm|yarn|bun) (run |exec )|(pnpm|yarn) )+/;
 /** These say nothing of what a command does. */
 const GLUE = /^(node|sh|bash|for|do|done|cd|exit|npm|\(.*|\.\/.*)$/;
 /** Tools that look at every folder below the one that they run in. */
@@ -37,8 +37,9 @@ const SETTINGS: Record<string, RegExp> = {
 };
 
 /** Records in `whole` and in the members' checks which of them can stand for which. */
-export function relateToMembers(root: Folder, whole: FoundCheck, members: Member[]): void {
-  const commands = whole.commands?.filter((command) => !NO_WORK.test(command)) ?? [];
+export function relateToMembers(top: Member, whole: FoundCheck, members: Member[]): void {
+  const root = top.place;
+  const commands = workOf(top, whole);
   const fanOuts = commands.filter((command) => FAN_OUT.test(command));
   const parts = members.flatMap((member) =>
     [...member.scriptOf].filter(([{ kind }]) => kind === whole.kind)
@@ -46,7 +47,7 @@ export function relateToMembers(root: Folder, whole: FoundCheck, members: Member
   );
   for (const { member, check, script } of parts) {
     const isCalled = fanOuts.some((c) => wordsOf(c).includes(script) && !ONLY_SOME.test(c));
-    if (isCalled || commands.some((command) => sweeps(root, command, member.place, check))) {
+    if (isCalled || commands.some((command) => sweeps(root, command, member, check))) {
       check.partOf = { folder: whole.folder, run: whole.run };
     }
   }
@@ -54,9 +55,9 @@ export function relateToMembers(root: Folder, whole: FoundCheck, members: Member
   if (!fanOuts.length) {
     if (whole.kind === "test" && hasOwnTests(root)) return;
     const tools = commands.map(toolOf).filter((tool) => !GLUE.test(tool));
-    whole.standIns = parts.map(({ check }) => check)
-      .filter((part) => tools.every((tool) => part.commands?.map(toolOf).includes(tool)))
-      .map(({ folder }) => folder);
+    whole.standIns = parts.filter(({ member, check }) =>
+      tools.every((tool) => workOf(member, check).map(toolOf).includes(tool))
+    ).map(({ check }) => check.folder);
     return;
   }
 
@@ -83,7 +84,15 @@ function wordsOf(command: string): string[] {
 }
 
 function toolOf(command: string): string {
-  return command.replace(/^(cross-env |\w+=\S* |npx |(pnpm|yarn) (exec )?)+/, "").split(" ")[0];
+  return command.split(" ")[0];
+}
+
+/** The commands of a check that do something themselves, without what only starts them. */
+function workOf({ scripts }: Member, { commands = [] }: FoundCheck): string[] {
+  return commands.map((command) => FAN_OUT.test(command) ? command : command.replace(RUNNER, ""))
+    .filter((work, index) =>
+      !work.startsWith("echo ") && (work === commands[index] || !scripts.names.includes(work))
+    );
 }
 
 function hasOwnTests(root: Folder): boolean {
@@ -99,13 +108,13 @@ function buildsFirst(root: Folder, command: string, script: string): boolean {
 }
 
 /** Whether the root's command surely does what the member's does, with the same tool. */
-function sweeps(root: Folder, command: string, member: Folder, part: FoundCheck): boolean {
+function sweeps(root: Folder, command: string, member: Member, part: FoundCheck): boolean {
   const [call, program] = command.match(SWEEPER) ?? [];
-  const own = part.commands?.filter((each) => !NO_WORK.test(each)) ?? [];
+  const own = workOf(member, part);
   if (!call || !own.length || !own.every((each) => each.match(SWEEPER)?.[1] === program)) {
     return false;
   }
-  const [top] = member.pathFrom(root).split("/");
+  const [top] = member.place.pathFrom(root).split("/");
   const reachesAll = (word: string) => [".", top].includes(word.replace(/^\.\/|\/\*.*|\/$/g, ""));
   const places = wordsOf(command.slice(call.length)).filter((word) => !word.startsWith("-"));
   if (program === "tsc") {
@@ -117,8 +126,7 @@ function sweeps(root: Folder, command: string, member: Folder, part: FoundCheck)
   const settingsIn = (folder: Folder) => folder.namesLike(SETTINGS[part.kind] ?? SETTINGS.lint);
   const shared = part.kind === "test" ? settingsIn(root).map((file) => root.read(file)) : [];
   if (program === "jest" && /"jest":\s*\{/.test(root.read("package.json"))) return false;
-  if (shared.some((text) => text.includes(`${top}/*`) && !/exclude|ignore/i.test(text))) {
-    return true;
-  }
-  return !shared.length && !settingsIn(member).length;
+  const projects = shared.flatMap((text) => text.match(/(?<=\bprojects: *\[)[^\]]*/) ?? []);
+  if (projects.some((list) => list.includes(`${top}/*`) && !list.includes("!"))) return true;
+  return !shared.length && !settingsIn(member.place).length;
 }

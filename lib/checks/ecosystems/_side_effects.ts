@@ -31,7 +31,7 @@ const EFFECTS: Record<string, RegExp[]> = {
       "--?check|--diff|-c\\b|-l\\b",
     ),
     withoutFlag("go mod tidy", "-diff"),
-    tool("go fmt|cargo fix|lint-staged|pre-commit run|spotless:?[aA]pply"),
+    tool("go fmt|go get|cargo fix|lint-staged|pre-commit run|spotless:?[aA]pply"),
     withoutFlag("vue-cli-service lint", "--no-fix"),
   ],
   "installs programs": [

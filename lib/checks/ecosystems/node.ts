@@ -29,7 +29,7 @@ export const node: Ecosystem = {
     const root = readPackage(folder, manager, folder);
     const members = (await membersOf(folder, parseManifest(folder) ?? {}))
       .map((member) => readPackage(member, manager, folder));
-    if (members.length) root.checks.forEach((check) => relateToMembers(folder, check, members));
+    if (members.length) root.checks.forEach((check) => relateToMembers(root, check, members));
 
     const declaresTypes = ({ checks }: Package) => checks.some((c) => c.kind === "typecheck");
     const untyped = declaresTypes(root) ? [] : [root, ...members].filter((p) => !declaresTypes(p));
@@ -66,6 +66,8 @@ function readPackage(place: Folder, manager: string, workspace: Folder): Package
     // The package manager says what is wrong with a manifest that does not parse.
     checks: manifest ? [...scriptOf.keys()] : [detected(place, "test", invoke("test"), MANIFEST)],
     programFolders: place.lineage.map(({ path }) => join(path, "node_modules/.bin")),
+    // A manifest inside a member that the workspace does not list is a template or a fixture.
+    absorbs: () => place !== workspace,
     place,
     scripts,
     scriptOf,

@@ -28,7 +28,7 @@ export const python: Ecosystem = {
   ),
   sources: /\.pyi?$/,
   isLoose: (root) =>
-    [root, ...root.children.filter(({ name }) => /^tests?$/.test(name))]
+    [...root.walk(3, ({ path }) => /^tests?$/.test(path))]
       .some((folder) => folder.namesLike(TEST_FILE).length > 0),
   read(folder) {
     const declared = folder.namesLike(DECLARATIONS).map((f) => folder.readSettings(f)).join("\n");
@@ -48,6 +48,8 @@ export const python: Ecosystem = {
     const name = declared.match(
       /^\[(?:project|tool\.poetry)\]\n(?:(?!\[).*\n)*?name *= *.([\w.-]+)/m,
     );
+    // As `python -m pytest` does, for code that is not installed anywhere.
+    const importPath = inSrc || Deno.env.get("PYTHONPATH") ? undefined : { PYTHONPATH: "." };
     return [{
       ecosystem: python.name,
       folder: folder.path,
@@ -55,16 +57,16 @@ export const python: Ecosystem = {
       needs: declared.match(/(?<=^|["'])[\w.-]+/gm)?.map(importName),
       checks,
       programFolders,
-      // As `python -m pytest` does, for code that is not installed anywhere.
-      env: inSrc || Deno.env.get("PYTHONPATH") ? undefined : { PYTHONPATH: "." },
+      env: { UV_NO_SYNC: "1", ...importPath },
       absorbs: (below) => checks.length > 0 && !isDistribution(below),
     }];
   },
 };
 
-/** The file that configures a tool, or else one that depends on it. */
+/** The file that configures a tool, or else depends on it. A type checker needs its settings. */
 function fileAskingFor(tool: Tool, folder: Folder): string | undefined {
-  const mention = new RegExp(`^\\[(tool[.:])?${tool}[\\].]|(^|["'])${tool}(?![\\w.-])`, "m");
+  const dependency = /mypy|pyright/.test(tool) ? "" : `|(^|["'])${tool}(?![\\w.-])`;
+  const mention = new RegExp(`^\\[(tool[.:])?${tool}[\\].]${dependency}`, "m");
   return folder.namesLike(OWN_FILES[tool])[0] ??
     folder.namesLike(DECLARATIONS).find((file) => mention.test(folder.readSettings(file)));
 }
