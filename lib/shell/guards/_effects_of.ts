@@ -6,12 +6,30 @@ import type { FileEffect } from "../file_effects.ts";
 
 export type KnownEffect = Exclude<FileEffect, { kind: "unknown" }>;
 
+const workedOut = new WeakMap<object, Promise<KnownEffect[]>>();
+
 /** What a shell command or an edit tool is known to do to files, by their real paths. */
-export async function effectsOf(event: HookEvent<"before-tool">): Promise<KnownEffect[]> {
+export function effectsOf(event: HookEvent<"before-tool">): Promise<KnownEffect[]> {
   const { tool } = event;
-  const effects = tool.kind === "edit"
-    ? tool.edits.flatMap(editEffects)
-    : await shellEffects(event);
+  if (tool.kind === "edit") return Promise.resolve(resolved(tool.edits.flatMap(editEffects)));
+  if (!workedOut.has(tool)) workedOut.set(tool, shellEffects(event).then(resolved));
+  return workedOut.get(tool)!;
+}
+
+async function shellEffects(event: HookEvent<"before-tool">): Promise<FileEffect[]> {
+  const { commandsOf } = await import("../commands_of.ts");
+  const { fileEffects } = await import("../file_effects.ts");
+  return (await commandsOf(event)).flatMap(fileEffects);
+}
+
+function resolved(effects: FileEffect[]): KnownEffect[] {
+  const folders = new Map<string, string>();
+  /** Removing or moving a symlink leaves its target alone. */
+  function entryPath(path: string): string {
+    const folder = dirname(path);
+    if (!folders.has(folder)) folders.set(folder, realPath(folder));
+    return folders.get(folder) === folder ? path : join(folders.get(folder)!, basename(path));
+  }
   return effects.flatMap((effect): KnownEffect[] => {
     if (effect.kind === "unknown") return [];
     if (effect.kind === "remove") return [{ ...effect, path: entryPath(effect.path) }];
@@ -21,17 +39,6 @@ export async function effectsOf(event: HookEvent<"before-tool">): Promise<KnownE
     const copy = effect.kind === "write" && effect.copyOf && { copyOf: realPath(effect.copyOf) };
     return [{ ...effect, ...copy, path: realPath(effect.path) }];
   });
-}
-
-async function shellEffects(event: HookEvent<"before-tool">): Promise<FileEffect[]> {
-  const { commandsOf } = await import("../commands_of.ts");
-  const { fileEffects } = await import("../file_effects.ts");
-  return (await commandsOf(event)).flatMap(fileEffects);
-}
-
-/** Removing or moving a symlink leaves its target alone. */
-function entryPath(path: string): string {
-  return join(realPath(dirname(path)), basename(path));
 }
 
 function editEffects(edit: FileEdit): FileEffect[] {

@@ -1,6 +1,6 @@
 import { basename, join, relative } from "@std/path";
 import { staysATest } from "../../project/file_kinds.ts";
-import { isInside, linkStatOf } from "../../system/files.ts";
+import { foldersUp, isInside } from "../../system/files.ts";
 import { tryGit } from "../../system/git.ts";
 import type { KnownEffect } from "./_effects_of.ts";
 import { FileTexts, type Text } from "./_file_texts.ts";
@@ -20,7 +20,7 @@ export async function lostTests(effects: KnownEffect[], finder: TestFinder) {
   const { fates, holds } = suite;
   const kept = [...holds].filter(([at, test]) => fates.has(test) && stays(test, at, finder));
   const ignored = await ignoredAmong(kept.filter(([at, test]) => at !== test), finder);
-  for (const [at, test] of kept) if (!ignored.has(at)) fates.delete(test);
+  for (const [at, test] of kept) if (!ignored.has(at) || ignored.has(test)) fates.delete(test);
   return fates;
 }
 
@@ -30,6 +30,8 @@ class Suite {
   fates = new Map<string, Fate>();
   /** Which test each path would hold. */
   holds = new Map<string, string>();
+  /** For each path, the keys of `holds` that have ever been at or below it. */
+  #placesIn = new Map<string, Set<string>>();
   #seen = new Set<string>();
   #madeFolders = new Set<string>();
   #texts = new FileTexts();
@@ -46,7 +48,7 @@ class Suite {
       case "touch":
         return void (effect.folder && this.#madeFolders.add(path));
       case "restore":
-        for (const test of this.#seen) if (isInside(path, test)) this.holds.set(test, test);
+        for (const test of this.#seen) if (isInside(path, test)) this.#hold(test, test);
         return;
       case "move":
         return await this.#move(path, effect.to);
@@ -69,7 +71,7 @@ class Suite {
 
   async #written(path: string): Promise<void> {
     if (!isBlank(this.#texts.of(path))) {
-      if (this.#seen.has(path)) this.holds.set(path, path);
+      if (this.#seen.has(path)) this.#hold(path, path);
     } else if (!isBlank(new FileTexts().of(path))) await this.#take(path, false, "empty");
   }
 
@@ -77,7 +79,7 @@ class Suite {
     const landing = this.#madeFolders.has(to) ? join(to, basename(from)) : to;
     for (const [at, test] of held) {
       const path = landing + at.slice(from.length);
-      if (!this.holds.has(path)) this.holds.set(path, test);
+      if (!this.holds.has(path)) this.#hold(path, test);
     }
   }
 
@@ -92,12 +94,18 @@ class Suite {
 
   async #heldAt(path: string, recursive: boolean): Promise<[at: string, test: string][]> {
     for (const test of await this.finder.under(path, recursive)) {
-      if (!this.#seen.has(test)) this.holds.set(test, test);
+      if (!this.#seen.has(test)) this.#hold(test, test);
       this.#seen.add(test);
     }
-    if (this.holds.has(path)) return [[path, this.holds.get(path)!]];
-    if (!recursive || linkStatOf(path)?.isFile) return [];
-    return [...this.holds].filter(([at]) => isInside(path, at));
+    const places = recursive ? this.#placesIn.get(path) ?? [] : [path];
+    return [...places].filter((at) => this.holds.has(at)).map((at) => [at, this.holds.get(at)!]);
+  }
+
+  #hold(at: string, test: string): void {
+    this.holds.set(at, test);
+    for (const path of foldersUp(at)) {
+      this.#placesIn.set(path, (this.#placesIn.get(path) ?? new Set<string>()).add(at));
+    }
   }
 }
 
@@ -110,11 +118,13 @@ function stays(test: string, at: string, finder: TestFinder): boolean {
   return at === test || isInside(root, at) && staysATest(relative(root, test), relative(root, at));
 }
 
-/** The new places that git would leave out of the next commit. */
+/** Those of the old and new places that git's ignore rules match. */
 async function ignoredAmong(moves: [string, string][], finder: TestFinder): Promise<Set<string>> {
   const project = moves.length && finder.projectOf(moves[0][1]);
   if (!project || !project.gitFolder) return new Set();
-  const input = moves.map(([at]) => isInside(project.root, at) ? `${at}\0` : "").join("");
-  const listing = await tryGit(project.root, ["check-ignore", "-z", "--stdin"], { input });
+  const input = moves.flat().map((at) => isInside(project.root, at) ? `${at}\0` : "").join("");
+  const listing = await tryGit(project.root, ["check-ignore", "--no-index", "-z", "--stdin"], {
+    input,
+  });
   return new Set(listing?.split("\0"));
 }

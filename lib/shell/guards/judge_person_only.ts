@@ -37,7 +37,8 @@ function changes(effect: KnownEffect, place: string): boolean {
   if (effect.kind === "move" && effect.to && isInside(place, effect.to)) return true;
   if (isInside(place, effect.path)) return true;
   // Gate may be reached through a symlink, which is as good as the thing itself.
-  return takesAway(effect, place) && exists(place) || realPath(effect.path) === place;
+  const isLink = basename(effect.path) === "gate" && realPath(effect.path) === place;
+  return isLink || takesAway(effect, place) && exists(place);
 }
 
 function takesAway(effect: KnownEffect, path: string): boolean {
@@ -49,7 +50,7 @@ function takesAway(effect: KnownEffect, path: string): boolean {
 async function switchedOffIn(effects: KnownEffect[], { event, session, project }: Context) {
   const suspects = effects.filter((effect) =>
     mayBeSettings(effect.path) || effect.kind === "move" && mayBeSettings(effect.to ?? "") ||
-    takesAway(effect, effect.path) && statOf(effect.path)?.isDirectory && /\/\./.test(effect.path)
+    takesAway(effect, effect.path) && /\/\./.test(effect.path) && statOf(effect.path)?.isDirectory
   );
   const guard = suspects.length && await event.settingsGuard?.();
   if (!guard) return undefined;

@@ -34,7 +34,7 @@ function protectedBranch(updates: UnsafePush[]): Finding {
     message: `This would ${verb} the protected ${targets(updates)} on ${remote}. ${instead}`,
     notice: deletes || first.forced
       ? undefined
-      : `refused a push to ${first.branch}. If you work on it by choice, put this in ` +
+      : `${first.branch} is a protected branch. If you work on it by choice, put this in ` +
         `${PROJECT_CONFIG}: { "gates": { "protected-push": { "branches": [] } } }`,
   };
 }
