@@ -5,7 +5,16 @@ import { findProject } from "../project/find_project.ts";
 import { shellQuote } from "../system/shell_quote.ts";
 import { BUILTINS, set } from "./_builtins.ts";
 import { findActions } from "./_find_actions.ts";
-import { afford, deeper, type Frame, giveUp, newScope, repeat, subshell } from "./_frame.ts";
+import {
+  afford,
+  deeper,
+  type Frame,
+  giveUp,
+  mayRepeat,
+  newScope,
+  repeat,
+  subshell,
+} from "./_frame.ts";
 import { knownOutput } from "./_known_output.ts";
 import { unwrap, wrapperWrites } from "./_unwrap.ts";
 import { type GitCall, gitCall, isGitCommand } from "./git/git_call.ts";
@@ -34,7 +43,7 @@ const RUNNERS = new Map<string, Runner>(Object.entries(
 
 /** Follows a text. As in bash, the lines before a syntax error still run. */
 export function followText(text: string, frame: Frame): string {
-  if (!afford(frame, text.length)) return UNKNOWN;
+  if (!mayRepeat(frame) || !afford(frame, text.length)) return giveUp(frame);
   if (!isKnown(text)) giveUp(frame);
   const script = parse(text);
   if (!script.errors?.length) return frame.run.follow(script, frame);

@@ -2,7 +2,7 @@
 
 /** Shells, functions, aliases, wrappers and substitutions inside one another. */
 export const MAX_DEPTH = 24;
-/** Commands and words in all. Loops and functions are followed for the first half only. */
+/** Commands and words in all. Loops, functions and nested text stop at half of it. */
 export const MAX_STEPS = 100_000;
 /** The rounds of one loop, and the words that one word's braces give. */
 export const MAX_REPEATS = 1000;
