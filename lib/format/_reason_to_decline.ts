@@ -26,19 +26,23 @@ export async function reasonToDecline(
   formatted: string,
   patience: Patience,
 ): Promise<string | Failure | undefined> {
+  if (original === null && movedFrom === path) return undefined;
   const { clean, writtenWhole } = readNotes(scope, movedFrom);
   const wasSeenClean = async (text?: string | null) =>
     clean && text && clean.text === await hash(text);
   if (await wasSeenClean(original)) return undefined;
 
   let before = await textBeforeTurn(scope, movedFrom, original);
-  // No edit made this file, so the shell did, perhaps by moving an old one.
-  if (before === null && original && !writtenWhole) before = original;
+  if (before === null) {
+    // It may only look new: the shell can have checked it out, or moved an old one here.
+    before = await committedText(scope, movedFrom) ?? (!writtenWhole && original || null);
+  }
   if (before === null || before === undefined && !scope.project.gitFolder) return undefined;
   const cleanInThisTurn = clean && clean.at >= (toolsInTurn(scope.session)[0]?.at ?? Infinity);
   if (cleanInThisTurn && !original || await wasSeenClean(before)) return undefined;
 
-  const welcome = plan.optedIn || !await isCommitted(scope, movedFrom);
+  const welcome = plan.optedIn ||
+    scope.project.gitFolder && await committedText(scope, movedFrom) === null;
   if (welcome) {
     const { countSpread } = await import("./_count_spread.ts");
     if (countSpread(before ?? plan.text, plan.text, formatted) <= MAX_SPREAD_LINES) {
@@ -55,8 +59,7 @@ export async function reasonToDecline(
     : "is not set up in this project, and the file has a style of its own";
 }
 
-/** Outside git, every file that was there before counts. */
-async function isCommitted(scope: Scope, path: string): Promise<boolean> {
-  return !scope.project.gitFolder ||
-    await bytesIn(scope, { head: "HEAD", files: [] }, path) !== null;
+async function committedText(scope: Scope, path: string): Promise<string | null> {
+  const bytes = scope.project.gitFolder && await bytesIn(scope, { head: "HEAD", files: [] }, path);
+  return bytes ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes) : null;
 }

@@ -24,6 +24,7 @@ export interface Worker {
 }
 
 const PRETTIER_ENTRY = /^(.*)\/bin(?:\/prettier\.cjs|-prettier\.js)$/;
+const SCRIPTED_ENTRY = /\$basedir\w*"?\/'?(\.\.\/[^"'\n]+)/;
 
 /** The worker that can stand in for the chosen program, if one can. */
 export function workerFor(
@@ -75,7 +76,7 @@ export async function killWorker(record: string): Promise<void> {
 
 /** The folder of the prettier package, behind a link or behind pnpm's script. */
 function packageOf(program: string): string | undefined {
-  const scripted = () => readText(program, 8192)?.match(/"\$basedir\/(\.\.\/[^"]+)"/)?.[1] ?? "";
+  const scripted = () => readText(program, 16_384)?.match(SCRIPTED_ENTRY)?.[1] ?? "";
   return realPath(program).match(PRETTIER_ENTRY)?.[1] ??
     realPath(join(dirname(program), scripted())).match(PRETTIER_ENTRY)?.[1];
 }

@@ -12,12 +12,11 @@ export function changedFiles(changes: Change[], tree: Tree): EditedFile[] {
     changes.filter(({ status }) => status === "deleted")
       .flatMap(({ path }) => [[dirty.get(path)?.base, path], [basename(path), path]]),
   );
-  return changes.flatMap(({ path, status }) => {
-    const id = dirty.get(path)?.id;
+  return changes.flatMap(({ path, status }): EditedFile | [] => {
+    const { id, base } = dirty.get(path) ?? {};
     if (!id) return [];
-    const movedFrom = status === "added"
-      ? deleted.get(id) ?? deleted.get(basename(path))
-      : undefined;
-    return { path, movedFrom };
+    if (status !== "added" || base) return { path };
+    const movedFrom = deleted.get(id) ?? deleted.get(basename(path));
+    return movedFrom ? { path, movedFrom } : { path, original: null };
   });
 }

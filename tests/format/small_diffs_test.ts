@@ -53,6 +53,17 @@ Deno.test("moving an untidy file does not make it new", async () => {
   assertEquals(box.read("d.txt"), untidy(61));
 });
 
+Deno.test("an untidy file from a branch that the turn checked out is not new", async () => {
+  await using box = await scriptProject();
+  box.write({ "a.txt": untidy(60) });
+  await box.sh("git switch -qc other && git add . && git commit -qm Add && git switch -q main");
+  const agent = box.session();
+  await agent.prompt();
+  await agent.shell("git switch -q other && echo added >> a.txt");
+  await agent.stop();
+  assertEquals(box.read("a.txt"), `${untidy(60)}added\n`);
+});
+
 Deno.test("a long new file is formatted once a second edit lets the formatter read it", async () => {
   const script = 'text=$(cat); case $text in *broken*) exit 1;; esac; echo "$text" | tr a-z A-Z';
   await using box = await scriptProject({}, { script });

@@ -88,6 +88,18 @@ for (
   });
 }
 
+Deno.test("the worker finds prettier behind the script that pnpm installs", async () => {
+  await using box = await pluginProject();
+  box.provide("pnpm");
+  box.write({ "package.json": { private: true } });
+  const pack = 'npm pack --ignore-scripts --pack-destination .. "$FROM"';
+  await box.sh(`rm -r node_modules && ${pack} && pnpm add --offline ../prettier-*.tgz`, {
+    env: { FROM: `${NODE_MODULES}/prettier` },
+  });
+  await box.session().write("a.pid", "?");
+  assertEquals(box.read("a.pid"), `first ${workerOf(box).pid}`);
+});
+
 Deno.test("a changed plugin applies to the next edit", async () => {
   await using box = await pluginProject();
   const agent = box.session();
