@@ -24,7 +24,7 @@ export interface Worker {
 }
 
 const PRETTIER_ENTRY = /^(.*)\/bin(?:\/prettier\.cjs|-prettier\.js)$/;
-const SCRIPTED_ENTRY = /\$basedir\w*"?\/'?(\.\.\/[^"'\n]+)/;
+const SCRIPTED_ENTRY = /\$basedir\w*"?\/'?(\.\.\/[^"'\n]+prettier\.c?js)/;
 
 /** The worker that can stand in for the chosen program, if one can. */
 export function workerFor(
