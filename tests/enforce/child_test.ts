@@ -63,7 +63,7 @@ const IMPORTING = {
     import { createRequire } from "node:module";
     import * as path from "path";
     import { Missing } from "../types";
-    import modern, { named } from "modern";
+    import modern, { named, os } from "modern";
     import { deep } from "modern/deep";
     import classic from "classic";
     import data from "./data.json" with { type: "json" };
@@ -75,7 +75,7 @@ const IMPORTING = {
     export const gate = {
       id: "imports",
       check: () => ({ findings: [{ file: "a.ts", message: [
-        modern, named, deep, classic(), require("classic")(), data.n, Colour.Blue, lazy.Colour[1],
+        modern, named + os.EOL.length, deep(), classic(), require("classic")(), data.n, Colour.Blue, lazy.Colour[1],
         path.basename(here), aliased, ping(2), Buffer.from("hi").toString("hex"),
         "import.meta.url", "require('x')",
       ].join(" ") }] }),
@@ -95,9 +95,10 @@ const IMPORTING = {
     exports: { ".": { import: "./main.js" }, "./*": { import: "./lib/*.js" } },
     imports: { "#inner": "./lib/inner.js" },
   },
-  "node_modules/modern/main.js": 'export * from "#inner"; export default "esm";',
+  "node_modules/modern/main.js":
+    'export * from "#inner"; export { default as os } from "os"; export default "esm";',
   "node_modules/modern/lib/inner.js": 'export const named = await Promise.resolve("named");',
-  "node_modules/modern/lib/deep.js": 'const deep="deep";export{deep}',
+  "node_modules/modern/lib/deep.js": 'const deep=Object.setPrototypeOf(()=>"deep",{});export{deep}',
   "node_modules/classic/package.json": { main: "entry" },
   "node_modules/classic/entry.js": 'module.exports = () => require("./word");',
   "node_modules/classic/word.js": 'module.exports = "cjs";',
@@ -124,7 +125,7 @@ for (const from of ["the binary", "source"]) {
     assertEquals(errors, []);
     assertEquals(
       findings[0].message,
-      "esm named deep cjs cjs 7 1 Blue helper.ts alias end 6869 import.meta.url require('x')",
+      "esm named1 deep cjs cjs 7 1 Blue helper.ts alias end 6869 import.meta.url require('x')",
     );
   });
 }

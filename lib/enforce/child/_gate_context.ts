@@ -1,13 +1,9 @@
 import { join, normalize, relative, resolve } from "@std/path";
-import { nodeModule } from "./_load_module.ts";
+import { gitInShell } from "../../system/git_in_shell.ts";
 import type { About, GateRequest } from "./protocol.ts";
 
 export interface LoadedGate extends About {
   check(context: object): unknown;
-}
-
-interface ChildProcess {
-  execSync(command: string, options: object): string;
 }
 
 /** Gives the gate's result, or undefined when none of the changed files concerns it. */
@@ -25,9 +21,7 @@ export async function runGate(gate: LoadedGate, module: string, request: GateReq
       matching(full ? within(files, scanDirs) : files, appliesTo),
     readFile: async (path: string) =>
       new TextDecoder().decode(await Deno.readFile(resolve(rootDir, path))),
-    git: (command: string) =>
-      nodeModule<ChildProcess>("node:child_process")
-        .execSync(`git ${command}`, { cwd: rootDir, encoding: "utf8", timeout: 10_000 }).trim(),
+    git: (command: string) => gitInShell(rootDir, command),
   });
   return result ?? null;
 }

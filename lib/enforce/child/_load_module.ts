@@ -3,10 +3,13 @@
 import { Buffer } from "node:buffer";
 import { createRequire } from "node:module";
 import process from "node:process";
-import { dirname, toFileUrl } from "@std/path";
+import { dirname, extname, toFileUrl } from "@std/path";
+import { readRecord, statePath, writeRecord } from "../../state/records.ts";
 import { readText } from "../../system/files.ts";
+import { hash } from "../../system/hash.ts";
+import { VERSION } from "../../version.ts";
 import { resolveImport } from "./_resolve_import.ts";
-import { toCommonJs } from "./_to_common_js.ts";
+import type { Compiled } from "./_to_common_js.ts";
 
 type Exports = Record<string, unknown>;
 
@@ -15,7 +18,7 @@ const loaded = new Map<string, { exports: Exports; failure?: unknown }>();
 
 Object.assign(globalThis, { Buffer, process, global: globalThis });
 
-export function nodeModule<T>(name: string, from = "/"): T {
+function nodeModule(name: string, from = "/"): Exports {
   return createRequire(from)(name);
 }
 
@@ -45,10 +48,10 @@ function needsTransform(file: string, source: string): boolean {
 }
 
 async function evaluate(file: string, source: string, module: { exports: Exports }) {
-  const { code, imports } = toCommonJs(file, source);
+  const { code, imports } = await compiled(file, source);
   const load = (specifier: string) => {
     const target = resolveImport(specifier, file);
-    return target.startsWith("/") ? loadModule(target) : nodeModule<Exports>(target);
+    return target.startsWith("/") ? loadModule(target) : nodeModule(target);
   };
   // Loading imports first lets each of them use `await` at its top level.
   const linked = new Map<string, Exports>();
@@ -61,11 +64,23 @@ async function evaluate(file: string, source: string, module: { exports: Exports
     __dirname: dirname(file),
     __link: (specifier: string) => linked.get(specifier),
     __import: async (specifier: string | URL) => namespaceOf(await load(String(specifier))),
+    __call: (imported: (...args: unknown[]) => unknown, ...args: unknown[]) => imported(...args),
+    __namespace: namespaceOf,
     __meta: { url: toFileUrl(file).href, filename: file, dirname: dirname(file), main: false },
   };
   // The inner function lets a module declare names of its own such as `__dirname`.
   const body = `return (async () => {${code}\n})()\n//# sourceURL=${scope.__meta.url}`;
   await AsyncFunction(...Object.keys(scope), body)(...Object.values(scope));
+}
+
+/** Compiling is most of the time that a typical gate takes, so the result is kept. */
+async function compiled(file: string, source: string): Promise<Compiled> {
+  const path = statePath("compiled", await hash(`${VERSION} ${extname(file)} ${source}`));
+  const kept = readRecord<Compiled>(path);
+  if (kept) return kept;
+  const fresh = (await import("./_to_common_js.ts")).toCommonJs(file, source);
+  writeRecord(path, fresh);
+  return fresh;
 }
 
 function namespaceOf(exports: Exports): Exports {
