@@ -4,7 +4,7 @@ import { findGates } from "../enforce/gates/find_gates.ts";
 import { faultsOf, runProjectGates } from "../enforce/gates/run_project_gates.ts";
 import { gatedPaths, unignored } from "../enforce/gates/unignored.ts";
 import { PROJECT_GATES } from "../enforce/locations.ts";
-import { describeFault } from "../enforce/report_faults.ts";
+import { describeFault } from "../enforce/faults.ts";
 import { counted, describeGateFinding } from "../enforce/violations/list_findings.ts";
 import type { Config } from "../project/config.ts";
 import type { Project } from "../project/find_project.ts";

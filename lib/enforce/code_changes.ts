@@ -9,7 +9,7 @@ import { exists, listFolder } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
 import type { Finding, HookContext, StopContext } from "../types.ts";
 import { codeFolders, CODETYPER_HOOKS, codeVersionsPath, PAW_CONFIG } from "./locations.ts";
-import { versionOf } from "./report_faults.ts";
+import { versionOf } from "./faults.ts";
 
 type Versions = Record<string, string>;
 

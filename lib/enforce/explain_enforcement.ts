@@ -1,7 +1,8 @@
 import type { Config } from "../project/config.ts";
 import type { Project } from "../project/find_project.ts";
+import type { Fault } from "./faults.ts";
 import { findStopScripts } from "./find_stop_scripts.ts";
-import { type Fault, findGates } from "./gates/find_gates.ts";
+import { findGates } from "./gates/find_gates.ts";
 import { PLUGIN_HOOKS } from "./locations.ts";
 import { findPlugins } from "./run_plugins.ts";
 import { describeGateFinding } from "./violations/list_findings.ts";

@@ -4,10 +4,10 @@ import { MAX_CONFIG_BYTES } from "../limits.ts";
 import type { Config } from "../project/config.ts";
 import { readText } from "../system/files.ts";
 import { messageOf } from "../system/user_error.ts";
-import type { Fault } from "./gates/find_gates.ts";
+import type { Fault } from "./faults.ts";
 import { CODETYPER_HOOKS } from "./locations.ts";
 
-export type StopScript = Config["stopScripts"][number];
+type StopScript = Config["stopScripts"][number];
 
 /** Those of gate's config, then those of codetyper's file in the project. */
 export function findStopScripts(

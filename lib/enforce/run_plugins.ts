@@ -3,7 +3,7 @@ import { listFolder } from "../system/files.ts";
 import type { EventKind, Finding, GateContext } from "../types.ts";
 import { runInChild } from "./child/run_in_child.ts";
 import { codeFolders } from "./locations.ts";
-import { reportFaults } from "./report_faults.ts";
+import { keepsHanging, reportFaults } from "./faults.ts";
 
 const CAN_BLOCK: EventKind[] = ["prompt", "before-tool", "after-tool", "subagent-stop", "stop"];
 /** At other events, a message that blocks nothing goes to the person. */
@@ -23,15 +23,15 @@ export function findPlugins(root: string, hook: string): string[] {
 
 export async function runPlugins(context: GateContext<EventKind>, hook: string) {
   const { event, project: { root }, options, signal } = context;
-  const paths = findPlugins(root, hook);
+  const paths = findPlugins(root, hook).filter((path) => !keepsHanging(context, path));
   const outcomes = await runInChild(
     { kind: "plugin", input: event.raw },
     paths.map((path) => join(root, path)),
     { cwd: root, seconds: Number(options.timeout), signal },
   );
   return paths.flatMap((path): Finding[] => {
-    const { about, value, error } = outcomes.get(join(root, path))!;
-    if (error !== undefined) return reportFaults(context, [{ path, reason: error }]);
+    const { about, value, error, timedOut } = outcomes.get(join(root, path))!;
+    if (error !== undefined) return reportFaults(context, [{ path, reason: error, timedOut }]);
     const { block, message } = Object(value);
     if (!block && !message) return [];
     const text = `[${about?.name ?? basename(path, extname(path))}] ${message || "Not allowed"}`;

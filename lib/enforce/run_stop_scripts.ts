@@ -7,8 +7,7 @@ import type { Finding, StopContext } from "../types.ts";
 import type { Outcome } from "./child/protocol.ts";
 import { type Limits, runInChild, runProgram } from "./child/run_in_child.ts";
 import { findStopScripts } from "./find_stop_scripts.ts";
-import type { Fault } from "./gates/find_gates.ts";
-import { describeFault } from "./report_faults.ts";
+import { describeFault, type Fault } from "./faults.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 

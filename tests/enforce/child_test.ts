@@ -54,7 +54,8 @@ Deno.test("a gate that loops is ended, and soon not waited for again", async () 
   const { notice, block } = await agent.write("c.ts", "BAD\n");
   assertStringIncludes(notice, "did not finish in 3 s");
   assert(block);
-  for (const text of ["1", "2", "3"]) assertEquals(await agent.write("c.ts", text), {});
+  assertStringIncludes((await agent.write("c.ts", "1")).notice, "skips it until it is changed");
+  for (const text of ["2", "3"]) assertEquals(await agent.write("c.ts", text), {});
   assertEquals(box.read("../tries"), "xx");
 });
 

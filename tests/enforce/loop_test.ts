@@ -82,6 +82,7 @@ Deno.test("a file that the fix needs can be edited", async () => {
   await using box = await gatedProject({ [GATE_FILE]: badWordGate({ finding }) });
   const agent = await violating(box);
   for (const name of ["docs/words.md", "tests/a.test.ts"]) await assertAllowed(agent, name);
+  assertEquals(await agent.shell("mkdir -p docs && echo word > docs/words.md"), {});
   for (const name of ["docs/swords.md", "tests/b.test.ts", "c.ts"]) await assertDenied(agent, name);
 });
 

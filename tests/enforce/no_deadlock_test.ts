@@ -85,7 +85,6 @@ Deno.test("whatever two sessions and a person do, each session has a way out", a
     }
     for (const [index, agent] of agents.entries()) denials += await findWayOut(agent, names[index]);
   });
-  const numRuns = Number(Deno.env.get("PROPERTY_RUNS") ?? 6);
-  await fc.assert(property, { seed: 4, numRuns, endOnFailure: true });
+  await fc.assert(property, { seed: 4, numRuns: 6, endOnFailure: true });
   assert(denials > 0);
 });

@@ -12,7 +12,7 @@ export function resolveImport(specifier: string, from: string): string {
   if (builtinModules.includes(specifier)) return `node:${specifier}`;
   const path = specifier.startsWith("file:") ? fromFileUrl(specifier) : specifier;
   const found = /^\.{0,2}(\/|$)/.test(path)
-    ? fileAt(resolve(dirname(from), path))
+    ? fileAt(resolve(dirname(from), path)) ?? fileAt(resolve(dirname(realPath(from)), path))
     : path.startsWith("#")
     ? ownImport(path, from)
     : aliasedFile(path, from) ?? packageFile(path, from);

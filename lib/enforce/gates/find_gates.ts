@@ -4,6 +4,7 @@ import { MAX_CONFIG_BYTES } from "../../limits.ts";
 import type { Config } from "../../project/config.ts";
 import { listFolder, readText } from "../../system/files.ts";
 import { messageOf } from "../../system/user_error.ts";
+import type { Fault } from "../faults.ts";
 import { codeFolders, PAW_CONFIG } from "../locations.ts";
 
 export interface GateFile {
@@ -13,13 +14,6 @@ export interface GateFile {
   id: string;
   /** The command that runs it. Without one, gate loads it as a module. */
   runner?: string[];
-}
-
-/** Project code that did not run. */
-export interface Fault {
-  /** Relative to the root. */
-  path: string;
-  reason: string;
 }
 
 const MODULE = /\.gate\.[cm]?[jt]s$/;

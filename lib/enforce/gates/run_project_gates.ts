@@ -3,7 +3,9 @@ import type { Config } from "../../project/config.ts";
 import { messageOf } from "../../system/user_error.ts";
 import type { GateRequest, Outcome } from "../child/protocol.ts";
 import { type Limits, runInChild, runProgram } from "../child/run_in_child.ts";
-import type { Fault, GateFile } from "./find_gates.ts";
+import type { Fault } from "../faults.ts";
+import { PROJECT_GATES } from "../locations.ts";
+import type { GateFile } from "./find_gates.ts";
 import { type GateFinding, readResult } from "./read_result.ts";
 
 export interface GateRun extends GateFile {
@@ -47,13 +49,16 @@ export async function runProjectGates(
 }
 
 /** The severity that the config gives a project's gate. There is nobody to ask after an edit. */
-export function setSeverity(config: Config, id: string): "critical" | "warning" | undefined {
+function setSeverity(config: Config, id: string): "critical" | "warning" | undefined {
+  if (config.gates[PROJECT_GATES.id]?.severity === "warning") return "warning";
   const severity = config.gates[id]?.severity;
   return severity === "ask" ? "critical" : severity;
 }
 
 export function faultsOf(runs: GateRun[]): Fault[] {
-  return runs.flatMap(({ path, error }) => error === undefined ? [] : { path, reason: error });
+  return runs.flatMap(({ path, error, timedOut }) =>
+    error === undefined ? [] : { path, reason: error, timedOut }
+  );
 }
 
 async function throughRunner(

@@ -1,44 +1,53 @@
 import { join, relative } from "@std/path";
 import { MAX_FILE_BYTES } from "../../limits.ts";
-import { textBeforeTurn } from "../../project/snapshot.ts";
+import { textsBefore } from "../../project/snapshot.ts";
 import { isInside, readText } from "../../system/files.ts";
 import type { StopContext } from "../../types.ts";
 import { essenceOf } from "../gates/read_result.ts";
-import type { ChangedFile } from "./_starting_point.ts";
+import type { ChangedFile, EarlierText } from "./_starting_points.ts";
 
 /** Pairing each new file with each deleted one takes too long beyond this. */
 const MAX_RENAME_CANDIDATES = 200;
 
 /** The files that git saw change, and those that edit tools named, which git may ignore. */
-export async function changedFiles(context: StopContext): Promise<ChangedFile[]> {
+export async function changedFiles(
+  context: StopContext,
+  isGated: (path: string) => boolean,
+): Promise<ChangedFile[]> {
   const { project: { root }, turn } = context;
-  const named = turn.tools.flatMap(({ files = [] }) => files).filter((f) => isInside(root, f));
-  const files = new Set([
-    ...turn.changes.map(({ path }) => path),
-    ...named.map((f) => relative(root, f)),
-  ]);
-  const sources = await renames(context);
-  return [...files].map((file) => ({ file, from: sources.get(file) }));
+  const present = turn.changes.filter(({ path }) => isGated(path));
+  const added = present.filter(({ status }) => status === "added").map(({ path }) => path);
+  const deleted = turn.changes.filter(({ status }) => status === "deleted")
+    .slice(0, added.length ? MAX_RENAME_CANDIDATES : 0);
+  const deletedTexts = await textsBefore(context, deleted);
+  const sources = deleted.map(({ path }, index) => {
+    const text = deletedTexts[index];
+    return { path, text, lines: new Set(essenceOf(text)) };
+  });
+  let texts: Promise<EarlierText[]> | undefined;
+
+  const changes = present.map(({ path: file, status }, index): ChangedFile => {
+    const source = status === "added" && sources.length
+      ? likest(join(root, file), sources)
+      : undefined;
+    if (source) return { file, from: source.path, beforeTurn: () => Promise.resolve(source.text) };
+    return {
+      file,
+      beforeTurn: async () => (await (texts ??= textsBefore(context, present)))[index],
+    };
+  });
+  const named = new Set(
+    turn.tools.flatMap(({ files = [] }) => files).filter((file) => isInside(root, file))
+      .map((file) => relative(root, file)),
+  );
+  for (const { file } of changes) named.delete(file);
+  return [...changes, ...[...named].map((file) => ({ file }))];
 }
 
-/** For each added file, the deleted one that holds most of its lines. */
-async function renames(context: StopContext): Promise<Map<string, string>> {
-  const having = (wanted: string) =>
-    context.turn.changes.filter(({ status }) => status === wanted).map(({ path }) => path);
-  const added = having("added");
-  if (!added.length || !having("deleted").length) return new Map();
-  const deleted = await Promise.all(
-    having("deleted").slice(0, MAX_RENAME_CANDIDATES).map(async (path) => (
-      { path, lines: new Set(essenceOf(await textBeforeTurn(context, path))) }
-    )),
-  );
-  return new Map(added.flatMap((path) => {
-    const lines = essenceOf(readText(join(context.project.root, path), MAX_FILE_BYTES)).filter(
-      Boolean,
-    );
-    const [best] = deleted
-      .map((source) => ({ ...source, shared: lines.filter((l) => source.lines.has(l)).length }))
-      .sort((a, b) => b.shared - a.shared);
-    return best.shared > lines.length / 2 ? [[path, best.path] as const] : [];
-  }));
+/** The source that holds most of the file's lines, which makes it a rename. */
+function likest<Source extends { lines: Set<string> }>(file: string, sources: Source[]) {
+  const lines = essenceOf(readText(file, MAX_FILE_BYTES)).filter(Boolean);
+  const shared = sources.map((source) => lines.filter((line) => source.lines.has(line)).length);
+  const most = Math.max(...shared);
+  return most > lines.length / 2 ? sources[shared.indexOf(most)] : undefined;
 }

@@ -1,9 +1,10 @@
 import { relative } from "@std/path";
+import { toolsInTurn } from "../../state/journal.ts";
 import { isInside, realPath } from "../../system/files.ts";
 import type { Finding, HookContext } from "../../types.ts";
-import { reportFaults } from "../report_faults.ts";
+import { reportFaults } from "../faults.ts";
 import { isNeededBy } from "./_is_needed_by.ts";
-import type { ChangedFile } from "./_starting_point.ts";
+import type { ChangedFile } from "./_starting_points.ts";
 import { type Examination, examine } from "./examine.ts";
 import { counted, listFindings, summarise } from "./list_findings.ts";
 import { recheck } from "./recheck.ts";
@@ -29,8 +30,8 @@ export async function afterTool(context: HookContext<"after-tool">): Promise<Fin
 }
 
 /** With absolute paths. What a shell command does not spell out is left to the stop. */
-async function changedPaths({ event }: HookContext<"after-tool">): Promise<ChangedFile[]> {
-  const { tool, succeeded, cwd } = event;
+async function changedPaths({ event, session }: HookContext<"after-tool">): Promise<ChangedFile[]> {
+  const { tool, succeeded } = event;
   if (tool.kind === "edit") {
     return succeeded === false ? [] : tool.edits.map(({ path, movedFrom, original }) => (
       { file: path, from: movedFrom && realPath(movedFrom), original }
@@ -38,7 +39,12 @@ async function changedPaths({ event }: HookContext<"after-tool">): Promise<Chang
   }
   if (tool.kind !== "shell") return [];
   const { shellEffects } = await import("./_shell_effects.ts");
-  return shellEffects(tool.command, cwd).flatMap((effect): ChangedFile[] => {
+  // By now the event has the folder in which the command ended.
+  const start = toolsInTurn(session)
+    .findLast(({ phase, command }) =>
+      phase === "started" && command && tool.command.startsWith(command)
+    );
+  return shellEffects(tool.command, start?.cwd ?? event.cwd).flatMap((effect): ChangedFile[] => {
     if (effect.kind === "write" || effect.kind === "remove") {
       return [{ file: realPath(effect.path) }];
     }

@@ -1,8 +1,9 @@
 // Violations at the end of a subagent's work, of a turn and of a session.
 import { log } from "../../state/log.ts";
 import type { Finding, HookContext, StopContext } from "../../types.ts";
+import { gatedPaths } from "../gates/unignored.ts";
 import { hasGates } from "../locations.ts";
-import { reportFaults } from "../report_faults.ts";
+import { reportFaults } from "../faults.ts";
 import { changedFiles } from "./_changed_files.ts";
 import { examine } from "./examine.ts";
 import {
@@ -19,7 +20,9 @@ import { standingFor, updateStanding, type Violation } from "./store.ts";
 export async function atStop(context: StopContext): Promise<Finding[]> {
   const { project: { root }, turn } = context;
   const started = Date.now();
-  const changes = hasGates(root) ? await changedFiles(context) : [];
+  const changes = hasGates(root)
+    ? await changedFiles(context, await gatedPaths(context.project))
+    : [];
   const found = await examine(context, changes, { onlyUnseen: true });
   const { stale = [], current = [] } = Object.groupBy(
     standingFor(context).filter((record) => record.root === root),

@@ -1,7 +1,7 @@
 import { relative } from "@std/path";
 import { log } from "../../state/log.ts";
 import { appendRecord, readRecords } from "../../state/records.ts";
-import { isInside, realPath } from "../../system/files.ts";
+import { exists, isInside, realPath } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
 import type { Finding, GateContext, HookEvent } from "../../types.ts";
 import { exemptPaths } from "../drop_ignored.ts";
@@ -73,5 +73,9 @@ async function pathsChanged({ tool, cwd }: HookEvent<"before-tool">) {
   if (tool.kind !== "shell") return undefined;
   const effects = (await import("./_shell_effects.ts")).shellEffects(tool.command, cwd);
   const paths = effects.flatMap((effect) => effect.kind === "unknown" ? [] : effect.path);
-  return paths.length === effects.length ? paths : undefined;
+  if (paths.length < effects.length) return undefined;
+  // A folder that is made for one of the files is no change of its own.
+  return paths.filter((path) =>
+    exists(path) || !paths.some((other) => other !== path && isInside(path, other))
+  );
 }

@@ -1,14 +1,13 @@
 import { join } from "@std/path";
-import { toolsInTurn } from "../../state/journal.ts";
 import { readText } from "../../system/files.ts";
 import { gatesStamp } from "../code_changes.ts";
-import type { Fault } from "../gates/find_gates.ts";
+import type { Fault } from "../faults.ts";
 import { matchFindings, without } from "../gates/match_findings.ts";
 import type { GateFinding } from "../gates/read_result.ts";
 import { runInSession, type Site } from "../gates/run_in_session.ts";
 import { gatedPaths, unignored } from "../gates/unignored.ts";
 import { earlierFindings } from "./_earlier_findings.ts";
-import { type ChangedFile, type StartingPoint, startingPoint } from "./_starting_point.ts";
+import { type ChangedFile, type StartingPoint, startingPoints } from "./_starting_points.ts";
 import { readStanding, standingIn, storeExamined, type Violation } from "./store.ts";
 
 /** What the gates found in some changed files. All but `repeated` is news to the session. */
@@ -38,13 +37,14 @@ export async function examine(
   { subagent, onlyUnseen }: { subagent?: string; onlyUnseen?: boolean },
 ): Promise<Examination> {
   const { project, session } = site;
-  const [at, stamp, tools] = [Date.now(), gatesStamp(project.root), toolsInTurn(session)];
+  const [at, stamp] = [Date.now(), gatesStamp(project.root)];
+  const startOf = startingPoints(site, stamp);
   const isGated = await gatedPaths(project);
   const subjects = new Map<string, Subject>();
   for (const change of changes.filter(({ file }) => isGated(file))) {
     const { file } = change;
-    const start = await startingPoint(site, change, tools, stamp);
-    if (onlyUnseen && !start.unseenWork.length) continue;
+    const start = await startOf(change);
+    if (onlyUnseen && !start.unseen) continue;
     const now = readText(join(project.root, file)) ?? "";
     subjects.set(file, { ...start, file, now, critical: [], warnings: [] });
   }

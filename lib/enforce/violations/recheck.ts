@@ -5,7 +5,7 @@ import { gatesStamp } from "../code_changes.ts";
 import { matchFindings, without } from "../gates/match_findings.ts";
 import { runInSession, type Site } from "../gates/run_in_session.ts";
 import { gatedPaths, unignored } from "../gates/unignored.ts";
-import { reportFaults } from "../report_faults.ts";
+import { reportFaults } from "../faults.ts";
 import { type Standing, updateStanding } from "./store.ts";
 
 export interface Rechecked {
