@@ -2,7 +2,7 @@ import { ask } from "./_ask.ts";
 import { runTask } from "./_run_task.ts";
 import { paragraphs } from "./_wording.ts";
 import type { Task } from "./planning/parse_plan.ts";
-import { type Progress, saveProgress } from "./progress.ts";
+import { saveProgress } from "./progress.ts";
 import { describeSections } from "./prompts.ts";
 import type { PlanRun } from "./run.ts";
 
@@ -13,6 +13,7 @@ export async function runCheckpoint(run: PlanRun, task: Task): Promise<void> {
   const { plan, progress, person, settings } = run;
   const state = progress.checkpoints[task.key] ??= { feedback: [] };
   const heading = `CHECKPOINT: task ${task.number}/${plan.tasks.length} of plan ${plan.id}`;
+  const details = describeSections(task);
   const options = Object.fromEntries(task.options.map(({ id, name }) => [id, name]));
   const spelled = (id: string) => Object.hasOwn(options, id) ? `${id} (${options[id]})` : id;
   const automatic = task.kind === "verify" ? "approved" : task.options[0]?.id;
@@ -26,7 +27,7 @@ export async function runCheckpoint(run: PlanRun, task: Task): Promise<void> {
     } else {
       const answer = ask(run, {
         id: `checkpoint ${task.key} ${state.feedback.length}`,
-        report: paragraphs(heading, task.name, describeSections(task)),
+        report: paragraphs(heading, !details.includes(task.name) && task.name, details),
         ...{
           verify: {
             choices: { approved: "Go on" },
@@ -50,7 +51,7 @@ export async function runCheckpoint(run: PlanRun, task: Task): Promise<void> {
 
 /** The tasks that the person's feedback at a checkpoint has given rise to. */
 export function feedbackTasks(
-  { plan, progress }: { plan: PlanRun["plan"]; progress: Progress },
+  { plan, progress }: PlanRun,
   checkpoint: Task,
 ): Task[] {
   const files = plan.tasks.slice(0, checkpoint.number).flatMap(({ files }) => files);

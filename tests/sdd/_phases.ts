@@ -7,8 +7,8 @@ import { ROOT } from "../support/tools.ts";
 export const PHASE = ".planning/phases/01-slug-core";
 export const SUMMARY = `${PHASE}/01-01-SUMMARY.md`;
 export const PASS = { verdict: "PASS", blockers: [], advisories: [] };
-/** More errors than a client retries. */
-export const OUTAGE = Array(9).fill({ status: 400 });
+/** More errors than a client retries. A step comes first, or a retry would look like a new agent. */
+export const OUTAGE = ["true", ...Array(9).fill({ status: 400 })];
 export const fail = (...blockers) => ({ verdict: "FAIL", blockers, advisories: [] });
 
 export function sample(name) {
