@@ -77,7 +77,7 @@ async function changesetOf(
   { base, commits, files, earlier }: TaskProgress,
   round: Round,
 ): Promise<Changeset> {
-  // Other tasks have been committed since one that was skipped began.
+  // After a skip or a rebase, other work lies between the two commits.
   const only = earlier.length ? files.map((path) => `:(literal)${path}`) : [];
   const whole = await git(root, ["diff-tree", "-p", "-M", base, round.commit, "--", ...only]);
   const cut = whole.length > MAX_DIFF_CHARS ? "\nThe diff is cut here. Read the other files." : "";

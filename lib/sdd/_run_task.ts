@@ -20,7 +20,7 @@ const SKIP = "Go on without this task; the plan stays incomplete";
 const DOUBT = "The task may not be the cause. If it is not, change nothing and make no commit.";
 
 /** Takes a task from wherever it stands until it has passed both reviews, or is skipped. */
-export async function runTask(run: PlanRun, task: Task): Promise<TaskProgress> {
+export async function runTask(run: PlanRun, task: Task): Promise<void> {
   const state = await resume(run, task);
   const heading = `Task ${task.number}/${run.plan.tasks.length}: ${task.name}`;
   const open = () => state.status === "executing" || state.status === "reviewing";
@@ -31,7 +31,6 @@ export async function runTask(run: PlanRun, task: Task): Promise<TaskProgress> {
     saveProgress(run);
     if (state.status === "done") run.person.tell(taskReport(heading, state));
   }
-  return state;
 }
 
 async function resume(run: PlanRun, task: Task): Promise<TaskProgress> {
@@ -46,6 +45,10 @@ async function resume(run: PlanRun, task: Task): Promise<TaskProgress> {
     if (await isAncestor(project.root, state.from) && await isAncestor(project.root, state.base)) {
       if (state.working) await settleAfterKill(run, task, state);
       return state;
+    }
+    // After a rebase, its change is still there and still has to be reviewed.
+    if (state.commits.length && await inHistory(project.root, state.commits)) {
+      return Object.assign(state, { earlier: state.commits, from: head, working: false });
     }
   }
   if (state) {

@@ -1,5 +1,6 @@
 import { clip } from "../enforce/describe_findings.ts";
 import { PLAN_RUN_VARIABLE } from "../project/switches.ts";
+import { oneLine } from "../system/one_line.ts";
 import { AGENT_MARK } from "./_history.ts";
 import { VERDICT_SCHEMA } from "./_verdict.ts";
 import { elapsed, listed, tokens } from "./_wording.ts";
@@ -38,7 +39,7 @@ export async function startAgent(
 /** A line for each permission that an agent lacked. */
 export function describeRefusals({ refused }: AgentResult): string[] {
   return [...Map.groupBy(refused, ({ flag }) => flag)].map(([flag, group]) => {
-    const actions = new Set(group.map(({ action }) => clip(action.replace(/\s+/g, " "), 100)));
+    const actions = new Set(group.map(({ action }) => clip(oneLine(action), 100)));
     const lacked = `The agent lacked permission for ${listed([...actions])}`;
     return flag ? `${lacked}. To grant it, add ${flag}` : `${lacked}: a rule or a hook denies it`;
   });

@@ -15,8 +15,9 @@ import { type PlanRun, Stopped } from "./run.ts";
 export function belongsTo(run: PlanRun, task: Task, state: TaskProgress) {
   const isListed = listedIn(task.files, run.project.root, run.folder);
   const changed = new Set(state.files);
-  const uncommittable = run.settings.commitDocs ? "\0" : relative(run.project.root, run.planning);
-  return (path: string) => !path.startsWith(uncommittable) && (isListed(path) || changed.has(path));
+  const planning = `${relative(run.project.root, run.planning)}/`;
+  const mayBeCommitted = (path: string) => run.settings.commitDocs || !path.startsWith(planning);
+  return (path: string) => mayBeCommitted(path) && (isListed(path) || changed.has(path));
 }
 
 /** The person's uncommitted work. It could not be told from the task's if they shared a file. */

@@ -35,7 +35,7 @@ export interface TaskProgress {
   status: "executing" | "reviewing" | "done" | "skipped";
   /** The commit that its whole change starts from. */
   base: string;
-  /** Its commits are those after `from`, and `earlier` ones from before it was once skipped. */
+  /** Its commits are those after `from`, and `earlier` ones from before a skip or a rebase. */
   from: string;
   earlier: string[];
   commits: string[];

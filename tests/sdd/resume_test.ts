@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { testWith } from "../support/tools.ts";
-import { commits, fail, PASS, plan, play, project, SUMMARY } from "./_phases.ts";
+import { commits, fail, OUTAGE, PASS, plan, play, project, SUMMARY } from "./_phases.ts";
 
 const test = (title, body) => testWith(["claude"], title, body);
 
@@ -98,4 +98,21 @@ test("a finished task stays finished after a rebase, and starts over after a res
   await box.sh("git reset -q --hard HEAD~1");
   assertEquals((await run.answer("done")).code, 0);
   assertEquals(run.order().join(), "executor 1,spec 1,code 1,executor 1,spec 1,code 1");
+});
+
+test("a commit that awaits review is reviewed after a rebase, without the new base", async () => {
+  await using box = await project();
+  await using run = play(box, {
+    spec: ({ nth }) => nth === 1 ? fail("Add a line") : PASS,
+    fixer: () => OUTAGE,
+  });
+  await run.sdd();
+  await box.sh(`git switch -qc upstream HEAD~1; echo THEIRS > other; git add other
+    git commit -q --amend -m Upstream; git rebase -q --onto upstream main~1 main`);
+  assertEquals((await run.sdd()).code, 0);
+  assertEquals(run.order().slice(3), ["spec 1", "code 1"]);
+  assertEquals(["+line", "THEIRS"].map((text) => run.agents[4].prompt.includes(text)), [
+    true,
+    false,
+  ]);
 });

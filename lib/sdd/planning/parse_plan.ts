@@ -1,4 +1,5 @@
 import { parse } from "@std/yaml";
+import { oneLine } from "../../system/one_line.ts";
 import { messageOf, UserError } from "../../system/user_error.ts";
 import { blocksOf, childrenOf, type Element } from "./_elements.ts";
 import { pathsIn } from "./task_files.ts";
@@ -140,8 +141,4 @@ function dedent(text: string): string {
   const indent = rest.filter((line) => line.trim())
     .reduce((least, line) => Math.min(least, line.length - line.trimStart().length), Infinity);
   return [first, ...rest.map((line) => line.slice(indent))].join("\n").trim();
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
 }
