@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "@std/path";
 import { isCodeFile, isTestFile } from "../project/file_kinds.ts";
-import { pathsUp } from "./_folder.ts";
+import { holds, pathsUp } from "./_folder.ts";
 import { search } from "./_search.ts";
 import type { Unit } from "./ecosystems/_ecosystem.ts";
 
@@ -19,15 +19,16 @@ export type Affected = Map<string, string>;
 
 /**
  * Adds to `affected` each unit that depends on one in it: by its manifest, or because one of its
- * files imports the other or has a path into it. Files outside the units count as `top`'s. Gives
- * a reason instead when there is no telling what is safe to leave out.
+ * files imports the other or has a path into it. Files outside the units count as `top`'s.
+ * With `sharesDownward`, what a unit's own code needs is needed by the units below it too, as with
+ * the lint rules and test helpers of a workspace. Says whether the search came to an end.
  */
 export async function addDependents(
   root: string,
   units: Unit[],
   affected: Affected,
-  { top = "", topIsShared = false },
-): Promise<string | undefined> {
+  { top = "", sharesDownward = false },
+): Promise<boolean> {
   const byFolder = Map.groupBy(units, ({ folder }) => folder);
   const ownerOf = (path: string) => pathsUp(path).find((folder) => byFolder.has(folder));
   const needing = Map.groupBy(
@@ -39,28 +40,38 @@ export async function addDependents(
   const namesOf = (folder: string) => byFolder.get(folder)?.flatMap(({ name }) => name ?? []) ?? [];
   const add = (folder: string, reason: string) =>
     affected.has(folder) || affected.set(folder, reason);
+  function addBelow(above: string, reason: string) {
+    for (const folder of byFolder.keys()) if (holds(above, folder)) add(folder, reason);
+  }
 
   const searched = new Set([top]);
   while (true) {
     for (const used of affected.keys()) {
       const users = namesOf(used).flatMap((name) => needing.get(name) ?? []);
-      for (const { folder } of users) add(folder, `it depends on ${used || "the root"}`);
+      for (const { folder } of users) {
+        add(folder, `it depends on ${used || "the root"}`);
+        if (!sharesDownward || folder === used || !holds(folder, used)) continue;
+        addBelow(folder, `${folder || "the root"} depends on ${used}`);
+      }
     }
     const fresh = [...affected.keys()].filter((folder) => !searched.has(folder));
-    if (!fresh.length || units.every(({ folder }) => affected.has(folder))) return undefined;
-    if (fresh.length > MAX_SEARCHED) return "many packages are affected";
+    if (!fresh.length || units.every(({ folder }) => affected.has(folder))) return true;
+    if (fresh.length > MAX_SEARCHED) return false;
     fresh.forEach((folder) => searched.add(folder));
 
     const named = new Map(fresh.flatMap((f) => namesOf(f).map((name) => [name, f] as const)));
     const texts = [...named.keys(), ...fresh.map((folder) => basename(folder))];
     for (const { path, line } of await search(root, texts)) {
       const user = ownerOf(path) ?? top;
-      if (COMMENT.test(line) || user !== top && affected.has(user)) continue;
-      const used = namesIn(line).map((name) => named.get(name)).find(Boolean) ??
-        pathsIn(line, path, user, top).map(ownerOf).find((folder) => fresh.includes(folder!));
+      const hasMoreToTell = !affected.has(user) || fresh.some((f) => f !== user && holds(user, f));
+      if (!hasMoreToTell || COMMENT.test(line)) continue;
+      const used = [
+        ...namesIn(line).map((name) => named.get(name)),
+        ...pathsIn(line, path, user, top).map(ownerOf),
+      ].find((folder) => folder !== user && fresh.includes(folder!));
       if (used === undefined) continue;
-      if (user === top && topIsShared && isSharedCode(path, line)) {
-        return `the shared file ${path} imports ${used}`;
+      if (sharesDownward && holds(user, used) && isSharedCode(path, line)) {
+        addBelow(user, `the shared file ${path} imports ${used}`);
       }
       if (user !== top || isCodeFile(path)) add(user, `${path} refers to ${used}`);
     }

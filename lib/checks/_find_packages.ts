@@ -12,7 +12,7 @@ const MAX_ENTRIES = 5000;
 const MAX_DEPTH = { root: 4, package: 2 };
 /** A manifest in one of these is a sample, a dependency or build output. */
 const NOT_PROJECTS = new RegExp(
-  "^([._].*|vendor|third[_-]?party|(test[_-]?)?(data|fixtures?)|examples?|samples?|templates?|" +
+  "^([._].*|vendor|third[_-]?party|test[_-]?data|(test[_-]?)?fixtures?|examples?|samples?|templates?|" +
     "dist|build|out|target|coverage|te?mp|venv|env|site-packages|bower_components)$",
 );
 /** Inside a package, one of these is a sideline that has its own install. */

@@ -1,5 +1,6 @@
-import { basename, dirname } from "@std/path";
+import { basename } from "@std/path";
 import { isCodeFile, isTestFile } from "../project/file_kinds.ts";
+import { pathsUp } from "./_folder.ts";
 import { search } from "./_search.ts";
 import type { FoundCheck } from "./ecosystems/_ecosystem.ts";
 
@@ -8,15 +9,21 @@ const CONTENT = /(^|\/)(src|content|pages|_?posts|prompts|templates|fixtures?|__
 const READER =
   /\bmd\b|markdown|remark|doctest|--doc\b|vitepress|vuepress|docusaurus|mkdocs|mdbook|sphinx|astro|eleventy|prettier|deno fmt|cspell/i;
 /** Any Markdown file: a glob, an extension on its own, or a name that is put together. */
-const ANY_FILE = /[*}\\"'`]\.(md|markdown)\b|[{(,|]md[,|})]|["']md["']/;
-const SPELLINGS = [".md", ".markdown", ...[..."{(,|\"'"].map((before) => `${before}md`)];
-/** These are for people, even beside code or in a folder that code names. */
+const ANY_FILE = /[*}\\"'`]\.(md|markdown)\b|[{(,|]md[,|})]|["']md["']|go:embed (all:)?\*(\s|$)/;
+const SPELLINGS = [
+  ".md",
+  ".markdown",
+  "go:embed",
+  ...[..."{(,|\"'"].map((before) => `${before}md`),
+];
+/** These are for people, even beside code. */
 const FOR_PEOPLE = /(^|\/)(README|CHANGELOG|LICEN[CS]E|CONTRIBUTING|AGENTS|CLAUDE|GEMINI)[^/]*$/i;
 const SCRIPT = /(^|\/)(bin|scripts?|tests?)\/[^.]+$/;
 const TEST_SETTINGS = /(^|\/)(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini)$/;
 /** These name Markdown files only to publish, format or leave them out. */
 const BYSTANDERS =
   /(^|\/)(setup\.py|[^/]*(eslint|prettier|lint-?staged|release)[^/]*(rc|config)\.\w+)$/;
+const QUOTED = /(?<=["'`]|go:embed (all:)?)[^"'`\s:]+/g;
 const COMMENT = /^\s*(\/\/(?!go:embed)|\/?\*|#(?!!?\[))/;
 
 /** For each of the Markdown files that the project builds, tests or includes, how that shows. */
@@ -24,7 +31,13 @@ export async function markdownUse(root: string, checks: FoundCheck[], paths: str
   const reader = checks.find(({ kind, commands, run }) =>
     kind !== "lint" && kind !== "other" && READER.test(commands?.join(" ") ?? run)
   );
-  const folders = paths.map((path) => basename(dirname(path))).filter((name) => name !== ".");
+  const packages = new Set(checks.map(({ folder }) => folder));
+  /** The names of the folders between a file and its package. */
+  function foldersOf(file: string): string[] {
+    const above = pathsUp(file).slice(1);
+    return above.slice(0, above.findIndex((f) => !f || packages.has(f))).map((f) => basename(f));
+  }
+  const folders = paths.flatMap(foldersOf);
   const matches = reader ? [] : await search(root, [...SPELLINGS, ...new Set(folders)]);
   const code = matches.filter(({ path, line }) =>
     !COMMENT.test(line) && !BYSTANDERS.test(path) &&
@@ -34,20 +47,16 @@ export async function markdownUse(root: string, checks: FoundCheck[], paths: str
   const general = code.find(({ line }) => ANY_FILE.test(line));
 
   function useOf(file: string): string | undefined {
-    const isForPeople = FOR_PEOPLE.test(file);
-    if (isTestFile(file) || CONTENT.test(file) && !isForPeople) return "it lies among the code";
+    if (isTestFile(file) || CONTENT.test(file) && !FOR_PEOPLE.test(file)) {
+      return "it lies among the code";
+    }
     if (reader) return `\`${reader.run}\` may read it`;
-    const folder = basename(dirname(file));
+    const above = foldersOf(file);
     const namesFolder = (line: string) =>
-      folder !== "." && !isForPeople &&
-      line.match(/(?<=["'`]|go:embed )[^"'`\s]+/g)?.some((text) => isPathOf(folder, text));
+      line.match(QUOTED)?.some((text) => above.includes(basename(text.replace(/[/*]+$/, ""))));
     const user = general ??
       code.find(({ line }) => line.includes(basename(file)) || namesFolder(line));
     return user && `${user.path} may read it`;
   }
   return new Map(paths.map((path) => [path, useOf(path)]));
-}
-
-function isPathOf(folder: string, text: string): boolean {
-  return basename(text.replace(/[/*]+$/, "")) === folder;
 }

@@ -1,4 +1,4 @@
-import { basename } from "@std/path";
+import { basename, join } from "@std/path";
 import type { Project } from "../project/find_project.ts";
 import type { Change } from "../project/tree.ts";
 import { addDependents, type Affected } from "./_find_affected.ts";
@@ -29,17 +29,13 @@ export async function reachOf(
       if (!affected.has(folder)) affected.set(folder, `${path} changed`);
     }
   }
-  // A workspace's root depends on what all its members are built or checked with.
-  const rootNeeds = new Set(packages.flatMap(({ folder, needs = [] }) => folder ? [] : needs));
-  const doubt = await addDependents(
-    project.root,
-    [...units, ...await aliasesOf(project.root, packages)],
-    affected,
-    { topIsShared: true },
+  const parents = new Set(packages.flatMap(({ folder }) => pathsUp(folder).slice(1)));
+  const aliases = await Promise.all(
+    [...parents].map((path) => aliasesIn(new Folder(project.root, path), packages)),
   );
-  const shared = packages
-    .find(({ folder, name }) => folder && affected.has(folder) && rootNeeds.has(name!));
-  return doubt ?? (shared ? `the root depends on ${shared.folder}` : affected);
+  const all = [...units, ...aliases.flat()];
+  const isComplete = await addDependents(project.root, all, affected, { sharesDownward: true });
+  return isComplete ? affected : "many packages are affected";
 }
 
 /** The check, limited to the units that `changes` reach, where its tool can tell them apart. */
@@ -55,7 +51,7 @@ export async function narrow(root: string, check: FoundCheck, changes: Change[])
     if (owner === undefined || owner === top || status === "deleted") return undefined;
     affected.set(owner, `${path} changed`);
   }
-  if (await addDependents(root, units, affected, { top })) return undefined;
+  if (!await addDependents(root, units, affected, { top })) return undefined;
   const chosen = units.filter(({ folder }) => affected.has(folder));
   if (chosen.length === units.length) return undefined;
   return { affected, selection: chosen.map(({ select }) => select).join(" ") };
@@ -78,18 +74,17 @@ function sharers(packages: Package[], owner: string, path: string): string[] | u
   return [owner, ...sharing.map(({ folder }) => folder)];
 }
 
-/** The further names that the root's TypeScript path aliases give to packages. */
-async function aliasesOf(root: string, packages: Package[]): Promise<Unit[]> {
-  const top = new Folder(root);
+/** The further names that a folder's TypeScript path aliases give to packages. */
+async function aliasesIn(top: Folder, packages: Package[]): Promise<Unit[]> {
   const texts = top.namesLike(/^[jt]sconfig.*\.json$/).map((file) => top.read(file));
   const configs = await Promise.all(
     texts.filter((text) => text.includes('"paths"')).map(parseJsonc),
   );
   return configs.flatMap((config) => {
-    const { paths, baseUrl = "" } = fieldsOf(config?.compilerOptions);
+    const { paths, baseUrl } = fieldsOf(config?.compilerOptions);
     return Object.entries(fieldsOf(paths)).flatMap(([alias, targets]) =>
       textsOf(targets).flatMap((target) => {
-        const [start] = `${baseUrl}/${target}`.replace(/^(\.?\/)+|(?<=\/)\.\//g, "").split("*");
+        const [start] = join(top.path, ...textsOf(baseUrl), target).split("*");
         return packages.flatMap(({ folder }) => {
           if (!folder || !holds(folder, start) && !folder.startsWith(start)) return [];
           const name = alias.replace("*", folder.slice(start.length)).replace(/\/$/, "");

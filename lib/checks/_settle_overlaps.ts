@@ -1,7 +1,9 @@
 import { relative } from "@std/path";
 import { escape } from "@std/regexp";
+import { which } from "../system/which.ts";
 import { pathsUp } from "./_folder.ts";
-import type { FoundCheck } from "./ecosystems/_ecosystem.ts";
+import { type FoundCheck, KINDS } from "./ecosystems/_ecosystem.ts";
+import { commandsIn } from "./ecosystems/_side_effects.ts";
 import { ecosystemNamed } from "./ecosystems/mod.ts";
 
 const PACKAGE_MANAGERS = /^(npm|pnpm|yarn|bun)$/;
@@ -14,7 +16,13 @@ export function settleOverlaps(found: FoundCheck[]): FoundCheck[] {
   for (const check of checks) {
     const whole = pathsUp(check.folder).slice(1)
       .flatMap((folder) => groups.get(`${check.kind} ${folder}`) ?? [])
-      .find((above) => entersAndRuns(above, check));
+      .find((above) => entersAndRuns(above, check)) ??
+      KINDS.flatMap((kind) =>
+        kind === check.kind ? [] : groups.get(`${kind} ${check.folder}`) ?? []
+      )
+        .find(({ commands }) =>
+          !check.commands && commands?.flatMap(commandsIn).includes(check.run)
+        );
     if (whole) check.partOf ??= { folder: whole.folder, run: whole.run };
   }
   return checks;
@@ -23,7 +31,10 @@ export function settleOverlaps(found: FoundCheck[]): FoundCheck[] {
 /** Of checks of one kind in one folder. */
 function withoutRepeats(group: FoundCheck[]): FoundCheck[] {
   if (group.length === 1) return group;
-  let kept = group.some(({ skip }) => !skip) ? group.filter(({ skip }) => !skip) : group;
+  const runnable = group.filter((check) =>
+    !check.skip && (!isTarget(check) || which(check.ecosystem!))
+  );
+  let kept = runnable.length ? runnable : group;
   for (const caller of kept.filter(({ commands }) => commands).reverse()) {
     if (!kept.includes(caller)) continue;
     const others = kept.filter((check) => check !== caller);
@@ -35,11 +46,15 @@ function withoutRepeats(group: FoundCheck[]): FoundCheck[] {
     }
     const repeated = others.filter((check) => commands.some((command) => calls(command, check)));
     // A target that names no known tool still knows better than a guess.
-    const overrules = !repeated.length && ecosystemNamed(caller.ecosystem)?.runsTasks &&
+    const overrules = !repeated.length && isTarget(caller) &&
       !commands.some((command) => /\bcd |\s-C/.test(command));
     kept = kept.filter((check) => !repeated.includes(check) && !(overrules && !check.commands));
   }
   return kept;
+}
+
+function isTarget({ ecosystem }: FoundCheck): boolean {
+  return !!ecosystemNamed(ecosystem)?.runsTasks;
 }
 
 /** Whether `command` starts the tool or the script that `check` does. */

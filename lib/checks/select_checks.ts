@@ -27,7 +27,7 @@ export async function selectChecks(
   const selection: Selection = { selected: [], skipped: [], reasoning: [] };
   const chosen = changes
     ? await chooseFor(project, checks, changes, selection)
-    : cover(checks, checks.map(({ folder }) => folder));
+    : everything(checks);
   for (const check of chosen) {
     if (check.skip) leaveOut(selection, check, `${check.skip}; give it a command in the config`);
     else selection.selected.push(check);
@@ -63,7 +63,7 @@ async function chooseFor(
   const ignoresProse = ({ detected, kind, paths }: FoundCheck) =>
     detected && kind !== "lint" && !paths;
   if (prose.size && !code.length) {
-    for (const check of cover(all.filter(ignoresProse), all.map(({ folder }) => folder))) {
+    for (const check of everything(all.filter(ignoresProse))) {
       leaveOut(selection, check, "only Markdown changed");
     }
   }
@@ -75,13 +75,13 @@ async function chooseFor(
     ...[...prose].flatMap((p) => pathsUp(p).find((f) => folders.has(f)) ?? []),
   ];
   const inScope = new Set([
-    ...cover(all.filter(ignoresProse), reached),
-    ...cover(all.filter((check) => !ignoresProse(check)), withProse),
+    ...neededFor(all.filter(ignoresProse), reached),
+    ...neededFor(all.filter((check) => !ignoresProse(check)), withProse),
     ...all.filter(({ detected, paths }) => !detected && paths),
   ]);
 
   const chosen = [];
-  for (const check of all.filter((check) => inScope.has(check))) {
+  for (const check of withoutParts(all.filter((check) => inScope.has(check)))) {
     if (await isCalledFor(check, changes)) chosen.push(check);
     else leaveOut(selection, check, `no change matches ${check.paths?.join(", ")}`);
   }
@@ -128,21 +128,28 @@ async function foldersReached(
   return checks.map(({ folder }) => folder);
 }
 
-/** The checks that look after `folders`, with none that another of them runs anyway. */
-function cover(checks: FoundCheck[], folders: string[]): FoundCheck[] {
+/** The checks that look after every folder, each piece of work once. */
+function everything(checks: FoundCheck[]): FoundCheck[] {
+  return withoutParts(neededFor(checks, checks.map(({ folder }) => folder)));
+}
+
+/** The checks in and above `folders`, except those that others stand in for. */
+function neededFor(checks: FoundCheck[], folders: string[]): FoundCheck[] {
   const around = new Set(folders.flatMap(pathsUp));
-  const parts = Map.groupBy(checks, ({ partOf }) => partOf && `${partOf.folder}\n${partOf.run}`);
   const present = new Set(checks.filter((c) => !c.skip).map((c) => `${c.kind} ${c.folder}`));
-  const needed = checks.filter((check) => {
+  return checks.filter((check) => {
     if (!around.has(check.folder) || check.isSum) return false;
     const standIns = new Set(check.standIns?.filter((f) => present.has(`${check.kind} ${f}`)));
     return folders.some((folder) => holds(check.folder, folder) && !standIns.has(folder));
   });
-  const repeated = new Set(
-    needed.filter(({ required, paths }) => required && !paths)
-      .flatMap((whole) => parts.get(keyOf(whole)) ?? []),
+}
+
+/** Leaves out the checks that another of them is sure to run. */
+function withoutParts(checks: FoundCheck[]): FoundCheck[] {
+  const wholes = new Set(checks.filter(({ required, paths }) => required && !paths).map(keyOf));
+  return checks.filter((check) =>
+    !check.partOf || !wholes.has(keyOf({ ...check, ...check.partOf }))
   );
-  return needed.filter((check) => !repeated.has(check));
 }
 
 async function isCalledFor({ paths }: FoundCheck, changes: Change[]): Promise<boolean> {

@@ -117,6 +117,24 @@ Deno.test("a root script runs for a package with none, and in place of those it 
   assertEquals(await reach(box, "packages/a/index.js"), "root");
 });
 
+Deno.test("a root script with a tool of its own runs beside the member's", async () => {
+  const members = { a: { scripts: { lint: "eslint ." } }, b: {} };
+  await using box = await sandbox(workspace(members, { lint: "node scripts/layers.js" }));
+  assertEquals(await reach(box, "packages/a/index.js"), "a root");
+});
+
+Deno.test("a workspace in a subfolder shares its root's dependencies with its members", async () => {
+  const files = workspace({ a: {}, rules: {} });
+  Object.assign(files["package.json"], needs("rules", "devDependencies"));
+  const moved = Object.entries(files).map(([path, content]) => [`web/${path}`, content]);
+  await using box = await sandbox({ ...Object.fromEntries(moved), "api/ruff.toml": "" });
+  assertEquals(await reach(box, "web/packages/a/index.js"), "web/packages/a");
+  assertEquals(
+    await reach(box, "web/packages/rules/index.js"),
+    "web/packages/a web/packages/rules",
+  );
+});
+
 Deno.test("a root script that builds first does the running", async () => {
   await using box = await sandbox(workspace({ a: {}, b: {} }, { test: "turbo run test" }));
   assertEquals(await reach(box, "packages/a/index.js"), "a");
@@ -186,6 +204,7 @@ Deno.test("Markdown that the project builds, tests or includes counts as code", 
     ["a.md", { "pytest.ini": "[pytest]\naddopts = --doctest-glob=*.md\n" }, true],
     ["a.md", { "package.json": withTest("vitepress build") }, true],
     ["a.md", { ".gate/config.jsonc": { checks: { test: "./own" } } }, true],
+    ["docs/deep/README.md", { "a.go": "//go:embed all:docs\n" }, true],
     ["tests/input.md", {}, true],
     ["src/content/post.MD", {}, true],
     ["page.mdx", {}, true],

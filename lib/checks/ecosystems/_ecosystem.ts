@@ -51,7 +51,7 @@ export interface Ecosystem {
   sources?: RegExp;
   /** Whether a root with no manifest holds its code all the same. */
   isLoose?(root: Folder): boolean;
-  /** Its targets call the tools that other ecosystems find. */
+  /** Its name is that of a program whose targets call the tools that other ecosystems find. */
   runsTasks?: boolean;
   /** The package in `folder`, then any that its manifest declares. It starts no process. */
   read(folder: Folder): Package[] | Promise<Package[]>;

@@ -49,7 +49,8 @@ export function recipeChecks(
       }
       commands.push(...lines);
     }
-    return commands;
+    // What it needs can come from a pattern rule, or from a file that was not read.
+    return commands.length ? commands : [...reached].slice(1);
   }
 
   const invoke = (name: string) => `${program} ${name}`;

@@ -26,8 +26,8 @@ const FAN_OUT = new RegExp(
 const ONLY_SOME =
   /\s(--filter|-F|--workspace|-w|workspace|--scope|--since|--\w+clude|--affected)\b/;
 const RUNNER = /^(cross-env |\w+=\S* |npx |(npm|pnpm|yarn|bun) (run |exec )|(pnpm|yarn) )+/;
-/** These say nothing of what a command does. */
-const GLUE = /^(node|sh|bash|for|do|done|cd|exit|npm|\(.*|\.\/.*)$/;
+/** The parts of a shell loop over the members. */
+const LOOP = /^(for|do|done|\(?cd|exit|npm)$/;
 /** Tools that look at every folder below the one that they run in. */
 const SWEEPER =
   /^(vitest|jest|node --test|bun test|eslint|biome|oxlint|tsc)( (run|check|lint|ci))?(?= |$)/;
@@ -54,7 +54,7 @@ export function relateToMembers(top: Member, whole: FoundCheck, members: Member[
 
   if (!fanOuts.length) {
     if (whole.kind === "test" && hasOwnTests(root)) return;
-    const tools = commands.map(toolOf).filter((tool) => !GLUE.test(tool));
+    const tools = commands.map(toolOf).filter((tool) => !LOOP.test(tool));
     whole.standIns = parts.filter(({ member, check }) =>
       tools.every((tool) => workOf(member, check).map(toolOf).includes(tool))
     ).map(({ check }) => check.folder);

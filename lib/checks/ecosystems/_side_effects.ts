@@ -35,7 +35,7 @@ const EFFECTS: Record<string, RegExp[]> = {
     withoutFlag("vue-cli-service lint", "--no-fix"),
   ],
   "installs programs": [
-    tool("uvx|pipx run|(?:pnpm|yarn) dlx|npx (?:-y|--yes)|go run \\S+@\\S+"),
+    tool("uvx|tox|nox|pipx run|(?:pnpm|yarn) dlx|npx (?:-y|--yes)|go run \\S+@\\S+"),
     tool("(?:npm|pnpm|yarn|bun|pip3?|poetry|pdm|pipenv|go|cargo) install|npm ci?|npm i"),
     tool("(?:uv|pdm) sync|rustup (?:component add|toolchain install|update)"),
   ],

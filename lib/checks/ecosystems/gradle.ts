@@ -16,6 +16,8 @@ export const gradle: Ecosystem = {
   manifest: MANIFEST,
   sources: /\.(java|kt|scala|groovy)$/,
   read(folder) {
+    // A project with both builds has one set of tests.
+    if (folder.has("pom.xml")) return [];
     const [file] = folder.namesLike(MANIFEST);
     const home = Deno.env.get("GRADLE_USER_HOME") || join(homeFolder(), ".gradle");
     const properties = "gradle/wrapper/gradle-wrapper.properties";
@@ -31,7 +33,7 @@ export const gradle: Ecosystem = {
       ecosystem: gradle.name,
       folder: folder.path,
       checks: [detected(folder, "test", `${call} test`, file, shared), ...lint],
-      absorbs: () => true,
+      absorbs: (below) => !below.has("gradlew"),
     }];
   },
 };

@@ -1,6 +1,7 @@
 import { join } from "@std/path";
 import { orUndefined } from "../../system/files.ts";
 import { shellQuote } from "../../system/shell_quote.ts";
+import { findFile } from "../_find_file.ts";
 import type { Folder } from "../_folder.ts";
 import { detected, type Ecosystem, type FoundCheck, type Package } from "./_ecosystem.ts";
 import { type Fields, fieldsOf, textsOf } from "./_json.ts";
@@ -18,6 +19,7 @@ const MANAGER_FILES = {
   npm: ["package-lock.json", "npm-shrinkwrap.json"],
   deno: ["deno.lock"],
 };
+const BUN_TEST = /[._](test|spec)\.[jt]sx?$/;
 const BUILDS = /\b(build|tsc (-b|--build))(\s|$)/;
 
 export const node: Ecosystem = {
@@ -30,6 +32,13 @@ export const node: Ecosystem = {
     const members = (await membersOf(folder, parseManifest(folder) ?? {}))
       .map((member) => readPackage(member, manager, folder));
     if (members.length) root.checks.forEach((check) => relateToMembers(root, check, members));
+
+    const isUntested = [root, ...members].every(({ checks }) =>
+      checks.every((c) => c.kind !== "test")
+    );
+    if (manager === "bun" && isUntested && findFile(folder, (path) => BUN_TEST.test(path))) {
+      root.checks.push(detected(folder, "test", "bun test", "its test files"));
+    }
 
     const declaresTypes = ({ checks }: Package) => checks.some((c) => c.kind === "typecheck");
     const untyped = declaresTypes(root) ? [] : [root, ...members].filter((p) => !declaresTypes(p));

@@ -14,6 +14,7 @@ const OWN_FILES = {
   pyright: /^pyrightconfig\.json$/,
   basedpyright: /^pyrightconfig\.json$/,
 };
+const PROJECT_FILES = /^(pyproject\.toml|setup\.py|manage\.py|Pipfile|requirements\.txt)$/;
 const TEST_FILE = /^(test_.*|.*_test|tests)\.py$/;
 const VENV_NAMES = [".venv", "venv", "env", ".env"];
 /** These keep their environments outside the project, and never sync when they run a command. */
@@ -58,7 +59,7 @@ export const python: Ecosystem = {
       checks,
       programFolders,
       env: { UV_NO_SYNC: "1", ...importPath },
-      absorbs: (below) => checks.length > 0 && !isDistribution(below),
+      absorbs: (below) => checks.length > 0 && !isProject(below),
     }];
   },
 };
@@ -91,7 +92,7 @@ function staticChecks(folder: Folder, declared: string, sources: string): [Tool,
 
 /** Undefined where there is no test to find, since pytest fails then. */
 function testCommand(folder: Folder, declared: string, usesPytest: boolean, programs: string[]) {
-  const sample = findFile(folder, (path) => TEST_FILE.test(basename(path)), isDistribution);
+  const sample = findFile(folder, (path) => TEST_FILE.test(basename(path)), isProject);
   if (usesPytest) {
     const settings = declared + folder.readSettings("pytest.ini");
     return sample !== undefined || /python_files|--doctest/.test(settings) ? "pytest" : undefined;
@@ -112,7 +113,8 @@ function environmentOf(folder: Folder) {
   );
   const active = ["UV_PROJECT_ENVIRONMENT", "VIRTUAL_ENV"].flatMap((v) => Deno.env.get(v) || []);
   const runner = Object.entries(RUNNERS)
-    .find(([file, program]) => !own && folder.has(file) && which(program))?.[1];
+    .find(([file, program]) => !own && folder.lineage.some((f) => f.has(file)) && which(program))
+    ?.[1];
   // The usual place is named even when it is absent, since the turn may yet make it.
   const environments = [own ?? join(folder.path, ".venv"), ...active];
   return {
@@ -121,8 +123,8 @@ function environmentOf(folder: Folder) {
   };
 }
 
-function isDistribution(folder: Folder): boolean {
-  return folder.has("pyproject.toml") || folder.has("setup.py");
+function isProject(folder: Folder): boolean {
+  return folder.namesLike(PROJECT_FILES).length > 0 && !/^tests?$/.test(folder.name);
 }
 
 function importName(distribution: string): string {

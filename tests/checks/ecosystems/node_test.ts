@@ -22,6 +22,10 @@ testDetection({
     { ...scripts(USUAL, { packageManager: "yarn@4.1.0" }), "package-lock.json": {} },
     { test: "yarn test", lint: "yarn run lint" },
   ],
+  "a bun project needs no test script": [
+    { ...scripts({}), "bun.lock": "", "src/a.test.ts": "" },
+    { test: "bun test" },
+  ],
   "other common names of scripts are known": [
     scripts({ "test:unit": "jest", "lint:check": "eslint .", "check-types": "tsc --noEmit" }),
     { test: "npm run test:unit", lint: "npm run lint:check", typecheck: "npm run check-types" },

@@ -3,7 +3,8 @@ import { sandbox } from "../../support/sandbox.ts";
 import { ROOT, testWith } from "../../support/tools.ts";
 import { checksIn, testDetection } from "../_dry_run.ts";
 
-const GO = { "go.mod": "module example.invalid/m\n\ngo 1.21\n" };
+const MAKE = { "../bin/make": "#!/bin/sh\n" };
+const GO = { ...MAKE, "go.mod": "module example.invalid/m\n\ngo 1.21\n" };
 const GO_CHECKS = { test: "go test ./...", lint: "go vet ./..." };
 const CRATE = '[package]\nname = "a"\nversion = "0.1.0"\nedition = "2021"\n';
 const WRAPPER = {
@@ -68,8 +69,12 @@ testDetection({
     },
     GO_CHECKS,
   ],
+  "a type check that a lint target runs is not repeated": [
+    { "mypy.ini": "", Makefile: "lint:\n\tpylint app && mypy .\ntest: $(CASES)\n" },
+    { lint: "make lint", test: "make test" },
+  ],
   "a script that only calls a target runs once": [
-    { "package.json": { scripts: { test: "make test" } }, Makefile: "test:\n\tmocha\n" },
+    { ...MAKE, "package.json": { scripts: { test: "make test" } }, Makefile: "test:\n\tmocha\n" },
     { test: "make test" },
   ],
   "a target does not hide another language's tests": [

@@ -31,6 +31,10 @@ testDetection({
     { "manage.py": "", "shop/tests.py": "" },
     { test: "python3 manage.py test" },
   ],
+  "a service with its own requirements is a project of its own": [
+    { "ruff.toml": "", "api/requirements.txt": "pytest", "api/tests/test_a.py": "" },
+    { lint: "ruff check .", "test in api": "pytest" },
+  ],
   "the tests of a uv workspace's members run once": [
     {
       "pyproject.toml": '[dependency-groups]\ndev = ["pytest"]\n[tool.ruff]\n',
