@@ -17,32 +17,42 @@ const FAULTY = {
   "needs-itself": ['export const gate = { id: "x", dependsOn: ["x"], check() {} };', /cycle/],
 };
 
-Deno.test("gates that break are reported once, block nothing and lose no other's result", async () => {
-  await using box = await gatedProject({
-    ...Object.fromEntries(
-      Object.entries(FAULTY).map(([n, [code]]) => [`.gate/gates/${n}.gate.ts`, code]),
-    ),
-    ".gate/gates/chatty.gate.ts": checking(`console.log("{}\\n" + "x".repeat(300000));
+async function useSource(box) {
+  const [config, main] = ["deno.json", "main.ts"].map((name) => join(ROOT, name));
+  box.gateCommand = [Deno.execPath(), "run", "-A", "--config", config, main];
+  const info = await new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).output();
+  box.env.DENO_DIR = JSON.parse(new TextDecoder().decode(info.stdout)).denoDir;
+}
+
+for (const from of ["the binary", "source"]) {
+  Deno.test(`gates that break are reported once and lose no other's result, run from ${from}`, async () => {
+    await using box = await gatedProject({
+      ...Object.fromEntries(
+        Object.entries(FAULTY).map(([n, [code]]) => [`.gate/gates/${n}.gate.ts`, code]),
+      ),
+      ".gate/gates/chatty.gate.ts": checking(`console.log("{}\\n" + "x".repeat(300000));
       process.stdout.write("no newline"); Promise.reject(1); process.chdir("/");
       setInterval(() => {}, 50); return { findings: [] };`),
-    ".gate/gates/no-program.gate.rb": "",
-    ".gate/gates/no-runner.gate.lua": "",
-    ".gate/config.jsonc": {
-      runners: { ".gate.rb": "no-such-program" },
-      gates: { "project-gates": { timeout: 4 } },
-    },
+      ".gate/gates/no-program.gate.rb": "",
+      ".gate/gates/no-runner.gate.lua": "",
+      ".gate/config.jsonc": {
+        runners: { ".gate.rb": "no-such-program" },
+        gates: { "project-gates": { timeout: 4 } },
+      },
+    });
+    if (from === "source") await useSource(box);
+    const agent = box.session();
+    const { notice, block } = await agent.write("c.ts", "BAD\n");
+    assertMatch(block, /1 violation:\nc\.ts:1 /);
+    const lineOn = (name) => notice.split("\n").find((line) => line.includes(`/${name}.gate.`));
+    for (const [name, [, reason]] of Object.entries(FAULTY)) assertMatch(lineOn(name), reason);
+    assertMatch(lineOn("no-program"), /no-such-program/);
+    assertMatch(lineOn("no-runner"), /no entry "\.gate\.lua"/);
+    assertEquals(lineOn("chatty"), undefined);
+    assertEquals(await agent.write("c.ts", "fine\n"), {});
+    await assertAllowed(agent);
   });
-  const agent = box.session();
-  const { notice, block } = await agent.write("c.ts", "BAD\n");
-  assertMatch(block, /1 violation:\nc\.ts:1 /);
-  const lineOn = (name) => notice.split("\n").find((line) => line.includes(`/${name}.gate.`));
-  for (const [name, [, reason]] of Object.entries(FAULTY)) assertMatch(lineOn(name), reason);
-  assertMatch(lineOn("no-program"), /no-such-program/);
-  assertMatch(lineOn("no-runner"), /no entry "\.gate\.lua"/);
-  assertEquals(lineOn("chatty"), undefined);
-  assertEquals(await agent.write("c.ts", "fine\n"), {});
-  await assertAllowed(agent);
-});
+}
 
 Deno.test("a gate that loops is ended, and soon not waited for again", async () => {
   await using box = await gatedProject({
@@ -105,23 +115,10 @@ const IMPORTING = {
   "node_modules/classic/word.js": 'module.exports = "cjs";',
 };
 
-const FROM_SOURCE = [
-  Deno.execPath(),
-  "run",
-  "-A",
-  "--config",
-  join(ROOT, "deno.json"),
-  join(ROOT, "main.ts"),
-];
-
 for (const from of ["the binary", "source"]) {
   Deno.test(`a gate imports neighbours, built-ins and packages, run from ${from}`, async () => {
     await using box = await gatedProject(IMPORTING);
-    if (from === "source") {
-      box.gateCommand = FROM_SOURCE;
-      const info = await new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).output();
-      box.env.DENO_DIR = JSON.parse(new TextDecoder().decode(info.stdout)).denoDir;
-    }
+    if (from === "source") await useSource(box);
     const { findings, errors } = JSON.parse((await box.gate(["gates", "run", "--json"])).stdout);
     assertEquals(errors, []);
     assertEquals(

@@ -2,7 +2,14 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import * as fc from "fast-check";
 import { without } from "../../lib/enforce/gates/match_findings.ts";
 import { testWith } from "../support/tools.ts";
-import { assertAllowed, assertDenied, GATE_FILE, gatedProject, violating } from "./_support.ts";
+import {
+  assertAllowed,
+  assertDenied,
+  badWordGate,
+  GATE_FILE,
+  gatedProject,
+  violating,
+} from "./_support.ts";
 
 const OLD = { "a.ts": "one\nold BAD\ntwo\n" };
 
@@ -158,6 +165,16 @@ Deno.test("switching off a gate that git ignores is reported, and hides nothing"
   const { block, notice } = await agent.stop();
   assertStringIncludes(block, "2 violations");
   assertStringIncludes(notice, `changed the project's own gates: ${GATE_FILE}`);
+});
+
+Deno.test("a violation that a passing fault lifted is back at the stop", async () => {
+  const head = 'readFileSync(process.env.HOME + "/../service");';
+  await using box = await gatedProject({ [GATE_FILE]: badWordGate({ head }), "../service": "" });
+  const agent = await violating(box);
+  await box.sh("rm ../service");
+  await assertAllowed(agent);
+  box.write({ "../service": "" });
+  assertStringIncludes((await agent.stop()).block, "a.ts:2");
 });
 
 Deno.test("removing the whole folder of gates is reported", async () => {

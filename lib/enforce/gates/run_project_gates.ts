@@ -8,7 +8,7 @@ import { PROJECT_GATES } from "../locations.ts";
 import type { GateFile } from "./find_gates.ts";
 import { type GateFinding, readResult } from "./read_result.ts";
 
-export interface GateRun extends GateFile {
+interface GateRun extends GateFile {
   /** False when it is switched off, or none of the files concerns it. */
   ran: boolean;
   /** Before ignore files and directives. */

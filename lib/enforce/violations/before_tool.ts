@@ -34,7 +34,9 @@ export async function beforeTool(context: Context): Promise<Finding[]> {
     return [{ message, summary: summarise(violations) }, ...notices];
   }
   const notice = `the agent may use its tools again after ${counted(denials, "denial")}, ` +
-    `but has not fixed ${summarise(violations)}. To clear that: gate unblock`;
+    `but has not fixed ${summarise(violations)}. To clear that, run gate unblock in ${
+      standing[0].root
+    }`;
   log({ type: "bypass", message: notice, project: project.root, session: session.id });
   return [{ notice }, ...notices];
 }

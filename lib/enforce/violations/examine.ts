@@ -44,8 +44,10 @@ export async function examine(
   for (const change of changes.filter(({ file }) => isGated(file))) {
     const { file } = change;
     const start = await startOf(change);
-    if (onlyUnseen && !start.unseen) continue;
     const now = readText(join(project.root, file)) ?? "";
+    // A violation that was lifted because its gate failed once is still in the file.
+    const lapsed = start.last?.own.length && start.last.text === now && !readStanding(site, file);
+    if (onlyUnseen && !start.unseen && !lapsed) continue;
     subjects.set(file, { ...start, file, now, critical: [], warnings: [] });
   }
 

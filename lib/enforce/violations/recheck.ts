@@ -8,7 +8,7 @@ import { gatedPaths, unignored } from "../gates/unignored.ts";
 import { reportFaults } from "../faults.ts";
 import { type Standing, updateStanding } from "./store.ts";
 
-export interface Rechecked {
+interface Rechecked {
   /** The records that still hold a violation, with lines as they are now. */
   standing: Standing[];
   notices: Finding[];
