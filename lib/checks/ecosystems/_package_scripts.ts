@@ -9,6 +9,7 @@ const CALLS_MANY = /\b(?:run-[sp]|npm-run-all2?|concurrently|conc)\s(.*)/;
 /** As in `pnpm run "/^lint:/"`. */
 const CALLS_BY_PATTERN = /\bpnpm run\b.*?["' ]\/\^?([\w:-]+)/;
 const MAX_NESTING = 4;
+const MAX_SAFE_FORM_CHARS = 1000;
 
 /** The scripts of a package.json or the tasks of a deno.json. */
 export function packageScripts(texts: Map<string, string>, invoke: Scripts["invoke"]): Scripts {
@@ -23,21 +24,21 @@ export function packageScripts(texts: Map<string, string>, invoke: Scripts["invo
       ...[...command.matchAll(CALLS_ONE)].map(([, name]) => name),
       ...command.match(CALLS_MANY)?.[1].split(/[\s"']+/) ?? [],
       ...prefix ? [`${prefix}*`] : [],
-    ].map((glob) => glob.replace(/^(npm|pnpm|yarn|bun):/, "").split(/\*+/).map(escape).join(".*"));
-    const pattern = globs.length ? new RegExp(`^(${globs.join("|")})$`) : undefined;
-    return names.filter((name) => pattern?.test(name));
+    ].map((glob) => glob.replace(/^(npm|pnpm|yarn|bun):/, ""));
+    return globs.flatMap((glob) => {
+      if (!glob.includes("*")) return texts.has(glob) ? [glob] : [];
+      const pattern = new RegExp(`^${glob.split(/\*+/).map(escape).join(".*")}$`);
+      return names.filter((name) => pattern.test(name));
+    });
   }
 
   function commandsFrom(first: string[], callers: string[] = []): string[] {
-    const commands = [...first];
-    const reached = new Set(callers);
+    const commands = new Set(first);
     for (const command of commands) {
-      for (const script of calledBy(command).flatMap(withHooks)) {
-        if (!reached.has(script)) commands.push(...commandsIn(texts.get(script)!));
-        reached.add(script);
-      }
+      const scripts = calledBy(command).flatMap(withHooks).filter((s) => !callers.includes(s));
+      for (const next of scripts.flatMap((s) => commandsIn(texts.get(s)!))) commands.add(next);
     }
-    return commands;
+    return [...commands];
   }
 
   function commandsOf(name: string): string[] {
@@ -45,26 +46,30 @@ export function packageScripts(texts: Map<string, string>, invoke: Scripts["invo
     return commandsFrom(scripts.flatMap((script) => commandsIn(texts.get(script)!)), scripts);
   }
 
-  function safeFormOf(name: string, callers: string[] = []): string | undefined {
-    if (callers.includes(name) || callers.length > MAX_NESTING) return undefined;
-    return joined(
+  const safeForms = new Map<string, string | undefined>();
+  function safeFormOf(name: string, depth = 0): string | undefined {
+    if (safeForms.has(name) || depth > MAX_NESTING) return safeForms.get(name);
+    // A script that leads back to itself finds this, and so has no safe form.
+    safeForms.set(name, undefined);
+    const form = joined(
       withHooks(name).flatMap((script) => {
-        const steps = stepsOf(script).map((step) => safeStep(step, [...callers, name]));
+        const steps = stepsOf(script).map((step) => safeStep(step, depth));
         // A hook that only tidies up or installs can be done without.
         return script === name ? steps : steps.filter(Boolean);
       }),
     );
+    safeForms.set(name, form);
+    return form;
   }
 
-  function safeStep(step: string, callers: string[]): string | undefined {
+  function safeStep(step: string, depth: number): string | undefined {
     const callees = calledBy(step);
     if (!callees.length) return withoutSideEffects(step);
     if (!sideEffectOf(commandsFrom(commandsIn(step)))) return step;
-    return joined(
-      callees.map((callee) =>
-        sideEffectOf(commandsOf(callee)) ? safeFormOf(callee, callers) : invoke(callee)
-      ),
-    );
+    return joined(callees.map((callee) => {
+      const isFit = !safeForms.has(callee) && !sideEffectOf(commandsOf(callee));
+      return isFit ? invoke(callee) : safeFormOf(callee, depth + 1);
+    }));
   }
 
   function without(name: string, others: string[]) {
@@ -82,5 +87,6 @@ export function packageScripts(texts: Map<string, string>, invoke: Scripts["invo
 }
 
 function joined(steps: (string | undefined)[]): string | undefined {
-  return steps.includes(undefined) ? undefined : steps.join(" && ");
+  const text = steps.join(" && ");
+  return steps.includes(undefined) || text.length > MAX_SAFE_FORM_CHARS ? undefined : text;
 }

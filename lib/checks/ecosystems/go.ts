@@ -30,7 +30,7 @@ export const go: Ecosystem = {
       ecosystem: go.name,
       folder: folder.path,
       name: manifest.match(/^module\s+"?([^\s"]+)/m)?.[1],
-      needs: manifest.match(/\S+(?= v\d)/g) ?? [],
+      needs: manifest.match(/(?<!\S)\S+(?= v\d)/g) ?? [],
       checks: [overAll("test", "go test"), lint],
       env: hasOwnToolchain(manifest) ? { GOTOOLCHAIN: "auto" } : undefined,
     }];

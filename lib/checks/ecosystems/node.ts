@@ -3,12 +3,13 @@ import { orUndefined } from "../../system/files.ts";
 import { shellQuote } from "../../system/shell_quote.ts";
 import { findFile } from "../_find_file.ts";
 import type { Folder } from "../_folder.ts";
-import { detected, type Ecosystem, type FoundCheck, type Package } from "./_ecosystem.ts";
+import { detected, type Ecosystem, type FoundCheck, KINDS, type Package } from "./_ecosystem.ts";
 import { type Fields, fieldsOf, textsOf } from "./_json.ts";
 import { membersOf } from "./_members_of.ts";
 import { packageScripts } from "./_package_scripts.ts";
 import { type Member, relateToMembers } from "./_root_script.ts";
 import { chooseScripts } from "./_scripts.ts";
+import { sideEffectOf } from "./_side_effects.ts";
 import { tscCommand } from "./_tsc.ts";
 
 const MANIFEST = "package.json";
@@ -72,8 +73,7 @@ function readPackage(place: Folder, manager: string, workspace: Folder): Package
     folder: place.path,
     name: textsOf(manifest?.name)[0],
     needs: dependenciesIn(manifest ?? {}),
-    // The package manager says what is wrong with a manifest that does not parse.
-    checks: manifest ? [...scriptOf.keys()] : [detected(place, "test", invoke("test"), MANIFEST)],
+    checks: manifest ? [...scriptOf.keys()] : checksOfUnparsed(place, manager),
     programFolders: place.lineage.map(({ path }) => join(path, "node_modules/.bin")),
     // A manifest inside a member that the workspace does not list is a template or a fixture.
     absorbs: () => place !== workspace,
@@ -81,6 +81,16 @@ function readPackage(place: Folder, manager: string, workspace: Folder): Package
     scripts,
     scriptOf,
   };
+}
+
+/** The package manager says what is wrong with the manifest or, as bun does, reads it anyway. */
+function checksOfUnparsed(place: Folder, manager: string): FoundCheck[] {
+  const named = KINDS.filter((kind) => {
+    const line = place.read(MANIFEST).match(`"${kind}".*`);
+    return line && !sideEffectOf(line);
+  });
+  return (named.length ? named : KINDS.slice(0, 1))
+    .map((kind) => detected(place, kind, scriptCall(manager, kind), MANIFEST));
 }
 
 /** `bun test` is bun's own test runner, and not the script. */

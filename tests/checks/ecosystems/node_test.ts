@@ -76,6 +76,19 @@ testDetection({
     scripts({ lint: "npm run again", again: "npm run lint && eslint --fix ." }),
     { lint: skipped("`npm run lint` rewrites files") },
   ],
+  "scripts that all call each other are too": [
+    scripts({
+      lint: "run-s lint:*",
+      ...Object.fromEntries(
+        Array.from({ length: 40 }, (_, n) => [`lint:${n}`, "run-s lint:* && eslint --fix ."]),
+      ),
+    }),
+    { lint: skipped("`npm run lint` rewrites files") },
+  ],
+  "a manifest with comments keeps its checks": [
+    { "package.json": '// bun\n{ "scripts": { "lint": "biome check" } }', "bun.lock": "" },
+    { lint: "bun run lint" },
+  ],
   "a lint that the test script calls runs once": [
     scripts({ test: "npm run lint && vitest run", lint: "eslint ." }),
     { test: "vitest run", lint: "npm run lint" },
