@@ -26,9 +26,10 @@ export const remindRelease: Gate<"prompt", typeof options> = {
 function mentions(prompt: string, word: string): boolean {
   const stem = word.replace(/e$/, "");
   if (!prompt.includes(stem)) return false;
-  const literal = stem.replace(
-    /[^\p{L}\d]/gu,
-    (sign) => `\\u{${sign.codePointAt(0)!.toString(16)}}`,
+  // A Unicode class in a literal would be built when this file loads, on each tool call.
+  const letter = "\\p{L}";
+  const literal = stem.replace(/[$()*+.?[\\\]^{|}/]/g, "\\$&");
+  return new RegExp(`(?<!${letter})${literal}(e|e?s|ed|ing|ments?)?(?!${letter})`, "u").test(
+    prompt,
   );
-  return new RegExp(`(?<!\\p{L})${literal}(e|e?s|ed|ing|ments?)?(?!\\p{L})`, "u").test(prompt);
 }
