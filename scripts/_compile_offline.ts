@@ -11,9 +11,6 @@ const VERSION = "1.41.0";
 /** The runtime finds its own data through the last bytes of the file. */
 const TRAILER_BYTES = 40;
 
-/** Where a chunk starts, counted from the end of the file, and its length. */
-type Index = Record<string, [start: number, length: number]>;
-
 export async function compileOffline(entry: string, output: string, flags: string[]) {
   console.error(`Deno's runtime cannot be downloaded: compiling with Deno ${VERSION}.`);
   const prefix = `${CACHE}/deno-${VERSION}`;
@@ -25,12 +22,9 @@ export async function compileOffline(entry: string, output: string, flags: strin
     ? names.map((name) => asFunction(dirname(entry), name, names))
     : [];
   if (chunks.length) {
-    let start = -TRAILER_BYTES - concat(chunks).length;
-    const places = chunks.map((
-      { length },
-      n,
-    ) => [`./${names[n]}`, [(start += length) - length, length]]);
-    const args = [`./${basename(entry)}`, Object.fromEntries(places)].map((a) => JSON.stringify(a));
+    let place = -TRAILER_BYTES - concat(chunks).length;
+    const bounds = [place, ...chunks.map(({ length }) => place += length)];
+    const args = [basename(entry), names.join(" "), bounds].map((arg) => JSON.stringify(arg));
     await Deno.writeTextFile(entry, `await (${runChunks})(${args});`);
   }
   const command = [deno, "compile", "--quiet", ...flags, "--unstable-fs", "-o", output, entry];
@@ -61,8 +55,12 @@ function asFunction(folder: string, name: string, names: string[]): Uint8Array {
   );
 }
 
-/** The executable's only module. Its text is copied there, so it can use nothing around it. */
-async function runChunks(entry: string, index: Index): Promise<void> {
+/**
+ * The executable's only module. Its text is copied there, so it can use nothing around it.
+ * `bounds` are where the chunks start and end, counted from the end of the file.
+ */
+async function runChunks(entry: string, nameList: string, bounds: number[]): Promise<void> {
+  const names = nameList.split(" ");
   // An upgrade may replace the file at this program's path while it runs.
   const file = Deno.openSync(Deno.build.os === "linux" ? "/proc/self/exe" : Deno.execPath());
   const decoder = new TextDecoder();
@@ -70,10 +68,10 @@ async function runChunks(entry: string, index: Index): Promise<void> {
   const loaded = new Map<string, object>();
 
   async function evaluate(name: string): Promise<object> {
-    if (!index[name]) return { ...await import(name), __esModule: true };
-    const [start, length] = index[name];
-    const bytes = new Uint8Array(length);
-    file.seekSync(start, Deno.SeekMode.End);
+    const index = names.indexOf(name.replace("./", ""));
+    if (index < 0) return { ...await import(name), __esModule: true };
+    const bytes = new Uint8Array(bounds[index + 1] - bounds[index]);
+    file.seekSync(bounds[index], Deno.SeekMode.End);
     file.readSync(bytes);
     const [imports, run] = (0, eval)(decoder.decode(bytes));
     for (const specifier of imports) loaded.set(specifier, await load(specifier));

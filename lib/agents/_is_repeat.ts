@@ -10,8 +10,8 @@ interface Arrival {
   pid: number;
 }
 
-/** About a hundred arrivals. The copies of one event come far closer together than that. */
-const RECENT_BYTES = 8192;
+/** Over sixty arrivals. The copies of one event come far closer together than that. */
+const RECENT_BYTES = 4096;
 const DETAIL_CHARS = 500;
 
 /**

@@ -15,6 +15,7 @@ export function prune(): void {
     removeOlder(statePath("projects", name, "results"), 2);
     removeOlder(statePath("projects", name, "output"), 2);
     removeOlder(statePath("projects", name, "copy"), 1);
+    removeOlder(statePath("projects", name, "cargo"), 14);
   }
 }
 
