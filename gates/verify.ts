@@ -2,6 +2,7 @@ import { labelOf } from "../lib/checks/label.ts";
 import { verifyTurn } from "../lib/checks/verify_turn.ts";
 import { claim, projectStatePath } from "../lib/state/records.ts";
 import type { Check, CheckResult, Finding, Gate } from "../lib/types.ts";
+import { listed } from "../lib/wording.ts";
 
 export const verify: Gate<"stop"> = {
   id: "verify",
@@ -27,14 +28,16 @@ function introduction(root: string, checks: Check[], results: CheckResult[]): Fi
   }
   const ran = results.filter(({ check, status }) => check.detected && status !== "skipped");
   if (!ran.length || !firstTime("checks")) return [];
-  const commands = [...new Set(ran.map(({ check }) => `\`${check.run}\``))].slice(0, 6).join(", ");
-  return [{ notice: `checks this project with ${commands}. To change that, run gate init.` }];
+  const commands = [...new Set(ran.map(({ check }) => `\`${check.run}\``))];
+  return [{
+    notice: `checks this project with ${listed(commands, 6)}. To change that, run gate init.`,
+  }];
 }
 
 /** A skip that the person did not configure must not look like a pass. */
 function skips(results: CheckResult[]): Finding[] {
   const skipped = results.filter(({ check, status }) => status === "skipped" && !check.paths);
   return [...Map.groupBy(skipped, ({ note }) => note)].map(([note, group]) => (
-    { notice: `skipped ${group.slice(0, 4).map((r) => labelOf(r.check)).join(", ")}: ${note}.` }
+    { notice: `skipped ${listed(group.map((r) => labelOf(r.check)), 4)}: ${note}.` }
   ));
 }

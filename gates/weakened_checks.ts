@@ -1,5 +1,6 @@
 import { findWeakening } from "../lib/changes/find_weakening.ts";
 import type { Finding, Gate } from "../lib/types.ts";
+import { listed } from "../lib/wording.ts";
 
 export const weakenedChecks: Gate<"stop"> = {
   id: "weakened-checks",
@@ -16,22 +17,20 @@ export const weakenedChecks: Gate<"stop"> = {
     );
     const findings: Finding[] = [];
     if (asked.length) {
-      const message = `This turn weakened the checks:\n${listed(asked, "\n")}\n` +
+      const message = `This turn weakened the checks:\n${bullets(asked)}\n` +
         "Undo that or, if it is right, say why in your answer. The person is shown what remains.";
-      findings.push({ message, summary: `weakened checks: ${listed(asked, "; ")}` });
+      findings.push({ message, summary: `weakened checks: ${listed(asked, 10, "; ")}` });
     }
     if (answered.length) {
-      findings.push({ notice: `this turn weakened the checks:\n${listed(answered, "\n")}` });
+      findings.push({ notice: `this turn weakened the checks:\n${bullets(answered)}` });
     }
     if (adjustments.length) {
-      findings.push({ notice: `this turn changed ${listed(adjustments, ", ")}.` });
+      findings.push({ notice: `this turn changed ${listed(adjustments)}.` });
     }
     return findings;
   },
 };
 
-function listed(lines: string[], separator: string): string {
-  const more = lines.length > 10 ? [`and ${lines.length - 10} more`] : [];
-  const mark = separator === "\n" ? "- " : "";
-  return [...lines.slice(0, 10), ...more].map((line) => mark + line).join(separator);
+function bullets(lines: string[]): string {
+  return listed(lines.map((line) => `- ${line}`), 10, "\n");
 }

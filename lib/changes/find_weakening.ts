@@ -3,6 +3,7 @@ import { PROJECT_CONFIG } from "../project/config.ts";
 import { IGNORE_FILES } from "../project/ignore_rules.ts";
 import type { Change } from "../project/tree.ts";
 import type { StopContext } from "../types.ts";
+import { listed } from "../wording.ts";
 import { changedChecks } from "./changed_checks.ts";
 import { changedSettings } from "./changed_settings.ts";
 import { type ChangedText, changedTexts } from "./changed_texts.ts";
@@ -48,8 +49,7 @@ function describeRemoved(removed: TestCase[], files: ChangedText[]): string[] {
     if (status === "deleted") return `${path}: deleted`;
     if (!after.trim()) return `${path}: emptied`;
     const names = tests.flatMap(({ name }) => name === undefined ? [] : `"${name}"`);
-    const more = names.length > 3 ? ` and ${names.length - 3} more` : "";
-    return names.length ? `${path}: removed the test ${names.slice(0, 3).join(", ")}${more}` : [];
+    return names.length ? `${path}: removed the test ${listed(names, 3)}` : [];
   });
 }
 

@@ -1,5 +1,6 @@
 import { readTree } from "../project/tree.ts";
 import type { HookContext } from "../types.ts";
+import { listed } from "../wording.ts";
 import { findChecks } from "./find_checks.ts";
 import { labelOf } from "./label.ts";
 import { recallResult } from "./results.ts";
@@ -16,7 +17,6 @@ export async function currentState({ project, config, signal }: HookContext): Pr
     state: (tree && await recallResult(project, check, tree))?.status ?? "not run on this content",
   })));
   return [...Map.groupBy(states, ({ state }) => state)].map(([state, group]) => {
-    const more = group.length > 4 ? ` and ${group.length - 4} more` : "";
-    return `${group.slice(0, 4).map(({ name }) => name).join(", ")}${more} ${state}`;
+    return `${listed(group.map(({ name }) => name), 4)} ${state}`;
   }).join("; ");
 }

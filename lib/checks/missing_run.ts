@@ -3,6 +3,7 @@ import { isCodeFile } from "../project/file_kinds.ts";
 import type { ToolUse } from "../state/journal.ts";
 import { exists, foldersUp, modifiedSince } from "../system/files.ts";
 import type { Finding, StopContext } from "../types.ts";
+import { counted } from "../wording.ts";
 
 export interface RequiredRun {
   kind: "test" | "lint";
@@ -49,7 +50,7 @@ export async function missingRun(context: StopContext, wanted: RequiredRun): Pro
     return [{ notice: `the agent ran ${wanted.noun}, but does not report whether that passed.` }];
   }
 
-  const count = `${sources.length} source ${sources.length === 1 ? "file" : "files"}`;
+  const count = counted(sources.length, "source file");
   const command = own.length ? ` (\`${own[0]}\`)` : "";
   const message =
     `You changed ${count}. Run ${wanted.noun}${command} successfully after your last ` +

@@ -3,6 +3,7 @@ import { clip, fitTogether } from "../enforce/describe_findings.ts";
 import { MAX_MESSAGE_CHARS } from "../limits.ts";
 import { realPath } from "../system/files.ts";
 import type { Check, CheckResult, Finding, StopContext } from "../types.ts";
+import { counted } from "../wording.ts";
 import { type Blame, blame } from "./blame.ts";
 import { digest } from "./digest.ts";
 import { keyOf, labelOf } from "./label.ts";
@@ -56,8 +57,8 @@ export async function reportFailures(
 
   const block: Finding[] = [];
   if (sections.length || strict && old.length) {
-    const counted = old.map((section) => strict ? section : { ...section, describe: () => "" });
-    block.push(blockFor([...sections, ...counted], context));
+    const known = old.map((section) => strict ? section : { ...section, describe: () => "" });
+    block.push(blockFor([...sections, ...known], context));
   } else if (old.length && session.once(`old failures ${context.project.root}`)) {
     block.push(blockFor(old, context, OLD_FAILURES_NOTE));
   } else if (old.length) {
@@ -69,7 +70,7 @@ export async function reportFailures(
 
 function failedSection(result: CheckResult, { fresh, old, describe }: Blame): Section {
   if (!fresh) {
-    const verdict = `has ${old} ${old === 1 ? "failure" : "failures"} from before this turn`;
+    const verdict = `has ${counted(old, "failure")} from before this turn`;
     return { result, verdict, count: old, onlyOld: true, describe };
   }
   const verdict = old

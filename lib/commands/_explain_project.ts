@@ -15,6 +15,7 @@ import { readTree, uncommittedChanges } from "../project/tree.ts";
 import { exists } from "../system/files.ts";
 import { disarmGit } from "../system/git.ts";
 import type { Check } from "../types.ts";
+import { counted } from "../wording.ts";
 import { table } from "./_table.ts";
 
 /** What would run here and why. It runs none of the project's code and writes nothing. */
@@ -68,7 +69,7 @@ async function forUncommittedChanges(project: Project, checks: Check[]) {
     ...selected.map((check) => `runs ${labelOf(check)}: ${check.run}`),
     ...skipped.map(({ check, note }) => `skips ${labelOf(check)}: ${note}`),
   ];
-  const files = `${changes.length} uncommitted ${changes.length === 1 ? "file" : "files"}`;
+  const files = counted(changes.length, "uncommitted file");
   return { [`At a stop, for the ${files}`]: lines.map((line) => [line]) };
 }
 

@@ -5,12 +5,13 @@ import { faultsOf, runProjectGates } from "../enforce/gates/run_project_gates.ts
 import { gatedPaths, unignored } from "../enforce/gates/unignored.ts";
 import { PROJECT_GATES } from "../enforce/locations.ts";
 import { describeFault } from "../enforce/faults.ts";
-import { counted, describeGateFinding } from "../enforce/violations/list_findings.ts";
+import { describeGateFinding } from "../enforce/violations/list_findings.ts";
 import type { Config } from "../project/config.ts";
 import type { Project } from "../project/find_project.ts";
 import { exists, isInside, linkStatOf, listFolder, realPath, statOf } from "../system/files.ts";
 import { gitFields } from "../system/git.ts";
 import { UserError } from "../system/user_error.ts";
+import { counted } from "../wording.ts";
 
 /** A whole project takes longer than one edit, and no agent is waiting. */
 const MIN_SECONDS = 120;
@@ -45,8 +46,8 @@ export async function runGatesNow(project: Project, config: Config, args: string
       console.log(`${label} ${describeGateFinding(finding)}`);
     }
     for (const fault of faults) console.log(`${red("broken  ")} ${describeFault(fault)}`);
-    const summary = `${counted(ran, "gate")} ran: ${critical.length} critical, ` +
-      counted({ length: findings.length - critical.length }, "warning") +
+    const summary = `${counted(ran.length, "gate")} ran: ${critical.length} critical, ` +
+      counted(findings.length - critical.length, "warning") +
       (faults.length ? `, ${faults.length} could not run` : "");
     console.log(critical.length || faults.length ? red(summary) : green(summary));
   }

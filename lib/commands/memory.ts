@@ -6,6 +6,7 @@ import { switchMemory } from "../memory/switch_memory.ts";
 import { type Config, userConfigPath } from "../project/config.ts";
 import type { Project } from "../project/find_project.ts";
 import { messageOf, UserError } from "../system/user_error.ts";
+import { counted } from "../wording.ts";
 import type { Command, Flags } from "./_command.ts";
 import { here } from "./_here.ts";
 import { table } from "./_table.ts";
@@ -121,7 +122,7 @@ async function forget(call: Call): Promise<void> {
   if (flags.all && !flags.global) forgetContext(project, memories.honcho);
   const elsewhere = ids.filter((id) => !local.has(id));
   const count = ids.length - elsewhere.length;
-  console.log(`Forgot ${count} ${count === 1 ? "memory" : "memories"}.`);
+  console.log(`Forgot ${counted(count, "memory", "memories")}.`);
   for (const id of elsewhere) {
     console.log(`${id} is not on this machine. Honcho is told to delete it.`);
   }

@@ -1,11 +1,12 @@
 import { promptSecret } from "@std/cli/prompt-secret";
 import { hasPassword, isPassword, setPassword } from "../enforce/password.ts";
-import { counted, summarise } from "../enforce/violations/list_findings.ts";
+import { summarise } from "../enforce/violations/list_findings.ts";
 import { pardon, standingIn } from "../enforce/violations/store.ts";
 import { findProject } from "../project/find_project.ts";
 import { log } from "../state/log.ts";
 import { statePath } from "../state/records.ts";
 import { UserError } from "../system/user_error.ts";
+import { counted } from "../wording.ts";
 import type { Command } from "./_command.ts";
 
 type Ask = (question: string, options?: { twice: boolean }) => string;
@@ -30,7 +31,7 @@ export const command: Command = {
     }
     const violations = records.flatMap((record) => record.violations);
     log({ type: "bypass", project: root, message: `Unblocked ${summarise(violations)}` });
-    return print(`Cleared ${counted(violations)}.`);
+    return print(`Cleared ${counted(violations.length, "violation")}.`);
   },
 };
 

@@ -1,9 +1,10 @@
 import { bold } from "@std/fmt/colors";
-import { counted, describeGateFinding } from "../enforce/violations/list_findings.ts";
+import { describeGateFinding } from "../enforce/violations/list_findings.ts";
 import { recheck } from "../enforce/violations/recheck.ts";
 import { type Standing, standingIn } from "../enforce/violations/store.ts";
 import { Session } from "../state/session.ts";
 import { UserError } from "../system/user_error.ts";
+import { counted } from "../wording.ts";
 import type { Command } from "./_command.ts";
 import { here } from "./_here.ts";
 
@@ -27,7 +28,7 @@ export const command: Command = {
       for (const { notice } of notices) if (notice) console.error(`gate: ${notice}`);
       records = standing;
       const length = entriesOf(stored).length - entriesOf(standing).length;
-      if (!flags.json) console.log(`Removed ${counted({ length }, "stale violation")}.`);
+      if (!flags.json) console.log(`Removed ${counted(length, "stale violation")}.`);
     }
     console.log(flags.json ? JSON.stringify(entriesOf(records), null, 2) : listing(records));
     return 0;

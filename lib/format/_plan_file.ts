@@ -3,7 +3,7 @@ import { MAX_FILE_BYTES } from "../limits.ts";
 import type { Config } from "../project/config.ts";
 import type { Project } from "../project/find_project.ts";
 import { ignoreRules } from "../project/ignore_rules.ts";
-import { isInside, linkStatOf, orUndefined, readBytes } from "../system/files.ts";
+import { exactText, isInside, linkStatOf, orUndefined, readBytes } from "../system/files.ts";
 import { tryGit } from "../system/git.ts";
 import { type Choice, chooseFormatter } from "./choose_formatter.ts";
 import { Surroundings } from "./_surroundings.ts";
@@ -70,8 +70,7 @@ export async function planner(project: Project, config: Config) {
 /** A file's text with its byte order mark, or undefined where writing it back would alter bytes. */
 export function readExactText(file: string): string | undefined {
   const bytes = readBytes(file, MAX_FILE_BYTES);
-  const decoder = new TextDecoder("utf-8", { ignoreBOM: true, fatal: true });
-  return bytes && orUndefined(() => decoder.decode(bytes));
+  return bytes && orUndefined(() => exactText(bytes));
 }
 
 async function excludingFile(around: Surroundings, file: string, names: string[] = []) {

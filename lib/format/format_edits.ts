@@ -1,5 +1,6 @@
 import { relative } from "@std/path";
 import type { Decision, FileEdit, HookContext } from "../types.ts";
+import { listed } from "../wording.ts";
 import { noticesFor } from "./_notices.ts";
 import { formatFiles } from "./format_files.ts";
 
@@ -18,9 +19,7 @@ export async function formatEdits(
   const outcomes = await formatFiles(context, files, { seconds: config.format.timeout, signal });
 
   const rewritten = outcomes.filter(({ status }) => status === "formatted").map(({ path }) => path);
-  const more = rewritten.length - MAX_NAMED_FILES;
-  const names = rewritten.slice(0, MAX_NAMED_FILES).join(", ") +
-    (more > 0 ? ` and ${more} more` : "");
+  const names = listed(rewritten, MAX_NAMED_FILES);
   const notices = noticesFor(context, outcomes).map((notice) => `gate: ${notice}`);
   return {
     context: names ? `gate reformatted ${names}; re-read before quoting it in an edit.` : undefined,

@@ -2,6 +2,7 @@ import { MAX_BLOCKS_PER_TURN } from "../limits.ts";
 import { readRecord, statePath, writeRecord } from "../state/records.ts";
 import type { Session } from "../state/session.ts";
 import { remove } from "../system/files.ts";
+import { counted } from "../wording.ts";
 
 interface Loop {
   blocks: number;
@@ -21,7 +22,7 @@ export function reasonToRelease(
   const last = { blocks: 0, fruitless: 0, failures, ...readRecord<Partial<Loop>>(fileOf(session)) };
   const fruitless = failures < last.failures ? 0 : last.fruitless;
   if (fruitless >= maxBlocks || last.blocks >= MAX_BLOCKS_PER_TURN) {
-    return `after ${last.blocks} ${last.blocks === 1 ? "block" : "blocks"}`;
+    return `after ${counted(last.blocks, "block")}`;
   }
   const next: Loop = { blocks: last.blocks + 1, fruitless: fruitless + 1, failures };
   if (writeRecord(fileOf(session), next) || stop.firstInTurn) return undefined;

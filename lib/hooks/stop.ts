@@ -6,6 +6,7 @@ import { log, type StopOutcome } from "../state/log.ts";
 import type { Decision, HookContext, HookEvent } from "../types.ts";
 import { describeFinding } from "../enforce/describe_findings.ts";
 import type { Judged } from "../enforce/run_gates.ts";
+import { listed } from "../wording.ts";
 import { blockReason } from "./_block_reason.ts";
 import { type Call, contextFor, untrustedNotice } from "./_context.ts";
 import { blocks, combine, noticesOf } from "./_judge.ts";
@@ -119,6 +120,5 @@ function warningsOf(findings: Judged[]): string | undefined {
 
 function summarise(findings: Judged[]): string {
   const lines = findings.map((f) => f.summary ?? describeFinding(f).split("\n")[0].slice(0, 300));
-  const more = lines.length > 5 ? [`and ${lines.length - 5} more`] : [];
-  return [...lines.slice(0, 5), ...more].join("; ");
+  return listed(lines, 5, "; ");
 }

@@ -1,15 +1,11 @@
 import { relative } from "@std/path";
 import { git, gitBytes, GitError, tryGit } from "../system/git.ts";
+import { exactText } from "../system/files.ts";
 import { gitWith, headOf, setEntries, short, stagedSince, withScratchIndex } from "./_history.ts";
 import { type PlanRun, Stopped } from "./run.ts";
 
 /** By path from the root: what the plan's end does to a file's text. */
 export type Edits = Map<string, (text: string) => string>;
-
-/** Throws for bytes that would not be written back the same. */
-export function exactText(bytes: Uint8Array): string {
-  return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-}
 
 /**
  * Commits the summary and `edits`. They are made anew to the committed text, so that nothing the

@@ -1,9 +1,9 @@
 import { basename, join, relative } from "@std/path";
 import { MAX_FILE_BYTES } from "../limits.ts";
 import { changesBetween } from "../project/tree.ts";
-import { exists, linkStatOf, orUndefined, readBytes } from "../system/files.ts";
+import { exactText, exists, linkStatOf, orUndefined, readBytes } from "../system/files.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
-import { commitMetadata, type Edits, exactText } from "./_commit_metadata.ts";
+import { commitMetadata, type Edits } from "./_commit_metadata.ts";
 import { inHistory } from "./_history.ts";
 import { type Outcome, summaryOf } from "./_summary.ts";
 import { bullets } from "./_wording.ts";

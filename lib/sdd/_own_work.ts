@@ -8,6 +8,7 @@ import { Session } from "../state/session.ts";
 import { exists, remove } from "../system/files.ts";
 import { git, gitFields } from "../system/git.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
+import { listed } from "../wording.ts";
 import {
   agentCommitsSince,
   commitsSince,
@@ -17,7 +18,6 @@ import {
   stagedSince,
 } from "./_history.ts";
 import { removeFromCommits } from "./_remove_from_commits.ts";
-import { listed } from "./_wording.ts";
 import { mustStore, type TaskProgress } from "./progress.ts";
 import type { PlanRun, Run } from "./run.ts";
 

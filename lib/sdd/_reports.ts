@@ -1,6 +1,7 @@
 import { clip } from "../enforce/describe_findings.ts";
+import { counted } from "../wording.ts";
 import { short } from "./_history.ts";
-import { bullets, counted, markdownTable, outcomeOf, paragraphs } from "./_wording.ts";
+import { bullets, markdownTable, outcomeOf, paragraphs } from "./_wording.ts";
 import type { OrderedPlan } from "./planning/order_plans.ts";
 import type { Task } from "./planning/parse_plan.ts";
 import { currentPhases, roadmapNumbers } from "./planning/phases.ts";

@@ -1,11 +1,11 @@
 import { clip } from "../enforce/describe_findings.ts";
 import { changesBetween, readTree } from "../project/tree.ts";
 import { git } from "../system/git.ts";
+import { listed } from "../wording.ts";
 import { short, stagedSince } from "./_history.ts";
 import { NEVER, protecting, readOwnWork } from "./_own_work.ts";
 import { startAgent } from "./_start_agent.ts";
 import { verdictIn } from "./_verdict.ts";
-import { listed } from "./_wording.ts";
 import type { Task } from "./planning/parse_plan.ts";
 import { listedIn } from "./planning/task_files.ts";
 import type { Round, TaskProgress, Verdict } from "./progress.ts";

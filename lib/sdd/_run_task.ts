@@ -1,13 +1,14 @@
 import { findChecks } from "../checks/find_checks.ts";
 import { clip } from "../enforce/describe_findings.ts";
 import { readTree } from "../project/tree.ts";
+import { listed } from "../wording.ts";
 import { ask } from "./_ask.ts";
 import { checkCommit } from "./_check_commit.ts";
 import { commitsSince, headOf, inHistory, isAncestor, pathsOf, short } from "./_history.ts";
 import { blockedReport, taskReport } from "./_reports.ts";
 import { MAX_REVIEW_TRIES, review } from "./_review.ts";
 import { describeRefusals } from "./_start_agent.ts";
-import { bullets, listed, outcomeOf, paragraphs } from "./_wording.ts";
+import { bullets, outcomeOf, paragraphs } from "./_wording.ts";
 import { belongsTo, ownWorkBeside, settleAfterKill, work } from "./_work.ts";
 import type { AgentResult } from "./agent.ts";
 import type { Task } from "./planning/parse_plan.ts";

@@ -1,9 +1,10 @@
 import { clip } from "../enforce/describe_findings.ts";
 import { PLAN_RUN_VARIABLE } from "../project/switches.ts";
 import { oneLine } from "../system/one_line.ts";
+import { listed } from "../wording.ts";
 import { AGENT_MARK } from "./_history.ts";
 import { VERDICT_SCHEMA } from "./_verdict.ts";
-import { elapsed, listed, tokens } from "./_wording.ts";
+import { elapsed, tokens } from "./_wording.ts";
 import type { AgentResult } from "./agent.ts";
 import type { Role } from "./planning/settings.ts";
 import type { PlanRun } from "./run.ts";

@@ -1,8 +1,9 @@
 import { stringify } from "@std/yaml";
 import { basename } from "@std/path";
 import { oneLine } from "../system/one_line.ts";
+import { counted } from "../wording.ts";
 import { short } from "./_history.ts";
-import { bullets, counted, markdownTable, paragraphs } from "./_wording.ts";
+import { bullets, markdownTable, paragraphs } from "./_wording.ts";
 import type { Task } from "./planning/parse_plan.ts";
 import type { Completion } from "./planning/updates.ts";
 import type { PlanRun } from "./run.ts";

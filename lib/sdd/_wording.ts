@@ -1,14 +1,5 @@
+import { counted, grouped } from "../wording.ts";
 import type { Verdict } from "./progress.ts";
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** The first few of many names. */
-export function listed(names: string[], most = 10): string {
-  const more = names.length > most ? ` and ${names.length - most} more` : "";
-  return names.slice(0, most).join(", ") + more;
-}
 
 export function bullets(items: string[]): string {
   return items.map((item) => `- ${item.replaceAll("\n", "\n  ")}`).join("\n");
@@ -35,7 +26,5 @@ export function elapsed(ms: number): string {
 }
 
 export function tokens(usage: { inputTokens: number; outputTokens: number }): string {
-  return `${counted(usage.inputTokens, "token")} in, ${
-    usage.outputTokens.toLocaleString("en")
-  } out`;
+  return `${counted(usage.inputTokens, "token")} in, ${grouped(usage.outputTokens)} out`;
 }

@@ -1,10 +1,10 @@
 // The steps in which an agent changes the repository: executing a task, and fixing it.
 import { relative } from "@std/path";
 import { readTree } from "../project/tree.ts";
+import { listed } from "../wording.ts";
 import { agentCommitsSince, branchOf, headOf, isAncestor, short } from "./_history.ts";
 import { NEVER, type OwnWork, protecting, readOwnWork } from "./_own_work.ts";
 import { describeRefusals, startAgent } from "./_start_agent.ts";
-import { listed } from "./_wording.ts";
 import type { AgentResult } from "./agent.ts";
 import type { Task } from "./planning/parse_plan.ts";
 import { listedIn } from "./planning/task_files.ts";

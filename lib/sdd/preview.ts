@@ -1,12 +1,13 @@
 import { UserError } from "../system/user_error.ts";
 import { executionPlan, nextStep } from "./_reports.ts";
-import { listed, paragraphs } from "./_wording.ts";
+import { paragraphs } from "./_wording.ts";
 import { plansToRun } from "./open_phase.ts";
 import { loadPlan } from "./planning/phases.ts";
 import { readOwnWork } from "./_own_work.ts";
 import { newProgress, readProgress } from "./progress.ts";
 import { executorPrompt, type PromptContext } from "./prompts.ts";
 import type { Project } from "../project/find_project.ts";
+import { listed } from "../wording.ts";
 import type { Place } from "./run.ts";
 
 /** What a run would do. */

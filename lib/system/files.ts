@@ -30,6 +30,11 @@ export function readText(path: string, maxBytes?: number): string | undefined {
   return bytes && new TextDecoder().decode(bytes);
 }
 
+/** Text that encodes back to the same bytes, byte order mark included. Throws if it is not UTF-8. */
+export function exactText(bytes: Uint8Array): string {
+  return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+}
+
 /** The entries of a folder in name order; none when it is absent. */
 export function listFolder(path: string): Deno.DirEntry[] {
   const entries = orUndefined(() => [...Deno.readDirSync(path)]) ?? [];

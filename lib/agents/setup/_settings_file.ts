@@ -1,6 +1,6 @@
 import { type Node, parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import { MAX_FILE_BYTES } from "../../limits.ts";
-import { linkStatOf, orUndefined, statOf } from "../../system/files.ts";
+import { exactText, linkStatOf, orUndefined, statOf } from "../../system/files.ts";
 import { messageOf, UserError } from "../../system/user_error.ts";
 import type { Setup } from "../_agent.ts";
 import { type Fields, fieldsOf } from "../_fields.ts";
@@ -14,8 +14,7 @@ export function readSettingsText(path: string): string | undefined {
   if (!stat.isFile) throw new UserError("it is not a regular file");
   if (stat.size > MAX_FILE_BYTES) throw new UserError(`it is over ${MAX_FILE_BYTES / 2 ** 20} MB`);
   try {
-    const bytes = Deno.readFileSync(path);
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    return exactText(Deno.readFileSync(path));
   } catch (error) {
     throw new UserError(error instanceof TypeError ? "it is not UTF-8" : messageOf(error));
   }

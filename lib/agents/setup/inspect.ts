@@ -3,6 +3,7 @@ import { exists, listFolder, readText, realPath } from "../../system/files.ts";
 import { messageOf } from "../../system/user_error.ts";
 import type { RegistrableAgent } from "../_agent.ts";
 import { lastCalled } from "../_last_called.ts";
+import { counted } from "../../wording.ts";
 import { allHooks, type FoundHook, gateHooks, sameEntry, wantedEntries } from "./_entries.ts";
 import { ownProgram, programIn } from "./_hook_command.ts";
 import { readSettings, reasonsToDrop } from "./_read_settings.ts";
@@ -56,7 +57,7 @@ export function describeLastCall({ id }: RegistrableAgent): string {
   const seconds = (Date.now() - time) / 1000;
   const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? [];
   const count = size && Math.floor(seconds / size);
-  return `last called ${count ? `${count} ${unit}${count > 1 ? "s" : ""} ago` : "just now"}`;
+  return `last called ${count ? `${counted(count, unit)} ago` : "just now"}`;
 }
 
 /** PAW's own hooks run the project's gates too. */

@@ -1,5 +1,5 @@
 import { dirname, join, relative, resolve } from "@std/path";
-import { isInside, orUndefined, realPath, remove } from "../../system/files.ts";
+import { exactText, isInside, orUndefined, realPath, remove } from "../../system/files.ts";
 import { relocate } from "./_relocate.ts";
 
 const MAX_COPIED_BYTES = 2 ** 30;
@@ -36,8 +36,7 @@ export class Mirror {
   }
 
   write(path: string, bytes: Uint8Array, mode: number): void {
-    const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-    const text = MAY_NAME_ROOT.test(path) && orUndefined(() => decoder.decode(bytes));
+    const text = MAY_NAME_ROOT.test(path) && orUndefined(() => exactText(bytes));
     const content = text
       ? new TextEncoder().encode(relocate(text, this.original, this.root))
       : bytes;

@@ -3,10 +3,11 @@ import { toolsInTurn } from "../../state/journal.ts";
 import { isInside, realPath } from "../../system/files.ts";
 import type { Finding, HookContext } from "../../types.ts";
 import { reportFaults } from "../faults.ts";
+import { counted } from "../../wording.ts";
 import { isNeededBy } from "./_is_needed_by.ts";
 import type { ChangedFile } from "./_starting_points.ts";
 import { type Examination, examine } from "./examine.ts";
-import { counted, listFindings, summarise } from "./list_findings.ts";
+import { listFindings, summarise } from "./list_findings.ts";
 import { recheck } from "./recheck.ts";
 import { standingFor } from "./store.ts";
 
@@ -59,8 +60,10 @@ function report({ raised, repeated, old, warnings }: Examination): Finding[] {
   const warning = all.every(({ indirect }) => indirect);
   if (all.length) {
     const lines = [
-      raised.length && `This change brought in ${counted(raised)}:\n${listFindings(raised)}`,
-      repeated.length && `Still standing, as listed before: ${counted(repeated)}.`,
+      raised.length &&
+      `This change brought in ${counted(raised.length, "violation")}:\n${listFindings(raised)}`,
+      repeated.length &&
+      `Still standing, as listed before: ${counted(repeated.length, "violation")}.`,
       warning
         ? "Fix that before you finish."
         : "Fix that first: other changes are denied until then.",
@@ -69,7 +72,7 @@ function report({ raised, repeated, old, warnings }: Examination): Finding[] {
   }
   const tell = (heading: string, list: typeof old) =>
     list.length && findings.push({ message: `${heading}\n${listFindings(list)}`, warning: true });
-  tell(`${counted(warnings, "warning")}, not blocking:`, warnings);
-  tell(`${counted(old, "finding")} from before your change, not blocking:`, old);
+  tell(`${counted(warnings.length, "warning")}, not blocking:`, warnings);
+  tell(`${counted(old.length, "finding")} from before your change, not blocking:`, old);
   return findings;
 }

@@ -4,15 +4,10 @@ import type { Finding, HookContext, StopContext } from "../../types.ts";
 import { gatedPaths } from "../gates/unignored.ts";
 import { hasGates } from "../locations.ts";
 import { reportFaults } from "../faults.ts";
+import { counted } from "../../wording.ts";
 import { changedFiles } from "./_changed_files.ts";
 import { examine } from "./examine.ts";
-import {
-  counted,
-  describeGateFinding,
-  listFindings,
-  summarise,
-  violationsOf,
-} from "./list_findings.ts";
+import { describeGateFinding, listFindings, summarise, violationsOf } from "./list_findings.ts";
 import { recheck } from "./recheck.ts";
 import { standingFor, updateStanding, type Violation } from "./store.ts";
 
@@ -82,7 +77,9 @@ export async function atSessionEnd(context: HookContext<"session-end">): Promise
 
 function demand(violations: Violation[]): Finding {
   return {
-    message: `Fix ${counted(violations)} before you finish:\n${listFindings(violations)}`,
+    message: `Fix ${counted(violations.length, "violation")} before you finish:\n${
+      listFindings(violations)
+    }`,
     summary: summarise(violations),
     count: violations.length,
   };

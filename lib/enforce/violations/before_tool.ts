@@ -5,8 +5,9 @@ import { exists, isInside, realPath } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
 import type { Finding, GateContext, HookEvent } from "../../types.ts";
 import { exemptPaths } from "../drop_ignored.ts";
+import { counted } from "../../wording.ts";
 import { isNeededBy } from "./_is_needed_by.ts";
-import { counted, listFindings, summarise, violationsOf } from "./list_findings.ts";
+import { listFindings, summarise, violationsOf } from "./list_findings.ts";
 import { type Standing, standingFor, type Violation } from "./store.ts";
 
 type Context = GateContext<"before-tool", { maxDenials: number }>;
@@ -28,12 +29,13 @@ export async function beforeTool(context: Context): Promise<Finding[]> {
   const denials = denialsOf(context, violations);
   // A run of denials that cannot be counted would have no end.
   if (appendRecord(denials.path, {}) && denials.length < options.maxDenials) {
-    const message = `${event.tool.name} is denied until you fix ${counted(violations)}:\n` +
+    const message =
+      `${event.tool.name} is denied until you fix ${counted(violations.length, "violation")}:\n` +
       `${listFindings(violations)}\nYou can read, and edit or restore the files named here. ` +
       "If you cannot fix that, stop and tell the person.";
     return [{ message, summary: summarise(violations) }, ...notices];
   }
-  const notice = `the agent may use its tools again after ${counted(denials, "denial")}, ` +
+  const notice = `the agent may use its tools again after ${counted(denials.length, "denial")}, ` +
     `but has not fixed ${summarise(violations)}. To clear that, run gate unblock in ${
       standing[0].root
     }`;

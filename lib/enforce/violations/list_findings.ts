@@ -2,6 +2,7 @@ import { join } from "@std/path";
 import { MAX_MESSAGE_CHARS } from "../../limits.ts";
 import { describeFinding, describeFindings } from "../describe_findings.ts";
 import type { GateFinding } from "../gates/read_result.ts";
+import { counted, listed } from "../../wording.ts";
 import type { Standing, Violation } from "./store.ts";
 
 /** Leaves room for the words around a list, and for a second list. */
@@ -18,13 +19,8 @@ export function describeGateFinding(finding: GateFinding): string {
 
 /** One line, for the log and the person. */
 export function summarise(findings: GateFinding[]): string {
-  const places = findings.slice(0, 3).map((found) => describeGateFinding({ ...found, fix: "" }));
-  const more = findings.length > 3 ? ` and ${findings.length - 3} more` : "";
-  return `${counted(findings)}: ${places.join("; ")}${more}`;
-}
-
-export function counted({ length }: { length: number }, noun = "violation"): string {
-  return `${length} ${noun}${length === 1 ? "" : "s"}`;
+  const places = findings.map((found) => describeGateFinding({ ...found, fix: "" }));
+  return `${counted(findings.length, "violation")}: ${listed(places, 3, "; ")}`;
 }
 
 /** The records' violations, with absolute paths for those outside the project at `root`. */

@@ -1,7 +1,7 @@
 import { PROJECT_CONFIG } from "../../project/config.ts";
 import type { Finding, GateContext } from "../../types.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
-import { listed } from "./_listed.ts";
+import { listed } from "../../wording.ts";
 import { type Protection, type UnsafePush, unsafePushes } from "./_unsafe_pushes.ts";
 
 export type { Protection };
@@ -56,7 +56,7 @@ function plainForce(updates: UnsafePush[]): Finding {
 function targets(updates: UnsafePush[]): string {
   const names = [...new Set(updates.map(({ branch, ref }) => branch ?? ref))];
   const kind = updates[0].branch === undefined ? "" : names.length > 1 ? "branches " : "branch ";
-  return names.includes(UNKNOWN) ? "a branch" : kind + listed(names).replaceAll(UNKNOWN, "…");
+  return names.includes(UNKNOWN) ? "a branch" : kind + listed(names, 5).replaceAll(UNKNOWN, "…");
 }
 
 /** A URL can hold a password, and messages are logged. */

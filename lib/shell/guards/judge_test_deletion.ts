@@ -2,8 +2,8 @@ import { relative } from "@std/path";
 import { findProject } from "../../project/find_project.ts";
 import { realPath } from "../../system/files.ts";
 import type { Finding, HookContext } from "../../types.ts";
+import { listed } from "../../wording.ts";
 import { effectsOf } from "./_effects_of.ts";
-import { listed } from "./_listed.ts";
 import { type Fate, lostTests } from "./_lost_tests.ts";
 import { TestFinder } from "./_test_finder.ts";
 
