@@ -1,4 +1,4 @@
-import { appendRecord, readRecords } from "../state/records.ts";
+import { appendRecord, decodeRecord, recordLines } from "../state/records.ts";
 import type { Session } from "../state/session.ts";
 import { statOf } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
@@ -25,7 +25,8 @@ export function isRepeat(session: Session, event: HookEvent, stamp: unknown, rou
   const start = Math.max(0, (statOf(file)?.size ?? 0) - RECENT_BYTES);
   // Appends are ordered, so hooks that run in parallel agree on which of them came first.
   if (!appendRecord(file, { key, route, pid: Deno.pid })) return false;
-  const arrivals = readRecords<Arrival>(file, start).filter((arrival) => arrival.key === key);
+  const arrivals = recordLines(file, start).filter((line) => line.includes(key))
+    .flatMap((line) => decodeRecord<Arrival>(line) ?? []);
   const own = arrivals.findLastIndex(({ pid }) => pid === Deno.pid);
   const routes = new Set<string>();
   for (const arrival of arrivals.slice(0, own + 1)) {

@@ -1,4 +1,5 @@
-import widthOf from "string-width";
+import { stripAnsiCode } from "@std/fmt/colors";
+import { eastAsianWidth } from "get-east-asian-width";
 
 export interface TableOptions {
   indent?: string;
@@ -17,4 +18,9 @@ export function table(rows: string[][], { indent = "  ", alignRight }: TableOpti
     return alignRight?.includes(column) ? gap + cell : cell + gap;
   };
   return rows.map((row) => (indent + row.map(pad).join("  ")).trimEnd()).join("\n");
+}
+
+function widthOf(cell: string): number {
+  const letters = [...stripAnsiCode(cell).normalize()];
+  return letters.reduce((width, letter) => width + eastAsianWidth(letter.codePointAt(0)!), 0);
 }

@@ -1,5 +1,5 @@
 import { listFolder } from "../system/files.ts";
-import { appendRecord, readRecords, statePath } from "./records.ts";
+import { appendRecord, decodeRecord, recordLines, statePath } from "./records.ts";
 
 export type CheckStatus = "passed" | "failed" | "timed out" | "could not run" | "skipped";
 
@@ -37,6 +37,9 @@ export function log(entry: LogEntry): void {
 /** The log, newest entry first. Each day is a file, read only when the caller gets that far. */
 export function* readLog(): Generator<LoggedEntry> {
   for (const { name } of listFolder(statePath("log")).reverse()) {
-    yield* readRecords<LoggedEntry>(statePath("log", name)).reverse();
+    for (const line of recordLines(statePath("log", name)).reverse()) {
+      const entry = decodeRecord<LoggedEntry>(line);
+      if (entry) yield entry;
+    }
   }
 }

@@ -48,14 +48,18 @@ export function appendRecord(path: string, record: object): boolean {
 
 /** The appended records from the byte at `offset` on, with `damaged` for each unreadable one. */
 export function readRecords<T extends object>(path: string, offset = 0, damaged?: T): T[] {
+  return recordLines(path, offset).flatMap((line) => decodeRecord<T>(line) ?? damaged ?? []);
+}
+
+/** The same, still encoded, for a caller that needs only a few of them. */
+export function recordLines(path: string, offset = 0): string[] {
   const length = (statOf(path)?.size ?? 0) - offset;
   const file = length > 0 && orUndefined(() => Deno.openSync(path));
   if (!file) return [];
   const bytes = new Uint8Array(length);
   orUndefined(() => (file.seekSync(offset, Deno.SeekMode.Start), file.readSync(bytes)));
   file.close();
-  const lines = new TextDecoder().decode(bytes).split("\n").filter(Boolean);
-  return lines.flatMap((line) => decodeRecord<T>(line) ?? damaged ?? []);
+  return new TextDecoder().decode(bytes).split("\n").filter(Boolean);
 }
 
 /** True for exactly one caller, however many race for `path`; and when nothing can be stored. */

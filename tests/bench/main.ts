@@ -5,8 +5,9 @@ import { GATE, ROOT } from "../support/tools.ts";
 import { buildEmptyBinary } from "./fixtures.ts";
 import { checkedStop, format, guard, idleStop, workspaceStop } from "./peers.ts";
 import { memory, telemetry } from "./stores.ts";
+import * as wide from "./wide.ts";
 
-const CASES = { guard, format, idleStop, checkedStop, workspaceStop, telemetry, memory };
+const CASES = { guard, format, idleStop, checkedStop, workspaceStop, telemetry, memory, ...wide };
 
 const unknown = Deno.args.find((name) => !Object.hasOwn(CASES, name));
 if (unknown) {
