@@ -63,7 +63,8 @@ find_deno() {
   fi
   say "Fetching Deno $DENO_VERSION for the build"
   if has npm; then
-    npm install --silent --no-save --prefix "$work/deno" "deno@$DENO_VERSION" >&2 ||
+    npm install --loglevel=error --no-save --no-audit --no-fund --no-update-notifier \
+      --prefix "$work/deno" "deno@$DENO_VERSION" >/dev/null ||
       fail "npm cannot install deno@$DENO_VERSION"
     deno=$work/deno/node_modules/.bin/deno
   else
@@ -76,11 +77,18 @@ find_deno() {
   fi
 }
 
+# A company proxy's certificate is among the system's, which Node and Deno ignore by default.
+use_system_certificates() {
+  export DENO_TLS_CA_STORE="${DENO_TLS_CA_STORE:-system,mozilla}"
+  for bundle in /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/certs/ca-bundle.crt; do
+    if [ -r "$bundle" ]; then export NODE_EXTRA_CA_CERTS="${NODE_EXTRA_CA_CERTS:-$bundle}"; fi
+  done
+}
+
 from_source() {
+  use_system_certificates
   find_deno
   say "Building gate"
-  # The system's certificates are needed behind a company proxy.
-  export DENO_TLS_CA_STORE="${DENO_TLS_CA_STORE:-system,mozilla}"
   (cd "$1" && "$deno" task --quiet compile) || fail "the build failed. Nothing was installed."
   binary=$1/dist/gate
 }
@@ -95,8 +103,18 @@ put_in_place() {
   say "Installed $("$bin/gate" --version) as $bin/gate"
 }
 
+usage() {
+  echo "Usage: sh install.sh [--agent NAMES]
+
+Puts gate in $bin, and runs gate install to register it with your agents.
+The binary comes from GATE_RELEASE_URL, or is built from GATE_REPO or from this checkout."
+}
+
 main() {
   bin=${HOME:?}/.local/bin
+  case " $* " in
+    *" -h "* | *" --help "* | *" --dry-run "*) usage && return ;;
+  esac
   staged=$bin/.gate-$$
   work=$(mktemp -d "${TMPDIR:-/tmp}/gate-install.XXXXXX")
   trap 'rm -rf "$work" "$staged"' EXIT

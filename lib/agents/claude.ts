@@ -25,6 +25,9 @@ nothing was bypassed, and that \`gate doctor\` says why.
 
 const SWITCH_VARIABLE =
   /^(GATE_.*|ANVIL_(REQUIRE_VERIFICATION|FORCE_EXIT)|CLAUDE_CODE_(SIMPLE|STOP_HOOK_BLOCK_CAP))$/;
+/** Values that leave gate on, and let it reach its own cap before the client's. */
+const HARMLESS_SWITCH =
+  /^\w+_(REQUIRE_VERIFICATION=(true|1|yes|on|)|FORCE_EXIT=(false|0|no|off|)|CAP=(0|[89]|[1-9]\d+))$/i;
 
 /** The commonest of the keys that the client validates. */
 const KEY_TYPES = {
@@ -131,7 +134,10 @@ function read(call: Call): Facts | undefined {
 }
 
 function switchesIn(env: unknown): string[] {
-  return Object.entries(fieldsOf(env)).filter(([name]) => SWITCH_VARIABLE.test(name))
+  return Object.entries(fieldsOf(env))
+    .filter(([name, value]) =>
+      SWITCH_VARIABLE.test(name) && !HARMLESS_SWITCH.test(`${name}=${value}`)
+    )
     .map(([name, value]) => `"${name}": ${JSON.stringify(value)}`);
 }
 

@@ -1,6 +1,6 @@
 import { parseArgs } from "@std/cli";
 import { setColorEnabled } from "@std/fmt/colors";
-import { closestString } from "@std/text";
+import { closestString, levenshteinDistance } from "@std/text";
 import { UserError } from "../system/user_error.ts";
 import { VERSION } from "../version.ts";
 import type { Command, Commands, Flags } from "./_command.ts";
@@ -8,16 +8,18 @@ import type { Command, Commands, Flags } from "./_command.ts";
 /** Runs the command that `args` name, and returns its exit code. */
 export async function dispatch(args: string[], commands: Commands): Promise<number> {
   setColorEnabled(Deno.stdout.isTerminal() && !Deno.noColor);
-  if (["--version", "-V"].includes(args[0])) return print(`gate ${VERSION}`);
+  if (["version", "--version", "-V", "-v"].includes(args[0])) return print(`gate ${VERSION}`);
   if (args[0] === "help" && args[1]) return await dispatch([args[1], "--help"], commands);
   if (["help", "--help", "-h"].includes(args[0])) {
     return print(await (await import("./_help.ts")).overview(commands));
   }
 
-  const [name, ...rest] = !args.length || args[0].startsWith("-") ? ["check", ...args] : args;
+  // Switches may come first, as in `gate --dry-run install`.
+  const at = args.findIndex((argument) => !argument.startsWith("-"));
+  const [name, rest] = at < 0 ? ["check", args] : [args[at], args.toSpliced(at, 1)];
   if (!Object.hasOwn(commands, name)) {
-    const nearest = closestString(name || " ", Object.keys(commands));
-    throw new UserError(`Unknown command "${name}". Did you mean "${nearest}"? See gate --help.`);
+    const nearest = suggestion(name, Object.keys(commands));
+    throw new UserError(`Unknown command "${name}".${nearest} See gate --help.`);
   }
   const { command } = await commands[name]();
   const { words, flags } = parse(name, command, rest);
@@ -32,19 +34,30 @@ function parse(name: string, command: Command, args: string[]) {
   const known = Object.entries(command.flags ?? {});
   const named = (withValue: boolean) =>
     known.filter(([, { value }]) => !!value === withValue).map(([flag]) => flag);
+  const refuse = (what: string) => new UserError(`${what} See gate ${name} --help.`);
   const { _: words, ...given } = parseArgs(args, {
     boolean: ["help", ...named(false)],
     string: ["_", ...named(true)],
     alias: { h: "help" },
     unknown(argument, key) {
       if (key === undefined) return true;
-      throw new UserError(`Unknown flag "${argument}". See gate ${name} --help.`);
+      const flags = [...known.map(([flag]) => `--${flag}`), "--help"];
+      throw refuse(`Unknown flag "${argument}".${suggestion(`--${key}`, flags)}`);
     },
   });
-  const empty = named(true).find((flag) => given[flag] === "");
-  if (empty) throw new UserError(`--${empty} needs a value. See gate ${name} --help.`);
+  for (const flag of named(true)) {
+    if (given[flag] === "") throw refuse(`--${flag} needs a value.`);
+    const own = args.slice(0, [...args, "--"].indexOf("--"));
+    const uses = own.filter((argument) => argument.split("=")[0] === `--${flag}`);
+    if (uses.length > 1) throw refuse(`--${flag} can be given only once.`);
+  }
   const flags = Object.fromEntries(Object.entries(given).filter(([, value]) => value)) as Flags;
   return { words, flags };
+}
+
+function suggestion(word: string, known: string[]): string {
+  const nearest = closestString(word || " ", known);
+  return levenshteinDistance(word, nearest) <= 2 ? ` Did you mean "${nearest}"?` : "";
 }
 
 function print(text: string): number {

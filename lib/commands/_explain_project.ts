@@ -8,14 +8,15 @@ import { selectChecks } from "../checks/select_checks.ts";
 import { explainProjectCode } from "../enforce/explain_enforcement.ts";
 import { settingOf } from "../enforce/run_gates.ts";
 import { explainFormatters } from "../format/explain_formatters.ts";
+import { MAX_CONFIG_BYTES } from "../limits.ts";
 import type { Config } from "../project/config.ts";
 import type { Project } from "../project/find_project.ts";
 import { IGNORE_FILES } from "../project/ignore_rules.ts";
 import { readTree, uncommittedChanges } from "../project/tree.ts";
-import { exists } from "../system/files.ts";
+import { readText } from "../system/files.ts";
 import { disarmGit } from "../system/git.ts";
 import type { Check } from "../types.ts";
-import { counted } from "../wording.ts";
+import { counted, listed } from "../wording.ts";
 import { table } from "./_table.ts";
 
 /** What would run here and why. It runs none of the project's code and writes nothing. */
@@ -39,7 +40,7 @@ export async function explainProject(project: Project, config: Config, { json = 
     "Formatters": await explainFormatters(project, config),
     "Gates": await gateRows(config),
     "The project's own gates, plugins and scripts": explainProjectCode(project, config),
-    "Ignore rules": IGNORE_FILES.filter((name) => exists(join(project.root, name))).map((n) => [n]),
+    "Ignore rules": ignoreRows(project),
     "Agents": (await agentStatuses(project.root)).map(({ title, status }) => [title, status]),
   };
   if (json) return JSON.stringify(sections, null, 2);
@@ -71,6 +72,13 @@ async function forUncommittedChanges(project: Project, checks: Check[]) {
   ];
   const files = counted(changes.length, "uncommitted file");
   return { [`At a stop, for the ${files}`]: lines.map((line) => [line]) };
+}
+
+function ignoreRows({ root }: Project): string[][] {
+  return IGNORE_FILES.flatMap((name) => {
+    const text = readText(join(root, name), MAX_CONFIG_BYTES);
+    return text === undefined ? [] : [[name, listed(text.match(/^[^#\s].*/gm) ?? [])]];
+  });
 }
 
 async function gateRows(config: Config): Promise<string[][]> {

@@ -32,7 +32,11 @@ export function helpFor(name: string, { usage, summary, details, flags = {} }: C
   return [
     `${bold("Usage:")} gate ${name} ${usage ?? ""}`.trimEnd(),
     `${summary}.`,
-    details,
+    details && wrapped(details),
     rows.length && `${bold("Flags")}\n${table(rows)}`,
   ].filter(Boolean).join("\n\n");
+}
+
+function wrapped(text: string): string {
+  return text.replace(/^.{101,}$/gm, (line) => line.replace(/(.{1,80})(?: |$)/g, "$1\n").trimEnd());
 }

@@ -9,7 +9,7 @@ import { readTree } from "../project/tree.ts";
 import type { CheckResult } from "../types.ts";
 import { type Command, DRY_RUN } from "./_command.ts";
 import { here } from "./_here.ts";
-import { showProgress } from "./_progress.ts";
+import { seconds, showProgress } from "./_progress.ts";
 
 const MAX_DIGEST_CHARS = 8000;
 
@@ -67,7 +67,7 @@ function printReport(results: CheckResult[], root: string, ms: number): void {
   }
   const counts = [...Map.groupBy(results, ({ status }) => status)]
     .map(([status, group]) => `${group.length} ${status}`);
-  console.log(`\n${counts.join(", ")} in ${(ms / 1000).toFixed(1)} s`);
+  console.log(`\n${counts.join(", ")} in ${seconds(ms)}`);
 }
 
 function asJson(results: CheckResult[], root: string, code: number) {

@@ -12,13 +12,13 @@ export function completionsOf(commands: Commands): Command {
   return {
     usage: "bash|zsh|fish",
     summary: "Print shell completions",
-    details: 'In ~/.bashrc:  eval "$(gate completions bash)"\n' +
-      'In ~/.zshrc, after compinit:  eval "$(gate completions zsh)"\n' +
-      "For fish:  gate completions fish > ~/.config/fish/completions/gate.fish",
+    details: 'In ~/.bashrc:                   eval "$(gate completions bash)"\n' +
+      'In ~/.zshrc, after compinit:    eval "$(gate completions zsh)"\n' +
+      "In ~/.config/fish/config.fish:  gate completions fish | source",
     subcommands: Object.keys(SCRIPTS),
     async run([shell = ""]) {
       if (!Object.hasOwn(SCRIPTS, shell)) {
-        throw new UserError(`Cannot complete for "${shell}": expected bash, zsh or fish`);
+        throw new UserError("Name a shell: gate completions bash, zsh or fish");
       }
       console.log(SCRIPTS[shell](await publicCommands(commands)).join("\n"));
       return 0;
@@ -65,13 +65,23 @@ function zsh(listing: Listing): string[] {
 }
 
 function fish(listing: Listing): string[] {
-  const described = (text: string) => `-d ${shellQuote(text)}`;
-  return listing.flatMap(([name, { summary, subcommands, flags = {} }]) => {
-    const within = `complete -c gate -n '__fish_seen_subcommand_from ${name}'`;
-    return [
-      `complete -c gate -f -n __fish_use_subcommand -a ${name} ${described(summary)}`,
-      ...subcommands ? [`${within} -f -a '${subcommands.join(" ")}'`] : [],
-      ...Object.entries(flags).map(([flag, { help }]) => `${within} -l ${flag} ${described(help)}`),
-    ];
-  });
+  const when = (condition: string, help?: string) =>
+    `complete -c gate -n '${condition}'${help ? ` -d ${shellQuote(help)}` : ""}`;
+  const flagsOf = (condition: string, { flags = {} }: Command) =>
+    Object.entries(flags).map(([flag, { help }]) => `${when(condition, help)} -l ${flag}`);
+  return [
+    "complete -c gate -l help",
+    `${when("__fish_use_subcommand")} -l version`,
+    ...flagsOf("__fish_use_subcommand", listing[0][1]),
+    ...listing.flatMap(([name, command]) => {
+      const within = `__fish_seen_subcommand_from ${name}`;
+      const words = command.subcommands?.join(" ");
+      const first = `${within}; and not __fish_seen_subcommand_from ${words}`;
+      return [
+        `${when("__fish_use_subcommand", command.summary)} -f -a ${name}`,
+        ...words ? [`${when(first)} -f -a '${words}'`] : [],
+        ...flagsOf(within, command),
+      ];
+    }),
+  ];
 }

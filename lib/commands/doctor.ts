@@ -9,6 +9,7 @@ import { exitForced, verificationSwitchedOff } from "../project/switches.ts";
 import { statePath, writeRecord } from "../state/records.ts";
 import { remove } from "../system/files.ts";
 import { which } from "../system/which.ts";
+import { counted } from "../wording.ts";
 import { AGENT_FLAG, agentsIn } from "./_agent_flags.ts";
 import type { Command } from "./_command.ts";
 
@@ -47,7 +48,7 @@ export const command: Command = {
 
     for (const section of sections) print(section);
     const count = sections.flatMap(({ problems }) => problems).length;
-    console.log(count ? `${count} ${count > 1 ? "problems" : "problem"} found.` : "All is well.");
+    console.log(count ? `${counted(count, "problem")} found.` : "All is well.");
     return count ? 1 : 0;
   },
 };

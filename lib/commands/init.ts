@@ -49,7 +49,7 @@ function configText(checks: Check[], gates: Gate[]): string {
     .map(({ name, run }) => `    ${JSON.stringify(name)}: ${JSON.stringify(run)}`);
   const others = checks.filter((check) => !isAlone(check))
     .map((check) => `    // Detected: ${labelOf(check)}: ${check.run}`.replace(/[\r\n]/g, " "));
-  const optional = gates.filter(({ optIn }) => optIn).map(({ id }) => `    "${id}": false`);
+  const optional = gates.filter(({ optIn }) => optIn).map(({ id }) => `    // "${id}": true,`);
   return [
     "{",
     `  "$schema": "./${SCHEMA_FILE}",`,
@@ -60,7 +60,8 @@ function configText(checks: Check[], gates: Gate[]): string {
     "  },",
     '  // true, false, "warning" or "critical". gate gates lists them all.',
     '  "gates": {',
-    optional.join(",\n"),
+    // As comments: `false` would override what the person's own config switches on.
+    ...optional,
     "  }",
     "}\n",
   ].filter(Boolean).join("\n");

@@ -1,5 +1,7 @@
 import { join } from "@std/path";
-import { exists } from "../system/files.ts";
+import { levenshteinDistance } from "@std/text";
+import { MAX_FILE_BYTES } from "../limits.ts";
+import { listFolder, readText } from "../system/files.ts";
 import { messageOf } from "../system/user_error.ts";
 import type { GateOptions, Severity } from "../types.ts";
 import { type ParsedConfig, readConfigFile, unknownName } from "./_read_config_file.ts";
@@ -17,7 +19,9 @@ export function applyConfigFile(
 ): void {
   try {
     const parsed = readConfigFile(file, gates);
-    if (project) checkProjectRules(parsed, gates, project);
+    const personal = project && USER_ONLY_KEYS.find((key) => key in parsed.settings);
+    if (personal) throw parsed.mistake([personal], "can be set only in the user's own config");
+    checkGateNames(parsed, gates.map(({ id }) => id), project);
     merge(config, parsed.settings);
     config.sources.push(file);
   } catch (error) {
@@ -26,22 +30,27 @@ export function applyConfigFile(
   }
 }
 
-function checkProjectRules(
-  { settings, mistake }: ParsedConfig,
-  gates: readonly ConfigurableGate[],
-  { root }: Project,
-): void {
-  const personal = USER_ONLY_KEYS.find((key) => key in settings);
-  if (personal) throw mistake([personal], "can be set only in the user's own config");
-  const ids = gates.map(({ id }) => id);
+function checkGateNames({ settings, mistake }: ParsedConfig, ids: string[], project?: Project) {
   for (const name of Object.keys(settings.hooks?.builtin ?? {})) {
     if (ids.includes(gateIdOf(name))) continue;
     throw mistake(["hooks", "builtin", name], unknownName("gate", name, ids));
   }
-  // The ids of a project's own gates are known only by running them.
-  if ([".gate/gates", ".paw/gates"].some((folder) => exists(join(root, folder)))) return;
-  const unknown = Object.keys(settings.gates ?? {}).find((id) => !ids.includes(id));
-  if (unknown) throw mistake(["gates", unknown], unknownName("gate", unknown, ids));
+  for (const name of Object.keys(settings.gates ?? {})) {
+    if (ids.includes(name) || mayBeOwnGate(name, ids, project)) continue;
+    throw mistake(["gates", name], unknownName("gate", name, ids));
+  }
+}
+
+/** The ids of a project's own gates are known only by running them. */
+function mayBeOwnGate(name: string, ids: string[], project?: Project): boolean {
+  const misspelt = ids.some((id) => levenshteinDistance(id, name) <= 2);
+  if (!project) return !misspelt;
+  return [".gate/gates", ".paw/gates"].map((folder) => join(project.root, folder)).some((folder) =>
+    listFolder(folder).some((file) =>
+      !misspelt ||
+      `${file.name} ${readText(join(folder, file.name), MAX_FILE_BYTES)}`.includes(name)
+    )
+  );
 }
 
 function merge(config: Config, file: ConfigFile): void {

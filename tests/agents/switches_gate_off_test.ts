@@ -51,6 +51,10 @@ Deno.test("a new switch in any settings file counts, and other edits do not", ()
     [false, local, { disableAllHooks: true }, { disableAllHooks: true, model: "x" }],
     [false, local, { disableAllHooks: true }, null],
     [false, local, {}, "{"],
+    [false, local, {}, { env: { ANVIL_REQUIRE_VERIFICATION: "true", GATE_FORCE_EXIT: "0" } }],
+    [false, local, {}, { env: { CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: 20 } }],
+    [true, local, {}, { env: { CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: "1" } }],
+    [true, local, {}, { env: { GATE_HOME: "/a_CAP=0" } }],
   ];
   for (const [expected, ...change] of cases) {
     assertEquals(switchesOff(...change), expected, JSON.stringify(change));

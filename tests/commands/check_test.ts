@@ -34,7 +34,9 @@ Deno.test("bare gate shows each check, the failure and a summary", async () => {
 Deno.test("--dry-run explains a project and a hook without running anything", async () => {
   await using box = await sandbox({ ...nodeProject(), ".gateignore": "dist\n" });
   const { stdout } = await box.gate(["--dry-run"]);
-  for (const part of [box.root, "npm test", "package.json", "protected-push", ".gateignore"]) {
+  for (
+    const part of [box.root, "npm test", "package.json", "protected-push", ".gateignore  dist"]
+  ) {
     assertStringIncludes(stdout, part);
   }
   const explain = async (event, fields) =>
@@ -65,11 +67,27 @@ Deno.test("init writes the detected config with its schema, and keeps an existin
   assertEquals(box.read(".gate/config.jsonc"), "// Mine\n{}\n");
 });
 
+Deno.test("init leaves on a gate that the user's own config switches on", async () => {
+  await using box = await sandbox({
+    "../home/.config/gate/config.jsonc": { gates: { "require-commit": true } },
+  });
+  await box.gate(["init"]);
+  assertMatch((await box.gate(["--dry-run"])).stdout, /require-commit +critical/);
+});
+
+Deno.test("a switch may come before the command", async () => {
+  await using box = await sandbox();
+  assertStringIncludes((await box.gate(["--dry-run", "install"])).stdout, "would register");
+  assertEquals(await box.sh("ls -A ~"), ".gitconfig");
+});
+
 Deno.test("bad usage is one line that names the cause", async () => {
   await using box = await sandbox();
   const cases = {
     "docter": 'Unknown command "docter". Did you mean "doctor"?',
-    "--jsno": 'Unknown flag "--jsno"',
+    "--jsno": 'Unknown flag "--jsno". Did you mean "--json"?',
+    "nope": 'Unknown command "nope". See',
+    "install --agent claude --agent=codex": "--agent can be given only once",
     "log --limit many": 'Cannot show "many" entries',
     "log --limit": "--limit needs a value",
     "status now": 'takes no argument, but got "now"',

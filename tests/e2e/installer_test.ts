@@ -142,6 +142,14 @@ Deno.test("a piped script with no source says what it needs", async () => {
   assert(code === 1 && stderr.includes("set GATE_RELEASE_URL or GATE_REPO"), stderr);
 });
 
+Deno.test("the script installs nothing when asked for help or a dry run", async () => {
+  await using box = await sandbox();
+  for (const flag of ["--help", "--dry-run"]) {
+    const { code, stdout } = await box.run(["sh", join(ROOT, "install.sh"), flag]);
+    assertEquals([code, stdout.slice(0, 6), await box.sh("ls -A ~")], [0, "Usage:", ".gitconfig"]);
+  }
+});
+
 testWith(["shellcheck", "actionlint"], "the scripts and workflows pass their linters", async () => {
   await using box = await sandbox({}, { tools: ["shellcheck", "actionlint"] });
   const lint = "shellcheck install.sh .ci/run && actionlint .github/workflows/*.yml";

@@ -55,6 +55,22 @@ Deno.test("a mistake is named with its file, line and nearest valid key", async 
   }
 });
 
+Deno.test("a misspelt gate is told from a project's own", async () => {
+  await using box = await sandbox({ ".gate/gates/a.gate.ts": 'const id = "no-console-logs";' });
+  const cases = [
+    [USER, "require-comit", true],
+    [USER, "no-raw-env", false],
+    [PROJECT, "require-comit", true],
+    [PROJECT, "no-raw-env", false],
+    [PROJECT, "no-console-logs", false],
+  ];
+  for (const [file, id, refused] of cases) {
+    box.write({ [USER]: {}, [PROJECT]: {}, [file]: { gates: { [id]: true } } });
+    const { stderr } = await box.gate(["status"]);
+    assertEquals([file, id, stderr.includes("unknown gate")], [file, id, refused]);
+  }
+});
+
 Deno.test("a broken config is reported once, and what is detected still applies", async () => {
   await using box = await brokenTurn('{ "checks": { "test": false }, ');
   assertStringIncludes((await box.agent.stop()).block, "Tests failing");
