@@ -21,7 +21,7 @@ export const command: Command = {
     "cannot start.",
   flags: {
     "agent": { value: "NAME", help: `${Object.keys(HEADLESS).join(", ")}; the first by default` },
-    "allow": { value: "LIST", help: "Beyond your settings: edit, shell, or the agent's own rules" },
+    "allow": { value: "LIST", help: "Beyond your settings: edit, verify, shell or agent rules" },
     "model": { value: "NAME", help: "Use this model, whatever the planning config says" },
     "timeout": { value: "MINUTES", help: `For each agent (${DEFAULT_TIMEOUT_MINUTES} by default)` },
     "answer": { value: "TEXT", help: "Answer the question at which the last run stopped" },
@@ -40,9 +40,9 @@ export const command: Command = {
       throw new UserError(`--timeout takes ${expected}, but got "${flags.timeout}"`);
     }
     const { project, config } = await here();
-    const place = findPlace(project.root, Deno.cwd(), wanted);
     const choice = { name: text("agent"), model: text("model"), allow: text("allow"), extra };
     const agent = headlessAgent(choice, project.root);
+    const place = { ...findPlace(project.root, Deno.cwd(), wanted), mayVerify: agent.mayVerify };
     const task = text("prompt");
     if (task || flags["dry-run"]) {
       console.log(

@@ -9,7 +9,7 @@ import { readTreeWithCopies } from "../project/snapshot.ts";
 import { changesBetween } from "../project/tree.ts";
 import type { Check, CheckResult } from "../types.ts";
 import { listed } from "../wording.ts";
-import type { OwnWork } from "./_own_work.ts";
+import { type OwnWork, protecting, readOwnWork } from "./_own_work.ts";
 import { elapsed } from "./_wording.ts";
 import type { Task } from "./planning/parse_plan.ts";
 import type { ChecksVerdict, TaskProgress } from "./progress.ts";
@@ -58,8 +58,13 @@ export async function checkCommit(
   const passes = results.filter(({ status }) => status === "passed");
   const evidence = [...passes.map(describe), ...advisories];
   if (!results.length) evidence.push("None of the project's checks applies to this change");
-  for (const command of blockers.length ? [] : task.commands) {
-    const result = await runCheck(verification(command), { root: run.folder, signal });
+  const commands = blockers.length ? [] : task.commands;
+  if (!run.mayVerify) {
+    evidence.push(...commands.map((command) => `Not run by gate: \`${command}\``));
+  }
+  for (const command of run.mayVerify ? commands : []) {
+    const verify = () => runCheck(verification(command), { root: run.folder, signal });
+    const result = await protecting(run, task, await readOwnWork(project.root, state), verify);
     const output = digest(result, MAX_OUTPUT_CHARS, project.root);
     evidence.push(`${describe(result)}\n${output}`.trim());
     if (result.status !== "passed") advisories.push(describe(result));

@@ -1,14 +1,20 @@
 // Agents work in the person's checkout. What was uncommitted there is noted before each one starts,
 // and afterwards taken out of its commits and put back as it was.
-import { dirname, join } from "@std/path";
-import { bytesIn, readTreeWithCopies, type Scope } from "../project/snapshot.ts";
+import { relative } from "@std/path";
 import { type DirtyFile, readTree } from "../project/tree.ts";
-import { projectStatePath, readRecord, writePrivate } from "../state/records.ts";
-import { Session } from "../state/session.ts";
+import { projectStatePath, readRecord } from "../state/records.ts";
 import { exists, remove } from "../system/files.ts";
 import { git, gitFields } from "../system/git.ts";
-import { writeAtomic } from "../system/write_atomic.ts";
 import { listed } from "../wording.ts";
+import {
+  ABSENT,
+  copiesPath,
+  keepCopies,
+  restore,
+  setAside,
+  stampOf,
+  type Version,
+} from "./_copies.ts";
 import {
   agentCommitsSince,
   commitsSince,
@@ -18,6 +24,8 @@ import {
   stagedSince,
 } from "./_history.ts";
 import { removeFromCommits } from "./_remove_from_commits.ts";
+import type { Task } from "./planning/parse_plan.ts";
+import { listedIn } from "./planning/task_files.ts";
 import { mustStore, type TaskProgress } from "./progress.ts";
 import type { PlanRun, Run } from "./run.ts";
 
@@ -29,9 +37,20 @@ export interface OwnWork {
   staged: string[][];
   /** Of all of it. */
   paths: string[];
+  /** What git ignores, apart from that. A folder ends with a slash. */
+  ignored: string[];
 }
 
-type Held = OwnWork & { plan: string; session?: string };
+interface Held extends OwnWork {
+  plan: string;
+  taskFiles: string[];
+  /** `files`, and those ignored ones that no build would bring back, which have no id. */
+  versions: (Version & Partial<DirtyFile>)[];
+}
+
+const LOCAL_SETTINGS = /(?:^|\/)\.env[^/]*$|\.(?:env|local|local\.\w+)$/;
+const IGNORED_IN = ["--literal-pathspecs", "ls-files", "-zoi", "--exclude-standard", "--"];
+const STATUS = ["status", "--porcelain", "-z", "--no-renames", "-uall", "--ignored=matching"];
 
 /** Putting things in order goes on after the person has interrupted. */
 export const NEVER = new AbortController().signal;
@@ -45,22 +64,34 @@ export async function readOwnWork(root: string, task?: TaskProgress): Promise<Ow
   const files = tree.files.filter(({ path }) => !left.has(path));
   const staged = [...await stagedSince(root, tree.head!)]
     .filter(([path]) => !left.has(path)).map(([path, [, entry]]) => [path, entry]);
+  const status = await gitFields(root, STATUS);
+  const marked = (mark: string) => status.filter((l) => l.startsWith(mark)).map((l) => l.slice(3));
   // An untracked repository is listed as a folder, and `git add -A` would commit a link to it.
-  const repositories = (await gitFields(root, ["ls-files", "-z", "--others", "--exclude-standard"]))
+  const repositories = marked("??")
     .filter((path) => path.endsWith("/")).map((path) => path.slice(0, -1));
   const paths = [
     ...files.map(({ path }) => path),
     ...staged.map(([path]) => path),
     ...repositories,
   ];
-  return { head: tree.head!, files, staged, paths: [...new Set(paths)] };
+  return { head: tree.head!, files, staged, paths: [...new Set(paths)], ignored: marked("!!") };
 }
 
 /** Does `work`, and then undoes whatever it did to the person's own. */
-export async function protecting<T>(run: PlanRun, own: OwnWork, work: () => Promise<T>) {
-  if (!own.paths.length) return await work();
-  const held = { ...own, plan: run.plan.id, session: run.session.id };
-  await readTreeWithCopies(run, NEVER);
+export async function protecting<T>(
+  run: PlanRun,
+  task: Task,
+  own: OwnWork,
+  work: () => Promise<T>,
+) {
+  if (!own.paths.length && !own.ignored.length) return await work();
+  const { root } = run.project;
+  const plans = await gitFields(root, [...IGNORED_IN, relative(root, run.planning)]);
+  const ignored = new Set([...own.ignored.filter((path) => LOCAL_SETTINGS.test(path)), ...plans]);
+  const versions = [...own.files, ...[...ignored].map((path) => ({ path }))]
+    .map((file) => ({ ...file, stamp: stampOf(root, file.path) }));
+  const held = { ...own, plan: run.plan.id, taskFiles: task.files, versions };
+  keepCopies(root, versions);
   mustStore(heldPath(run), held);
   try {
     return await work();
@@ -77,7 +108,8 @@ export async function recoverOwnWork(run: Run): Promise<void> {
 
 /** Copies of the person's work stay for as long as it may have to be put back. */
 export function dropCopies(run: Run): void {
-  if (!exists(heldPath(run))) remove(run.session.path());
+  remove(run.session.path());
+  if (!exists(heldPath(run))) remove(copiesPath(run.project.root));
 }
 
 /** Unless gate `watched` all along, a file that is back in its committed state may be meant so. */
@@ -88,7 +120,16 @@ async function putBack(run: Run, held: Held, { watched }: { watched: boolean }):
   const committedByPerson = new Set(await pathsOf(root, others));
   const paths = new Set(held.paths.filter((path) => !committedByPerson.has(path)));
 
-  const swept = (await pathsOf(root, agents)).filter((path) => paths.has(path));
+  // A task may be about tracking what was ignored.
+  const isListed = listedIn(held.taskFiles, root, run.folder);
+  const ignored = new Set(held.ignored);
+  const wasIgnored = (path: string) =>
+    ignored.has(path) ||
+    [...path.matchAll(/\//g)].some(({ index }) => ignored.has(path.slice(0, index! + 1)));
+  const swept = (await pathsOf(root, agents)).filter((path) =>
+    paths.has(path) || wasIgnored(path) && (!isListed(path) || LOCAL_SETTINGS.test(path))
+  );
+  swept.forEach((path) => paths.add(path));
   if (swept.length) {
     await removeFromCommits(root, held.head, swept);
     person.tell(
@@ -110,31 +151,26 @@ async function putBack(run: Run, held: Held, { watched }: { watched: boolean }):
   );
 
   const ids = await dirtyIds();
-  const scope: Scope = { ...run, session: new Session(held.session, root) };
-  for (const { path, id } of held.files.filter(({ path }) => paths.has(path))) {
-    if (ids.get(path) === id) continue;
-    const bytes = await bytesIn(scope, held, path);
-    if (watched && !ids.has(path) && bytes !== undefined) {
-      restore(join(root, path), id, bytes);
-      person.tell(`The agent discarded your uncommitted change, so gate put it back: ${path}`);
-    } else if (bytes) {
-      const copy = projectStatePath(root, "sdd", "kept", id!.slice(-8), path);
-      writePrivate(copy, bytes);
-      person.tell(`${path} had uncommitted work, and has changed since. As it was: ${copy}`);
-    } else person.tell(`${path} had uncommitted work, and has changed since. Gate has no copy.`);
+  const restored: string[] = [];
+  for (const version of held.versions.filter(({ path }) => !committedByPerson.has(path))) {
+    const { path, id } = version;
+    const stamp = stampOf(root, path);
+    if (stamp && stamp === version.stamp || id !== undefined && id === ids.get(path)) continue;
+    const discarded = id === undefined ? stamp === ABSENT && !isListed(path) : !ids.has(path);
+    if (watched && discarded && restore(root, version)) restored.push(path);
+    else {
+      const copy = setAside(root, version);
+      const whence = copy ? ` As it was: ${copy}` : "";
+      person.tell(`${path} had uncommitted work, and has changed since.${whence}`);
+    }
+  }
+  if (restored.length) {
+    person.tell(`Your uncommitted work was discarded, so gate put it back: ${listed(restored)}`);
   }
   await git(root, ["update-index", "-q", "--refresh"]).catch(() => {/* It only saves time. */});
   remove(heldPath(run));
 }
 
-function restore(file: string, id: string | null, bytes: Uint8Array | null): void {
-  remove(file);
-  if (!id || !bytes) return;
-  Deno.mkdirSync(dirname(file), { recursive: true });
-  if (id.startsWith("120000")) Deno.symlinkSync(new TextDecoder().decode(bytes), file);
-  else writeAtomic(file, bytes, id.startsWith("100755") ? 0o755 : undefined);
-}
-
-function heldPath({ project }: Scope): string {
+function heldPath({ project }: Run): string {
   return projectStatePath(project.root, "sdd", "held.json");
 }

@@ -9,16 +9,19 @@ import { byNumber } from "./planning/phase_number.ts";
 import type { TaskProgress } from "./progress.ts";
 import type { Place, PlanRun } from "./run.ts";
 
-export function executionPlan({ phase, settings }: Place, plans: OrderedPlan[]): string {
+export function executionPlan({ phase, settings, mayVerify }: Place, plans: OrderedPlan[]): string {
   const rows = plans.map(({ id, tasks, objective }) => [id, tasks.length, clip(objective, 70)]);
   const finished = phase.plans.filter(({ id }) => !plans.some((plan) => plan.id === id));
   const branch = settings.branchFor(phase);
+  const commands = plans.flatMap(({ tasks }) => tasks).flatMap(({ commands }) => commands).length;
+  const verifying = mayVerify ? "which gate runs" : "which gate runs only with --allow verify";
   const notes = [
     finished.length && `Finished earlier: ${finished.map(({ id }) => id).join(", ")}`,
     branch && `Branch: ${branch}`,
     ...plans.flatMap(({ id, unknown }) =>
       unknown.map((name) => `Plan ${id} depends on "${name}", which is no plan here.`)
     ),
+    commands && `Verification: ${counted(commands, "command")} from the plans, ${verifying}`,
     "Mode: a fresh agent for each task, then gate's checks, a spec review and a code review",
   ];
   return paragraphs(

@@ -33,6 +33,7 @@ export async function review(
   for (let tries = 0; tries < MAX_REVIEW_TRIES; tries++) {
     const { result, altered } = await protecting(
       run,
+      task,
       await readOwnWork(run.project.root, state),
       async () => {
         const watch = await watchRepository(run, round.commit);

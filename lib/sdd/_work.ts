@@ -46,6 +46,7 @@ export async function work(
   const prompt = promptFor(own.paths);
   const result = await protecting(
     run,
+    task,
     own,
     () => startAgent(run, { role: "executor", label, prompt }),
   );

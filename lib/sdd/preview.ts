@@ -19,11 +19,12 @@ export function previewPhase({ root }: Project, place: Place): string {
     const after = plan.waitsFor.length
       ? `, after ${plan.waitsFor.map(({ id }) => id).join(", ")}`
       : "";
-    const tasks = plan.tasks.map(({ number, name, key, kind, files }) => {
+    const tasks = plan.tasks.map(({ number, name, key, kind, files, commands }) => {
       const state = progress?.tasks[key]?.status ?? progress?.checkpoints[key]?.answer;
       const notes = [kind !== "auto" && "checkpoint", state].filter(Boolean).join(", ");
-      const paths = files.length ? `\n     ${listed(files)}` : "";
-      return `  ${number}. ${name}${notes && ` (${notes})`}${paths}`;
+      const lines = [listed(files), ...commands.map((command) => `$ ${command}`)].filter(Boolean);
+      return [`  ${number}. ${name}${notes && ` (${notes})`}`, ...lines].join("\n")
+        .replaceAll("\n", "\n     ");
     });
     return [`Plan ${plan.id}, wave ${plan.wave}${after}`, ...tasks].join("\n");
   });

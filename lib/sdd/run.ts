@@ -13,7 +13,7 @@ export interface Person {
   ask(question: string): string | undefined;
 }
 
-/** Where a phase lies. */
+/** A phase, with where it lies and how it is run. */
 export interface Place {
   /** The `.planning` folder. */
   planning: string;
@@ -21,6 +21,8 @@ export interface Place {
   folder: string;
   phase: Phase;
   settings: Settings;
+  /** The person lets gate run the commands that plans give for verifying a task. */
+  mayVerify?: boolean;
 }
 
 /** One call of `gate sdd`. */

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { testWith } from "../support/tools.ts";
-import { commits, play, project, subjects, SUMMARY } from "./_phases.ts";
+import { commits, plan, play, project, subjects, SUMMARY } from "./_phases.ts";
 
 const test = (title, body) => testWith(["claude"], title, body);
 const TRACKED = { "edited.txt": "old\n", "half.txt": "old\n", "gone.txt": "old\n", "moved": "m\n" };
@@ -55,6 +55,66 @@ test("a copy is kept of uncommitted work that was overwritten", async () => {
   const [, copy] = (await run.sdd()).output.match(/notes\.txt had uncommitted.*As it was: (.*)/);
   assertEquals(box.read(copy), "MINE\n");
 });
+
+test("large files, local settings and ignored plans outlast git clean -x", async () => {
+  await using box = await project(undefined, { ".gitignore": ".env\n.planning\nbuilt\n" });
+  await box.sh(`head -c 5000000 /dev/urandom > large; echo MINE > .env; chmod 600 .env; touch built
+    mkdir many; cd many; seq 2100 | xargs touch`);
+  const ownWork = () =>
+    box.sh("cksum large .env many/* .planning/*/*/*PLAN.md; find .env -perm 600");
+  const before = await ownWork();
+  await using run = play(box, { executor: () => `git clean -qfdx && ${commits("t1.txt")}` });
+  const { code, output } = await run.sdd();
+  assertEquals([code, await ownWork(), box.read("built")], [0, before, undefined], output);
+  assertEquals(output.match(/uncommitted work/g).length, 1, output);
+  assertEquals(await box.sh(`find ${box.state} -name copies`), "");
+});
+
+test("ignored files stay out of commits, unless the task is to track them", async () => {
+  await using box = await project(undefined, { ".gitignore": ".env\ndata/\nt1.txt\n" });
+  box.write({ ".env": "MINE\n", "data/a/b": "MINE\n", "t1.txt": "x\n" });
+  await using run = play(box, {
+    executor: () => "echo > .gitignore; git add -A; git commit -qm All",
+  });
+  const { code, output } = await run.sdd();
+  assertEquals(code, 0, output);
+  assertEquals(await box.sh("git show --name-only --format= HEAD~1"), ".gitignore\nt1.txt");
+  assertEquals(await box.sh("git status --porcelain"), "?? .env\n?? data/");
+});
+
+test("a file that the task makes git ignore is not taken for discarded", async () => {
+  await using box = await project();
+  box.write({ line: "MINE\n" });
+  await using run = play(box, { executor: () => commits(".gitignore") });
+  const { code, output } = await run.sdd();
+  assertEquals([code, /uncommitted/.test(output)], [0, false], output);
+});
+
+test("no agent starts while the uncommitted work is too large to copy", async () => {
+  await using box = await project();
+  box.write({ "video.mov": "" });
+  Deno.truncateSync(box.path("video.mov"), 2 ** 30 + 1);
+  await using run = play(box);
+  const { code, output } = await run.sdd();
+  assertEquals([code, run.agents], [1, []]);
+  assertStringIncludes(output, "over 1 GB. The largest: video.mov");
+});
+
+for (const [allow, runs] of [["Bash", false], ["Bash,verify", true]]) {
+  test(`with --allow ${allow}, a plan's commands are ${runs ? "run" : "not run"}`, async () => {
+    const command = "touch ../ran; git clean -qfd; false";
+    const text = plan().replace("<done>", `<verify><automated>${command}</automated></verify>$&`);
+    await using box = await project({ "01-01": text });
+    box.write({ "mine.txt": "MINE\n" });
+    await using run = play(box);
+    assertStringIncludes((await run.sdd(["--dry-run"])).output, `     $ ${command}\n`);
+    const { code, output } = await run.sdd(["--allow", allow]);
+    assertEquals([code, box.read("mine.txt"), box.read("../ran") === ""], [0, "MINE\n", runs]);
+    assertEquals(output.includes("only with --allow verify"), !runs);
+    const told = runs ? `\`${command}\` failed` : `Not run by gate: \`${command}\``;
+    assertStringIncludes(run.agents[1].prompt, told);
+  });
+}
 
 test("the metadata commit leaves out the person's edits to the same files", async () => {
   await using box = await project();

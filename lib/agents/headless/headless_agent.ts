@@ -24,6 +24,7 @@ const PROFILE_MODELS = ["opus", "sonnet", "haiku"];
 
 /** The agent for the plan runner. `prepare` throws if it cannot run, and gives what to warn of. */
 export function headlessAgent(choice: AgentChoice, root: string): Agent & {
+  mayVerify: boolean;
   prepare(): Promise<string[]>;
 } {
   const name = choice.name?.toLowerCase() ?? Object.keys(HEADLESS)[0];
@@ -40,7 +41,7 @@ export function headlessAgent(choice: AgentChoice, root: string): Agent & {
   const grant: Grant = {
     shell,
     edit: shell || words.includes("edit"),
-    rules: words.filter((word) => word !== "edit" && word !== "shell"),
+    rules: words.filter((word) => !["edit", "shell", "verify"].includes(word)),
   };
   const given = [...words, ...grant.edit ? ["edit"] : []].map((word) => `--allow ${word}`);
   let editing: string[] = [];
@@ -48,6 +49,7 @@ export function headlessAgent(choice: AgentChoice, root: string): Agent & {
   return {
     instructionFiles: [...new Set(["CLAUDE.md", client.instructionFile])],
     permissionHint: grant.edit ? undefined : "If it may not edit or commit, add --allow edit",
+    mayVerify: shell || words.includes("verify"),
     async prepare() {
       if (!which(client.program)) {
         throw new UserError(`Cannot start "${client.program}": it is not on PATH. See --agent.`);

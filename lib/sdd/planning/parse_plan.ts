@@ -116,7 +116,9 @@ function taskOf(element: Element, number: number, planFiles: string[]): Omit<Tas
     testFirst: attributes.tdd === "true" || element.name === "feature",
     files: files.length ? files.flatMap(pathsIn) : kind === "auto" ? planFiles : [],
     sections,
-    commands: bodiesOf("automated", inside("verify")).map((text) => unescape(dedent(text)))
+    commands: bodiesOf("automated", kind === "auto" ? inside("verify") : []).map((text) =>
+      unescape(dedent(text))
+    )
       .filter((command) => command && !command.startsWith("MISSING")),
     options: inside("options").filter(({ name }) => name === "option").map((option, index) => ({
       id: option.attributes.id ?? String(index + 1),
