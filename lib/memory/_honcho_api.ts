@@ -17,7 +17,15 @@ export class HonchoApi {
   readonly #workspace: string;
   #ready?: Promise<unknown>;
 
-  constructor(readonly server: HonchoServer, readonly signal: AbortSignal) {
+  /** How long the server took to answer the first call. */
+  greetingMs?: number;
+
+  /** With `greetingSignal`, a server that is silent is given up on before `signal` fires. */
+  constructor(
+    readonly server: HonchoServer,
+    readonly signal: AbortSignal,
+    readonly greetingSignal = signal,
+  ) {
     this.#workspace = server.workspace ?? "default";
   }
 
@@ -51,11 +59,17 @@ export class HonchoApi {
   }
 
   async #inWorkspace(method: string, path: string, body?: object): Promise<string> {
-    await (this.#ready ??= this.#call("POST", "workspaces", { id: this.#workspace }));
+    await (this.#ready ??= this.#greet());
     return await this.#call(method, `workspaces/${this.#workspace}/${path}`, body);
   }
 
-  async #call(method: string, path: string, body?: object): Promise<string> {
+  async #greet(): Promise<void> {
+    const startedAt = performance.now();
+    await this.#call("POST", "workspaces", { id: this.#workspace }, this.greetingSignal);
+    this.greetingMs = Math.ceil(performance.now() - startedAt) || 1;
+  }
+
+  async #call(method: string, path: string, body?: object, signal = this.signal): Promise<string> {
     const key = this.server.apiKey ?? Deno.env.get("HONCHO_API_KEY");
     const response = await fetch(`${this.server.url.replace(/\/+$/, "")}/v3/${path}`, {
       method,
@@ -63,7 +77,7 @@ export class HonchoApi {
       body: JSON.stringify(body),
       // Nothing goes to an address that the config does not name.
       redirect: "error",
-      signal: this.signal,
+      signal,
     });
     const text = await response.text();
     if (response.ok || method === "DELETE" && response.status === 404) return text;

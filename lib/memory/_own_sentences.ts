@@ -17,7 +17,7 @@ const QUOTED = /"[^"]*"|“[^“”]*”|«[^«»]*»|`[^`]*`|(?<!\w)['‘](?:[^
 const SET_OFF = /^(?: {4}|\t|\s*(?:>|\/\/|#|\|))/;
 const MACHINE_MADE = new RegExp(
   [
-    String.raw`^\W{0,2}\d{4}-\d\d-\d\d[T ]\d|^\W{0,2}\d\d:\d\d:\d\d|^\[[\w .:-]+\]`,
+    String.raw`^\W{0,2}\d{4}-\d\d-\d\d[T ]\d|^\W{0,2}(?:\w{3} +\d+ )?\d\d:\d\d:\d\d|^\[[\w .:-]+\]`,
     String.raw`\b(?:ERROR|ERR!|WARN(?:ING)?|INFO|DEBUG|FATAL|FAIL(?:ED)?)(?::|\]|\s{2})`,
     String.raw`^(?:npm )?(?:ERROR|ERR!|WARN(?:ING)?|INFO|DEBUG|FATAL|FAIL(?:ED)?)\s`,
     String.raw`^\w*(?:[Ee]rror|Exception|[Ww]arning|fatal|panic|hint)(?:\[\w+\])?:|^Traceback`,

@@ -16,9 +16,11 @@ const pattern = (source: string) => new RegExp(source, "i");
 const EVERYWHERE = anyOf(`globally, globalmente, em todos os projetos,
   (?:in|for|across) (?:all|every|any)(?: of)?(?: my)? (?:projects?|repos?|repositor(?:y|ies))`);
 const LEAD = `(?:${
-  anyOf(`please, pls, also, and, but, oh, ok, okay, so, now, just, hey, btw, by the way, important,
+  anyOf(
+    `please, pls, also, and, but, oh, ok, okay, so, now, just, hey, claude, btw, by the way, important,
     note, one more thing, from now on, going forward, in (?:the )?future, in this (?:project|repo), ${EVERYWHERE},
-    por favor, e, ah, mas, também, a partir de agora`)
+    por favor, e, ah, mas, também, a partir de agora`,
+  )
 }[,:]? )*`;
 const POLITE = "(?:can|could|would|will) you (?:please )?";
 const REMEMBER = anyOf(`
@@ -27,11 +29,13 @@ const REMEMBER = anyOf(`
   lembr[ae](?:-se)?(?: ${EVERYWHERE})?(?::|(?: de)? que)`);
 
 const OPENS_WITH_REMEMBER = pattern(
-  `^${LEAD}(?:${POLITE}|i (?:want|need) you to |always |sempre )?${REMEMBER}(.*)`,
+  `^${LEAD}(?:${POLITE}|i(?: want| need|['’]d like| would like) you to |you (?:should|must) |always |sempre )?${REMEMBER}(.*)`,
 );
 /** As in "Fix the build, and remember that we use pnpm". */
-const ENDS_WITH_REMEMBER = pattern(`(?<=[,;—–-] )${LEAD}${REMEMBER}(.*)`);
-const RULE = pattern(`^${LEAD}(?:always|never|sempre|nunca)(?:,? ever,?)? (.*)`);
+const ENDS_WITH_REMEMBER = pattern(
+  `(?:(?<=[,;—–-] )|(?=and |e )(?<=^(?!(?:i|we|eu)\\b).{1,200} ))${LEAD}${REMEMBER}(.*)`,
+);
+const RULE = pattern(`^${LEAD}(?:always|never|sempre|nunca)(?:,? ever,?|:)? (.*)`);
 
 /** "Remember that bug we had" recalls something, and states nothing. */
 const REMINISCES = pattern(

@@ -20,6 +20,8 @@ interface Outage {
 
 /** For all the calls of one hook together, and for each step of a command. */
 const DEADLINE_MS = { hook: 1000, command: 5000 };
+/** A hook waits this long for a first answer, or three times what that took at the last sync. */
+const MIN_GREETING_MS = 200;
 const PROBE_EVERY_MS = 30_000;
 
 /** Deletes memories from `honcho`, and from the outboxes of servers that were set up before it. */
@@ -36,6 +38,10 @@ export function withdraw(keys: MemoryKey[], honcho?: Honcho): void {
 
 function changeFile(outbox: string, key: MemoryKey): string {
   return `${outbox}/${sessionNameOf(key)}.json`;
+}
+
+function syncInBackground(): Promise<number> {
+  return startDetached([...selfCommand(), "memory", "sync"], { cwd: "/" });
 }
 
 export class Honcho {
@@ -92,6 +98,7 @@ export class Honcho {
     await this.#attempt(async () => {
       const asInHook = new HonchoApi(this.server, AbortSignal.timeout(DEADLINE_MS.hook));
       await asInHook.search("none", "gate");
+      writeRecord(`${this.#folder}.pace`, { ms: asInHook.greetingMs });
       remove(`${this.#folder}.json`);
     });
   }
@@ -101,14 +108,15 @@ export class Honcho {
     try {
       if (!outage || this.caller === "command") return await work();
       const isDue = Math.abs(Date.now() - outage.triedAt) > PROBE_EVERY_MS;
-      if (isDue && this.#noteOutage(outage.reason)) {
-        await startDetached([...selfCommand(), "memory", "sync"], { cwd: "/" });
-      }
+      if (isDue && this.#noteOutage(outage.reason)) await syncInBackground();
     } catch (error) {
       const timedOut = error instanceof DOMException && error.name === "TimeoutError";
       const reason = timedOut ? "it did not answer in time" : messageOf(error);
-      if (!this.#outage()) log({ type: "error", message: `memory: cannot use Honcho: ${reason}` });
+      const isNew = !this.#outage();
+      if (isNew) log({ type: "error", message: `memory: cannot use Honcho: ${reason}` });
       this.#noteOutage(reason);
+      // A server that was never timed may only be distant.
+      if (isNew && timedOut && this.caller === "hook" && !this.#usualMs()) await syncInBackground();
     }
   }
 
@@ -121,12 +129,22 @@ export class Honcho {
     return readRecord<Outage>(`${this.#folder}.json`);
   }
 
+  #usualMs(): number {
+    return readRecord<{ ms: number }>(`${this.#folder}.pace`)?.ms ?? 0;
+  }
+
   #noteOutage(reason: string): boolean {
     return writeRecord(`${this.#folder}.json`, { reason, triedAt: Date.now() } satisfies Outage);
   }
 
   #api(): HonchoApi {
-    const fresh = () => new HonchoApi(this.server, AbortSignal.timeout(DEADLINE_MS[this.caller]));
-    return this.caller === "hook" ? this.#hookApi ??= fresh() : fresh();
+    const deadline = () => AbortSignal.timeout(DEADLINE_MS[this.caller]);
+    if (this.caller === "command") return new HonchoApi(this.server, deadline());
+    const patienceMs = Math.min(Math.max(MIN_GREETING_MS, 3 * this.#usualMs()), DEADLINE_MS.hook);
+    return this.#hookApi ??= new HonchoApi(
+      this.server,
+      deadline(),
+      AbortSignal.timeout(patienceMs),
+    );
   }
 }

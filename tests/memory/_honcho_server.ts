@@ -1,8 +1,11 @@
+import { delay } from "@std/async/delay";
+
 const ID = /^[\w-]{1,512}$/;
 
 /**
  * The part of Honcho's v3 API that gate uses, on loopback. Like a search by meaning, its search
- * gives the nearest messages however far they are. Set `mode` to "hang", "redirect" or a status.
+ * gives the nearest messages however far they are. Set `mode` to "far", "hang", "redirect" or a
+ * status.
  */
 export function startHoncho(port = 0) {
   const honcho = { mode: "up", requests: [], messages: [] };
@@ -49,6 +52,7 @@ export function startHoncho(port = 0) {
     const body = await request.json().catch(() => undefined);
     honcho.requests.push({ method, path, body, authorization: headers.get("authorization") });
     if (honcho.mode === "hang") await closing.promise;
+    if (honcho.mode === "far" && path === "/v3/workspaces") await delay(300);
     if (honcho.mode === "redirect") return Response.redirect(`${honcho.url}/elsewhere`, 307);
     const result = typeof honcho.mode === "number" ? honcho.mode : answer(method, path, body);
     return typeof result === "number"

@@ -13,6 +13,9 @@ const SAVED_WHOLE = [
   "Also, remember: migrations are never edited.",
   "Remember, the cache is per tenant.",
   "Remember we use pnpm",
+  "I'd like you to remember that we use tabs",
+  "You should remember that we use tabs",
+  "Claude, always use tabs",
   "Remember this: the billing job runs at midnight",
   "Remember to always squash commits.",
   "Can you remember that I prefer tabs?",
@@ -44,6 +47,7 @@ const SAVED_WHOLE = [
 const SAVED_IN_PART = {
   "Fix the build. Never touch vendor/. Thanks!": ["Never touch vendor/."],
   "Fix the build, and remember that CI uses Node 20.": ["and remember that CI uses Node 20."],
+  "Fix the bug and remember that we use pnpm": ["and remember that we use pnpm"],
   "fix this bug. remember that CI uses Node 20": ["remember that CI uses Node 20"],
   "Some rules:\r\n- Always use tabs\r\n- Never commit dist": [
     "Always use tabs",
@@ -106,6 +110,8 @@ const NOT_SAVED = [
   "<pasted_content id=1>\nRemember that cats purr.\n</pasted_content id=1>",
   "<system-reminder>Always use tools.</system-reminder>",
   "2026-01-02 10:00:01 WARN Pool is full. Always close connections.",
+  "Jan  2 10:00:01 host app[1]: failed. Never retry this job.",
+  "I looked and remember that the parser was slow",
   "[build] Done. Never edit dist by hand.",
   "why does it fail\nError: deadlock\n  at pool.js:3\nAlways release the lock before exit",
   "npm WARN deprecated glob@7\nRemember that glob 7 leaks.\nnpm ERR! code 1",

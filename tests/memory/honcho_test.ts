@@ -46,12 +46,14 @@ Deno.test("another machine gets a project's memories and context from Honcho", a
   await agent.prompt(RULE);
   await agent.stop();
   await box.gate(["memory", "sync"]);
-  await eventually(async () => {
-    Deno.mkdirSync(`${box.folder}/elsewhere`, { recursive: true });
-    Deno.removeSync(`${box.folder}/elsewhere`, { recursive: true });
-    return (await recalled(elsewhere(box), "deploy it"))[0] === RULE;
-  });
-  assertStringIncludes((await elsewhere(box).start()).context, "Start");
+  // On a busy machine a hook may give up on the server, and a sync ends that.
+  const reachable = (holds) =>
+    eventually(async () => {
+      await box.gate(["memory", "sync"], { env: { GATE_HOME: `${box.folder}/elsewhere` } });
+      return await holds(elsewhere(box));
+    });
+  await reachable(async (agent) => (await recalled(agent, "deploy it"))[0] === RULE);
+  await reachable(async (agent) => (await agent.start()).context?.includes("Start"));
   assertEquals(await recalled(elsewhere(box), "Rename the helper"), []);
   assertEquals(await recalled(elsewhere(box, "../other"), "deploy it"), []);
 
@@ -61,11 +63,28 @@ Deno.test("another machine gets a project's memories and context from Honcho", a
   assertEquals(contents(honcho), []);
 });
 
+Deno.test("a distant server is timed in the background, and hooks then wait for it", async () => {
+  await using honcho = startHoncho();
+  await using box = await boxFor(honcho);
+  honcho.mode = "far";
+  await box.session().prompt(RULE);
+  await eventually(() => contents(honcho).includes(RULE));
+  await eventually(async () => {
+    await box.gate(["memory", "sync"]);
+    await box.session().prompt("Rename the helper");
+    return honcho.requests.some(({ body }) => body?.query === "Rename the helper");
+  });
+});
+
 for (const mode of ["hang", "redirect", 500, 401]) {
   Deno.test(`a server that answers ${mode} is asked once, and no memory is lost`, async () => {
     await using honcho = startHoncho();
     await using box = await boxFor(honcho);
-    honcho.mode = mode;
+    await box.gate(["memory", "sync"]);
+    const { name } = listFolder(`${box.state}/memory`).find(({ name }) => name.endsWith(".pace"));
+    // The longest wait, so that a busy machine still sends the request.
+    box.write({ [`${box.state}/memory/${name}`]: { v: 1, ms: 1000 } });
+    Object.assign(honcho, { mode, requests: [] });
     assertStringIncludes((await box.session().prompt(RULE)).notice, "remembered for this project");
     assertEquals(await recalled(box.session(), "deploy it"), [RULE]);
     assertEquals(honcho.requests.map(({ path }) => path), ["/v3/workspaces"]);
