@@ -1,36 +1,70 @@
+// A subagent's model and token totals, from where its agent records them. Cache tokens count as input.
 import { orUndefined, readText } from "../system/files.ts";
 import type { SubagentUsage } from "../types.ts";
+import { type Fields, fieldsOf, textOf } from "./_fields.ts";
 
 const MAX_TRANSCRIPT_BYTES = 256 * 2 ** 20;
-/** The model of a message that the client wrote itself, such as an API error. */
+/** The model of a message that Claude Code wrote itself, such as an API error. */
 const NO_MODEL = "<synthetic>";
 
-/** A subagent's model and token totals, from its transcript. Cache tokens count as input. */
-export function readClaudeUsage(transcript: string): Promise<SubagentUsage | undefined> {
-  // Each content block of a message has a line, and the last of them has the final usage.
-  const messages = new Map<unknown, SubagentUsage>();
+/** One answer of the model. Of the lines that share an id, the last has the final usage. */
+interface Answer {
+  id: unknown;
+  model: unknown;
+  input: unknown[];
+  output: unknown;
+}
+
+export function readClaudeUsage(transcript: string) {
+  return sumOver(transcript, ({ type, message }) => {
+    const { id, model, usage } = fieldsOf(message);
+    if (type !== "assistant" || !usage || model === NO_MODEL) return undefined;
+    const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens, output_tokens } =
+      fieldsOf(usage);
+    const input = [input_tokens, cache_creation_input_tokens, cache_read_input_tokens];
+    return { id, model, input, output: output_tokens };
+  });
+}
+
+/** A forked subagent's transcript starts with its parent's. */
+export function readCodexUsage(transcript: string, subagentId: string) {
+  return sumOver(transcript, ({ type, payload }) => {
+    const { thread_id, response_id, model, usage } = fieldsOf(payload);
+    if (type !== "token_usage_record" || thread_id !== subagentId) return undefined;
+    const { input_tokens, output_tokens } = fieldsOf(usage);
+    return { id: response_id, model, input: [input_tokens], output: output_tokens };
+  });
+}
+
+/** The session and all its subagents share one transcript. */
+export function readCopilotUsage(transcript: string, subagentId: string) {
+  return sumOver(transcript, ({ type, id, agentId, data }) => {
+    if (type !== "session.usage_record" || agentId !== subagentId) return undefined;
+    const { model, inputTokens, outputTokens } = fieldsOf(fieldsOf(data).usage);
+    return { id, model, input: [inputTokens], output: outputTokens };
+  });
+}
+
+function sumOver(
+  transcript: string,
+  answerIn: (entry: Fields) => Answer | undefined,
+): Promise<SubagentUsage | undefined> {
+  const byId = new Map<unknown, Answer>();
   for (const line of readText(transcript, MAX_TRANSCRIPT_BYTES)?.split("\n") ?? []) {
-    const entry = line.includes('"usage"') ? orUndefined(() => JSON.parse(line)) : undefined;
-    const { id = line, model = "", usage } = entry?.message ?? {};
-    if (entry?.type !== "assistant" || !usage || model === NO_MODEL) continue;
-    messages.set(id, {
-      model: String(model),
-      inputTokens: count(usage.input_tokens) + count(usage.cache_creation_input_tokens) +
-        count(usage.cache_read_input_tokens),
-      outputTokens: count(usage.output_tokens),
-    });
+    const answer = line.includes('"usage"') &&
+      answerIn(fieldsOf(orUndefined(() => JSON.parse(line))));
+    if (answer) byId.set(answer.id ?? line, answer);
   }
-  return Promise.resolve(messages.size ? [...messages.values()].reduce(add) : undefined);
-}
-
-function count(tokens: number): number {
-  return Number.isSafeInteger(tokens) && tokens > 0 ? tokens : 0;
-}
-
-function add(earlier: SubagentUsage, later: SubagentUsage): SubagentUsage {
-  return {
-    model: later.model,
-    inputTokens: earlier.inputTokens + later.inputTokens,
-    outputTokens: earlier.outputTokens + later.outputTokens,
+  const answers = [...byId.values()];
+  const usage = {
+    model: textOf(answers.at(-1)?.model) ?? "",
+    inputTokens: total(answers.flatMap(({ input }) => input)),
+    outputTokens: total(answers.map(({ output }) => output)),
   };
+  return Promise.resolve(answers.length ? usage : undefined);
+}
+
+function total(counts: unknown[]): number {
+  return (counts.filter(Number.isSafeInteger) as number[])
+    .reduce((sum, count) => sum + Math.max(count, 0), 0);
 }

@@ -34,10 +34,14 @@ const SCHEMA = `CREATE TABLE IF NOT EXISTS events (
 
 // The schema has no index, so the rows that are already there are found in one pass for all events.
 // Totals only grow, which makes it harmless to write an event twice or out of order.
+// Where the first row counts seconds, so do the programs that read this file.
 const merge = (agentIds: string[]) => `
 CREATE TEMP TABLE found AS
 SELECT id, session_id, agent_id FROM events WHERE agent_id IN (${agentIds.map(sqlText)});
 CREATE INDEX found_by_agent ON found (agent_id);
+
+UPDATE incoming SET time = time / 1000
+WHERE (SELECT ts FROM events ORDER BY id LIMIT 1) BETWEEN 1e9 AND 1e11;
 
 UPDATE incoming SET existing = (
   SELECT max(id) FROM found WHERE agent_id = agent AND session_id IS session

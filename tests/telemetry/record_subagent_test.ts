@@ -121,6 +121,19 @@ testBothWays("a database at another path keeps all that it holds", async ({ box,
   assert(!exists(databaseOf(box)));
 });
 
+testBothWays(
+  "times are in milliseconds, unless the file counts seconds",
+  async ({ box, agent }) => {
+    const newest = async () => (await sql(box, "SELECT ts FROM events ORDER BY id DESC"))[0].ts;
+    await finish(agent, "a");
+    const first = await newest();
+    assertEquals(String(first).length, 13);
+    await sql(box, "UPDATE events SET ts = ts / 1000");
+    await finish(agent, "b");
+    assertEquals(String(await newest()).length, 10);
+  },
+);
+
 for (const mode of ["WAL", "DELETE"]) {
   testBothWays(`a program that has it open in ${mode} mode loses no row`, async (setting) => {
     const { box, agent, native, flush } = setting;
