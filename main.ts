@@ -11,8 +11,10 @@ async function main(args: string[]): Promise<number> {
 try {
   Deno.exit(await main(Deno.args));
 } catch (error) {
+  // Agents read any other code from a hook as a block.
+  const codeOr = (code: number) => Deno.args[0] === "hook" ? 0 : code;
+  if (error instanceof Deno.errors.BrokenPipe) Deno.exit(codeOr(141));
   const { reportError } = await import("./lib/commands/_report_error.ts");
   console.error(`gate: ${reportError(error)}`);
-  // Agents read any other code from a hook as a block.
-  Deno.exit(Deno.args[0] === "hook" ? 0 : 2);
+  Deno.exit(codeOr(2));
 }

@@ -1,5 +1,13 @@
 import { dirname, join, resolve } from "@std/path";
-import { exists, foldersUp, homeFolder, isInside, readText, realPath } from "../system/files.ts";
+import {
+  exists,
+  foldersUp,
+  homeFolder,
+  isInside,
+  readText,
+  realPath,
+  statOf,
+} from "../system/files.ts";
 import { isTrusted } from "./trust.ts";
 
 export interface Project {
@@ -54,10 +62,16 @@ function candidates(folder: string): string[] {
   return foldersUp(folder).filter((candidate) => !isInside(candidate, home));
 }
 
+/** Any user can put a manifest into a folder such as /tmp, to have it run for those below. */
+function isPlanted(root: string, folder: string): boolean {
+  const sharedByAll = 0o1002;
+  return root !== folder && ((statOf(root)?.mode ?? 0) & sharedByAll) === sharedByAll;
+}
+
 function repositoryOf(folder: string): { root: string; gitFolder: string } | undefined {
   for (const root of candidates(folder)) {
     const entry = join(root, ".git");
-    if (!exists(entry)) continue;
+    if (!exists(entry) || isPlanted(root, folder)) continue;
     const pointer = readText(entry, 4096)?.match(/^gitdir: (.+?)\s*$/s)?.[1];
     const gitFolder = realPath(pointer ? resolve(root, pointer) : entry);
     if (exists(join(gitFolder, "HEAD"))) return { root, gitFolder };
@@ -65,7 +79,8 @@ function repositoryOf(folder: string): { root: string; gitFolder: string } | und
 }
 
 function plainRoot(folder: string): string {
-  const isRoot = (root: string) => ROOT_MARKERS.some((name) => exists(join(root, name)));
+  const isRoot = (root: string) =>
+    ROOT_MARKERS.some((name) => exists(join(root, name))) && !isPlanted(root, folder);
   return candidates(folder).find(isRoot) ?? folder;
 }
 

@@ -74,3 +74,11 @@ Deno.test("gate trust covers a folder of repositories, until it is revoked", asy
   await box.gate(["trust", "--revoke"]);
   assertEquals(await breakAndStop("last.js"), undefined);
 });
+
+Deno.test("a project in a folder that all users share does not claim the folders below it", async () => {
+  await using box = await withStranger("../shared");
+  await box.sh("chmod 1777 ../shared && mkdir ../shared/mine");
+  assertEquals((await box.gate([], { cwd: "../shared/mine" })).code, 2);
+  await box.session({ cwd: "../shared/mine" }).stop();
+  assertEquals(box.read("../marks"), undefined);
+});
