@@ -1,4 +1,5 @@
-import { codeFolders, PLUGIN_HOOKS } from "../lib/enforce/locations.ts";
+import { codeFolders, PLUGIN_HOOKS, pluginDenialsFolder } from "../lib/enforce/locations.ts";
+import { remove } from "../lib/system/files.ts";
 import type { EventKind, Gate } from "../lib/types.ts";
 
 export const plugins: Gate[] = Object.entries(PLUGIN_HOOKS).map(([event, hook]): Gate => ({
@@ -6,8 +7,9 @@ export const plugins: Gate[] = Object.entries(PLUGIN_HOOKS).map(([event, hook]):
   on: event as EventKind,
   description: "Runs the project's own plugins for each event",
   severity: "critical",
-  options: { timeout: 10 },
+  options: { timeout: 10, maxDenials: 5 },
   check(context) {
+    if (event === "prompt") remove(pluginDenialsFolder(context));
     if (!codeFolders(context.project.root, `plugins/${hook}`).length) return [];
     return import("../lib/enforce/run_plugins.ts").then((m) => m.runPlugins(context, hook));
   },

@@ -70,3 +70,8 @@ export function recordsIn(folder: string): string[] {
 export function codeVersionsPath({ session, project }: Scope): string {
   return session.projectPath(project.root, "code.json");
 }
+
+/** Counts the denials of the session's plugins, until the person's next prompt. */
+export function pluginDenialsFolder({ session }: Scope): string {
+  return session.path("plugin-denials");
+}

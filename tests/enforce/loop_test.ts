@@ -44,6 +44,26 @@ Deno.test("with no violation stored, the hook before a tool loads no gate", asyn
   assertEquals(loads(box), before);
 });
 
+Deno.test("an edit that no gate applies to loads none, and the stop makes sure", async () => {
+  await using box = await gatedProject({
+    [GATE_FILE]: badWordGate({ head: 'import ends from "../../ends.json";' })
+      .replace('[".ts"]', "ends"),
+    "ends.json": [".ts"],
+  });
+  const agent = box.session();
+  await agent.prompt();
+  await agent.edit("a.ts", "two", "fine");
+  const before = loads(box);
+  assertEquals(await agent.write("notes.md", "BAD\n"), {});
+  assertEquals(loads(box), before);
+
+  box.write({ "ends.json": [".md"] });
+  assertStringIncludes((await agent.stop()).block, "notes.md:1");
+  await agent.edit("notes.md", "BAD", "fine");
+  box.write({ [GATE_FILE]: badWordGate() });
+  assertStringIncludes((await agent.edit("a.ts", "fine", "BAD")).block, "a.ts:2");
+});
+
 Deno.test("reading is always allowed", async () => {
   await using box = await gatedProject();
   const agent = await violating(box);

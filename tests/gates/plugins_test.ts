@@ -1,5 +1,5 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
-import { gatedProject } from "../enforce/_support.ts";
+import { assertDenied, gatedProject, tryWrite } from "../enforce/_support.ts";
 
 const plugin = (result) =>
   `export const plugin = { name: "p", run: async (input: any) => (${result}) };`;
@@ -67,4 +67,24 @@ Deno.test("plugins run in name order, and one that breaks is passed over", async
   assertStringIncludes(notice, `${folder}/a.ts could not run`);
   assertEquals(reply, { context: "[b] built\n[p] last" });
   assertEquals(await agent.before("Read", {}), reply);
+});
+
+Deno.test("a run of a plugin's denials ends with the person being told", async () => {
+  await using box = await gatedProject({
+    ".gate/config.jsonc": { gates: { plugins: { maxDenials: 2 } } },
+    ".gate/plugins/pre-tool-use/p.ts": plugin('{ block: input.tool_name === "Write" }'),
+  });
+  const agent = box.session();
+  await assertDenied(agent);
+  await agent.before("Bash", { command: "make" });
+  await assertDenied(agent);
+  await agent.before("Read", {});
+  await assertDenied(agent);
+  const { notice, ...reply } = await tryWrite(agent);
+  assertEquals(reply, { context: "[p] Not allowed" });
+  assertStringIncludes(notice, "pre-tool-use/p.ts objects to was not denied, after 2 denials");
+
+  await assertDenied(agent.subagent("one"));
+  await agent.prompt();
+  await assertDenied(agent);
 });

@@ -1,5 +1,6 @@
 import { join, normalize, relative, resolve } from "@std/path";
 import { gitInShell } from "../../system/git_in_shell.ts";
+import { matching } from "../gates/applies_to.ts";
 import type { About, GateRequest } from "./protocol.ts";
 
 export interface LoadedGate extends About {
@@ -24,22 +25,6 @@ export async function runGate(gate: LoadedGate, module: string, request: GateReq
     git: (command: string) => gitInShell(rootDir, command),
   });
   return result ?? null;
-}
-
-/** An entry is a glob if it looks like one, and otherwise a suffix. None at all match everything. */
-async function matching(files: string[], appliesTo: string[] = []): Promise<string[]> {
-  const entries = [appliesTo].flat();
-  const test = async (entry: string) => {
-    if (!/[*?[{]/.test(entry)) return (file: string) => file.endsWith(entry);
-    return (await import("../../project/matches_any.ts")).matchesAny([entry]);
-  };
-  const wanted = await Promise.all(entries.filter((entry) => entry[0] !== "!").map(test));
-  const unwanted = await Promise.all(
-    entries.filter((entry) => entry[0] === "!").map((entry) => test(entry.slice(1))),
-  );
-  return files.filter((file) =>
-    (!wanted.length || wanted.some((fits) => fits(file))) && !unwanted.some((fits) => fits(file))
-  );
 }
 
 function within(files: string[], folders: string[]): string[] {

@@ -18,7 +18,7 @@ export async function runInSession(
   site: Site,
   files: string[],
   { only, rootDir = site.project.root }: { only?: string[]; rootDir?: string } = {},
-): Promise<{ findings: GateFinding[]; faults: Fault[] }> {
+): Promise<{ findings: GateFinding[]; faults: Fault[]; appliesTo?: string[][] }> {
   const { project, config, signal } = site;
   const setting = settingOf(PROJECT_GATES, config);
   if (!setting || !files.length) return { findings: [], faults: [] };
@@ -32,6 +32,7 @@ export async function runInSession(
   const runs = await runProjectGates(sound, request, config, { seconds, signal });
   return {
     findings: runs.flatMap((run) => run.findings),
+    appliesTo: runs.map((run) => run.appliesTo),
     faults: [
       ...faults,
       ...faultsOf(runs),

@@ -11,6 +11,8 @@ import { type GateFinding, readResult } from "./read_result.ts";
 interface GateRun extends GateFile {
   /** False when it is switched off, or none of the files concerns it. */
   ran: boolean;
+  /** Empty when any file may concern it. */
+  appliesTo: string[];
   /** Before ignore files and directives. */
   findings: GateFinding[];
   error?: string;
@@ -37,7 +39,7 @@ export async function runProjectGates(
       ? {}
       : await throughRunner([...gate.runner, absolute(gate)], request, limits);
     const id = about?.id ?? gate.id;
-    const run = { ...gate, id, ran: false, findings: [] };
+    const run = { ...gate, id, appliesTo: about?.appliesTo ?? [], ran: false, findings: [] };
     if (value === undefined) return skip.includes(id) ? run : { ...run, error, timedOut };
     try {
       const judged = { ...run, severity: about?.severity, setSeverity: setSeverity(config, id) };

@@ -5,10 +5,10 @@ import type { Finding, HookContext } from "../../types.ts";
 import { reportFaults } from "../faults.ts";
 import { counted } from "../../wording.ts";
 import { isNeededBy } from "./_is_needed_by.ts";
+import { mayConcernGates } from "./_reach.ts";
 import type { ChangedFile } from "./_starting_points.ts";
-import { type Examination, examine } from "./examine.ts";
+import type { Examination } from "./examine.ts";
 import { listFindings, summarise } from "./list_findings.ts";
-import { recheck } from "./recheck.ts";
 import { standingFor } from "./store.ts";
 
 /** Runs the project's gates on the files that a tool changed. */
@@ -22,11 +22,16 @@ export async function afterTool(context: HookContext<"after-tool">): Promise<Fin
   }));
   if (!changes.length) return [];
   const started = Date.now();
-  const found = await examine(context, changes, { subagent: context.event.subagentId });
   const touched = paths.flatMap(({ file, from }) => from ? [file, from] : file);
-  const affected = standingFor(context)
-    .filter((record) => record.at < started && touched.some((path) => isNeededBy(record, path)));
-  const { notices } = await recheck(context, affected);
+  const affected = () =>
+    standingFor(context)
+      .filter((record) => record.at < started && touched.some((path) => isNeededBy(record, path)));
+  const names = touched.map((path) => relative(root, path));
+  if (!await mayConcernGates(root, names) && !affected().length) return [];
+
+  const { examine } = await import("./examine.ts");
+  const found = await examine(context, changes, { subagent: context.event.subagentId });
+  const { notices } = await (await import("./recheck.ts")).recheck(context, affected());
   return [...report(found), ...reportFaults(context, found.faults), ...notices];
 }
 

@@ -7,6 +7,7 @@ import type { GateFinding } from "../gates/read_result.ts";
 import { runInSession, type Site } from "../gates/run_in_session.ts";
 import { gatedPaths, unignored } from "../gates/unignored.ts";
 import { earlierFindings } from "./_earlier_findings.ts";
+import { rememberReach } from "./_reach.ts";
 import { type ChangedFile, type StartingPoint, startingPoints } from "./_starting_points.ts";
 import { readStanding, standingIn, storeExamined, type Violation } from "./store.ts";
 
@@ -51,7 +52,8 @@ export async function examine(
     subjects.set(file, { ...start, file, now, critical: [], warnings: [] });
   }
 
-  const { findings, faults } = await runInSession(site, [...subjects.keys()]);
+  const { findings, faults, appliesTo } = await runInSession(site, [...subjects.keys()]);
+  if (appliesTo && !faults.length) rememberReach(project.root, { stamp, appliesTo });
   const [first] = subjects.values();
   const subjectOf = ({ file }: GateFinding) => subjects.get(file) ?? first;
   for (const found of findings) {
@@ -66,6 +68,8 @@ export async function examine(
   const result: Examination = { raised: [], repeated: [], old: [], warnings: [], faults };
   for (const subject of subjects.values()) {
     const { file, critical, warnings, last } = subject;
+    // The next snapshot will know these, and a stop can have thousands of them.
+    if (onlyUnseen && !last && !critical.length && !warnings.length) continue;
     const notOwn = [
       ...withoutOwn(earlier.get(subject) ?? [], subject),
       ...foreign.filter(({ since }) => since >= subject.at),

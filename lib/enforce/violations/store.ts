@@ -101,7 +101,7 @@ function readAll(paths: string[]): Standing[] {
   return paths.flatMap((path) => {
     const standing = readRecord<Standing>(path);
     return standing?.violations ? { ...standing, path } : [];
-  });
+  }).sort((a, b) => a.file < b.file ? -1 : 1);
 }
 
 function save(standing: Standing): void {
