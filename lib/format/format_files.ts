@@ -3,6 +3,7 @@ import type { Scope } from "../project/snapshot.ts";
 import { log } from "../state/log.ts";
 import { hash } from "../system/hash.ts";
 import { messageOf } from "../system/user_error.ts";
+import { breaksTemplate } from "./_breaks_template.ts";
 import { addNotes } from "./_file_notes.ts";
 import { type Plan, planner } from "./_plan_file.ts";
 import { type EditedFile, reasonToDecline } from "./_reason_to_decline.ts";
@@ -102,6 +103,9 @@ async function apply(
   const formatted = await runFormatter(plan, plan.text, patience);
   if (typeof formatted !== "string") return settle(formatted);
   if (formatted === plan.text) return settle({ status: "clean" });
+  if (breaksTemplate(file.path, plan.text, formatted)) {
+    return settle({ status: "declined", detail: "would break its template syntax" });
+  }
   const reason = await reasonToDecline(scope, file, plan, formatted, patience);
   if (typeof reason === "string") return settle({ status: "declined", detail: reason });
   if (reason) return settle(reason);

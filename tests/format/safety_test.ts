@@ -35,6 +35,28 @@ Deno.test("files that are not the project's own text never reach a formatter", a
   assertEquals(box.read("build/kept.txt"), "B\n");
 });
 
+Deno.test("a template that formatting would break is left as it was", async () => {
+  await using box = await prettierProject();
+  const agent = box.session();
+  const words = "word ".repeat(12);
+  const templates = {
+    "chart.yaml": "name: {{ .Release.Name }}\n",
+    "tag.html": `<p>\n${words}\n{% include "navigation.html" with active="home" %}\n</p>\n`,
+    "variable.html": `{% load a %}\n<p>{{ ${"a".repeat(60)}|default_if_none:${
+      "b".repeat(30)
+    } }}</p>\n`,
+  };
+  for (const [name, text] of Object.entries(templates)) {
+    assertEquals(await agent.write(name, text), {}, name);
+    assertEquals(box.read(name), text);
+    assertMatch(formatLog(box).at(-1), /prettier would break its template syntax$/);
+  }
+  await agent.write("ci.yml", "ref:   ${{ github.ref }}\n");
+  assertEquals(box.read("ci.yml"), "ref: ${{ github.ref }}\n");
+  await agent.write("short.html", "<p  >{% a %}</p>");
+  assertEquals(box.read("short.html"), "<p>{% a %}</p>\n");
+});
+
 Deno.test("a syntax error leaves the file as it was, and is logged", async () => {
   await using box = await prettierProject();
   assertEquals(await box.session().write("a.ts", "const  = 1"), {});

@@ -13,6 +13,11 @@ const plugin = (label) => `
   export const parsers = { pid: { parse: () => ({}), astFormat: "pid", locStart() {}, locEnd() {} } };
   export const printers = { pid: { print: () => "${label} " + process.pid } };`;
 
+/** Puts Node's clock 16 minutes ahead once `~/late` exists. */
+const CLOCK = `
+  const { now } = Date;
+  Date.now = () => now() + (require("fs").existsSync(process.env.HOME + "/late") ? 960_000 : 0);`;
+
 function pluginProject() {
   const config = { plugins: ["./plugin.mjs"] };
   return prettierProject({ ...PATIENT, ".prettierrc.json": config, "plugin.mjs": plugin("first") });
@@ -181,12 +186,15 @@ for (
   const [cause, end] of [
     ["gate is uninstalled", (box) => box.gate(["uninstall"])],
     ["its project is deleted", (box) => Deno.removeSync(box.root, { recursive: true })],
+    ["it has been idle", (box) => box.write({ "../home/late": "" })],
     ["gate's state is deleted", (box) => Deno.removeSync(box.state, { recursive: true })],
   ]
 ) {
   Deno.test(`the worker starts at the prompt, and exits when ${cause}`, async () => {
     await using box = await prettierProject(PATIENT);
-    await box.session().prompt();
+    box.write({ "../clock.cjs": CLOCK });
+    await box.session({ env: { NODE_OPTIONS: `--require "${box.path("../clock.cjs")}"` } })
+      .prompt();
     const worker = workerOf(box);
     for (let tries = 0; !exists(worker.socket); tries++) {
       assert(tries < 300, "the worker never listened");
