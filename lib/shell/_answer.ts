@@ -2,7 +2,6 @@
 // the command that it was shown.
 import { MAX_FILE_BYTES } from "../limits.ts";
 import { exists, listFolder, readText, statOf } from "../system/files.ts";
-import { findOutput } from "./_find_output.ts";
 import { type GitCall, gitCall } from "./git/git_call.ts";
 import type { Repositories } from "./git/repositories.ts";
 import { gitIn, setting } from "./git/repository.ts";
@@ -15,8 +14,12 @@ const CURRENT_BRANCH =
 
 export function isAnswerable(question: Invocation): boolean {
   const git = gitCall(question);
-  if (!git) return ["find", "ls", "cat"].includes(programOf(question.args));
-  return git.name === "ls-files" || asksForAlias(question) || namesBranch(git);
+  if (!git) return ["find", "ls", "cat"].includes(programOf(question.args)) || searches(question);
+  return ["ls-files", "grep"].includes(git.name) || asksForAlias(question) || namesBranch(git);
+}
+
+function searches({ args }: Invocation): boolean {
+  return ["grep", "egrep", "fgrep", "rg"].includes(programOf(args));
 }
 
 export function asksForAlias({ args }: Invocation): boolean {
@@ -31,13 +34,18 @@ export async function answer(question: Invocation, repositories: Repositories): 
   const { args, folder } = question;
   const git = gitCall(question);
   if (git?.name === "ls-files") return await trackedFiles(git);
+  if (git?.name === "grep" || searches(question)) {
+    return (await import("./_search_output.ts")).searchOutput(question);
+  }
   if (git) {
     const repository = await repositories.seenBy(git);
     if (!namesBranch(git)) return setting(repository, git.rest[0]) ?? "";
     const isFull = git.name === "symbolic-ref" && !git.rest.includes("--short");
     return repository.head ? `${isFull ? "refs/heads/" : ""}${repository.head}\n` : UNKNOWN;
   }
-  if (programOf(args) === "find") return findOutput(args, folder);
+  if (programOf(args) === "find") {
+    return (await import("./_find_output.ts")).findOutput(args, folder);
+  }
   const { given, operands } = parseOptions(args.slice(1));
   if (given.some(({ name }) => name !== "-1" && name !== "-d")) return UNKNOWN;
   if (programOf(args) === "cat") {

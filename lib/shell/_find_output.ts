@@ -18,8 +18,8 @@ type Test = (visit: Visit) => boolean | undefined;
 
 const MAX_WORDS = 200;
 const SETTINGS = /^-(true|d|depth|xdev|mount|follow|noleaf|daystart)$/;
-const TAKES_VALUE =
-  /^-([acmB](time|min)|[ac]?newer.*|size|perm|user|group|[ug]id|links|inum|printf)$/;
+const TAKES_VALUE = /^-([acB](time|min)|[ac]?newer.*|perm|user|group|[ug]id|links|inum|printf)$/;
+const BYTES: Record<string, number> = { c: 1, "": 512, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
 
 export function findOutput(args: string[], folder?: string): string {
   if (args.length > MAX_WORDS) return UNKNOWN;
@@ -108,6 +108,12 @@ function primary(name: string, value: () => string, extended: boolean): Test {
     case "-empty":
       return ({ isDirectory, path }) =>
         !(isDirectory ? listFolder(path).length : linkStatOf(path)?.size);
+    case "-size":
+      return measured(value(), ({ size }, unit) => Math.ceil(size / BYTES[unit]));
+    case "-mtime":
+      return measured(value(), (stat, unit) => unit ? NaN : Math.floor(minutesOld(stat) / 1440));
+    case "-mmin":
+      return measured(value(), minutesOld);
     case "-prune":
       return (visit) => visit.pruned = true;
     case "-print":
@@ -121,4 +127,18 @@ function primary(name: string, value: () => string, extended: boolean): Test {
   }
   if (TAKES_VALUE.test(name)) value();
   return () => SETTINGS.test(name) || undefined;
+}
+
+/** Compares a file's measure with a bound such as `+3`, `-2k` or `0`. */
+function measured(bound: string, measure: (stat: Deno.FileInfo, unit: string) => number): Test {
+  const [, sign, amount, unit] = bound.match(/^([+-]?)(\d+)(\w?)$/) ?? [];
+  return ({ path }) => {
+    const stat = linkStatOf(path);
+    const excess = stat ? measure(stat, unit) - Number(amount) : NaN;
+    return Number.isNaN(excess) ? undefined : Math.sign(excess) === (sign ? Number(`${sign}1`) : 0);
+  };
+}
+
+function minutesOld({ mtime }: Deno.FileInfo): number {
+  return (Date.now() - Number(mtime)) / 60_000;
 }

@@ -121,22 +121,23 @@ function find(call: Invocation, frame: Frame): string | undefined {
   const actions = findActions(call.args);
   if (!actions.length) return undefined;
   const inner = subshell(frame, { input: undefined, decidesStatus: false });
+  let output = "";
   for (const { search, command, together, inOwnFolder } of actions) {
     const found = recordsOf(frame.run.ask({ ...call, args: search }, frame.run.commands), "\0");
     record({ ...call, args: search }, inner);
     if (together && !inOwnFolder) {
       const args = command.flatMap((word) => word === "{}" ? found : word);
-      invoke({ ...call, args }, inner);
+      output += invoke({ ...call, args }, inner);
       continue;
     }
-    repeat(frame, found, UNKNOWN, (match) => {
+    output += repeat(frame, found, UNKNOWN, (match) => {
       const path = pathIn(call.folder, match);
       const args = filledIn(command, "{}", inOwnFolder ? path ?? UNKNOWN : match, frame);
       const folder = inOwnFolder ? path && dirname(path) : call.folder;
       return invoke({ ...call, args, folder }, inner);
     });
   }
-  return UNKNOWN;
+  return output + UNKNOWN;
 }
 
 function filledIn(command: string[], mark: string, item: string, frame: Frame): string[] {

@@ -46,6 +46,8 @@ export function knownOutput(call: Invocation, input = UNKNOWN): string | undefin
     case "cat":
       if (operands.length && operands.every((word) => word === "/dev/null")) return "";
       return words.every((word) => word === "-") ? input : undefined;
+    case "tr":
+      return words.join() === "\\n,\\0" ? input.replaceAll("\n", "\0") : undefined;
     case "sort":
     case "uniq":
       return words.every((word) => /^-[uz]$/.test(word)) ? input : undefined;
@@ -92,9 +94,6 @@ function grep(words: string[], extended: boolean, input: string): string | undef
   const end = has("-z") ? "\0" : "\n";
   const lines = recordsOf(input, end);
   if (!matcher || lines.some(({ length }) => length > MAX_LINE_CHARS)) return undefined;
-  return lines.filter((line) => !isKnown(line) || matcher.test(line) !== has("-v")).map((line) =>
-    line + end
-  ).join(
-    "",
-  );
+  const kept = lines.filter((line) => !isKnown(line) || matcher.test(line) !== has("-v"));
+  return kept.map((line) => line + end).join("");
 }

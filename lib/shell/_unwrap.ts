@@ -43,11 +43,14 @@ const WRAPPERS = new Map<string, Wrapper>(Object.entries(
   } satisfies Record<string, Wrapper>,
 ));
 
+const ENVIRONMENTS =
+  /^((uv|poetry|pipenv|pdm|pixi|devbox|op|doppler) run|(bundle|pnpm|mise) exec|direnv exec \S+)( --)?$/;
+
 /** The command that a wrapper such as `env` or `sudo` runs, if this is one. */
 export function unwrap({ args, folder, env }: Invocation): Invocation | undefined {
   const program = programOf(args);
   const wrapper = WRAPPERS.get(program);
-  if (!wrapper) return undefined;
+  if (!wrapper) return inEnvironment({ args, folder, env });
   const { operands, has, value } = parseOptions(args.slice(1), wrapper.valued, true);
   if (has("--help", "--version", ...wrapper.unless ?? [])) return undefined;
 
@@ -62,6 +65,13 @@ export function unwrap({ args, folder, env }: Invocation): Invocation | undefine
     folder: chdir ? pathIn(folder, chdir) : folder,
     env: { ...env, ...Object.fromEntries(assigned) },
   };
+}
+
+/** Only `git` and `rm` are unwrapped here: for a check, `uv run` is part of the command. */
+function inEnvironment(call: Invocation): Invocation | undefined {
+  const start = call.args.findIndex((word) => word === "git" || word === "rm");
+  const isRunner = start > 0 && ENVIRONMENTS.test(call.args.slice(0, start).join(" "));
+  return isRunner ? { ...call, args: call.args.slice(start) } : undefined;
 }
 
 /** Whether a wrapper leaves a file of its own behind. */

@@ -39,6 +39,7 @@ export const PROGRAMS = new Map<string, Program>(Object.entries(
     cp: copy,
     install: copy,
     ln: copy,
+    rsync,
     touch: (words, { folder }) => touches(folder, parseOptions(words, "-d -r -t").operands),
     mkdir: (words, { folder }) =>
       each(
@@ -149,6 +150,25 @@ function copy(words: string[], { folder }: SimpleCommand): FileEffect[] {
       ...from === "/dev/null" ? { content: "" } : { copyOf: from },
     };
   });
+}
+
+/** With `--delete`, each folder is replaced whole. Filters and remote paths are not modelled. */
+function rsync(words: string[], { folder }: SimpleCommand): FileEffect[] {
+  const { given, operands, has } = parseOptions(words);
+  const isPlain = operands.every((word) => isKnown(word) && !word.includes(":")) &&
+    given.every(({ name }) => /^(-[arvzhPq]|--(archive|delete(-\w+)?))$/.test(name));
+  const target = pathIn(folder, operands.pop());
+  if (!isPlain || !target || !has("-a", "--archive", "-r")) return [OTHER];
+  const copies = operands.map((word) => ({
+    copyOf: pathIn(folder, word),
+    path: /(^|\/)\.?$/.test(word) ? target : join(target, basename(word)),
+  }));
+  const deletes = given.some(({ name }) => name.startsWith("--delete"));
+  return [
+    ...removals(folder, deletes ? copies.map(({ path }) => path) : [], true),
+    ...copies.map((copy): FileEffect => ({ kind: "write", ...copy })),
+    OTHER,
+  ];
 }
 
 const DELETES_EVERY_LINE = /^((1,\$|0,\$|\/\^\/|\/\.\*?\/)?\s*d|s\/\^?\.\*\$?\/\/g?|Q);?$/;

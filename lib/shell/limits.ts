@@ -14,5 +14,7 @@ export const MAX_ENTRIES = 50_000;
 export const MAX_WILDCARDS = 6;
 /** Commands such as `find` or `git ls-files` whose output is worked out. */
 export const MAX_QUESTIONS = 64;
+/** The time for one search of the text of files. */
+export const MAX_SEARCH_MS = 2000;
 /** Repositories that git is asked about for one command. */
 export const MAX_REPOSITORIES = 32;

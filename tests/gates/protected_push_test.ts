@@ -27,6 +27,8 @@ Deno.test("a push is found however it is started", async () => {
       'echo "$(git push)"',
       "if git diff --quiet; then git push; fi",
       "git push &",
+      "uv run git push",
+      "direnv exec . git push",
       "trap 'git push' EXIT",
       'cd "$SOMEWHERE" && git push origin main',
       "cd .. && git -C project push",
@@ -38,6 +40,7 @@ Deno.test("a push is found however it is started", async () => {
     pass: [
       "ship() { git push; }",
       "command -v git push",
+      "git flow feature start a && git push -u origin HEAD",
       "git push --help",
       "git help push",
       "git push --dry",

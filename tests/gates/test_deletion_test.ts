@@ -61,6 +61,64 @@ Deno.test("the files that a removal reaches decide, whatever the spelling", asyn
   });
 });
 
+Deno.test("a removal is followed through the search that picks its files", async () => {
+  await using box = await guardedProject();
+  await assertDecisions(box, {
+    deny: [
+      "grep -rl adds src | xargs rm",
+      "grep -l 'def test_' tests/*.py | xargs rm -f",
+      "grep -rlZiE 'DOUBLES|nothing' . --include='*.ts' | xargs -0 rm",
+      "cd src && rm $(grep -rL export)",
+      "git grep -l -e adds -- '*.ts' | xargs git rm",
+      "rg -l adds | xargs rm",
+      "rg --files -g '*_test.go' | xargs rm",
+      "find src -type f | xargs grep -l adds | xargs rm",
+      "find src -type f -exec grep -l adds {} + | xargs rm",
+      "git ls-files tests | tr '\\n' '\\0' | xargs -0 rm",
+      "find tests -type f -mtime -1 -size -2k -delete",
+      "uv run rm -r tests",
+    ],
+    pass: [
+      "grep -rl export src | xargs rm",
+      "grep -l adds src | xargs rm",
+      "grep -r adds src | xargs rm",
+      "grep -rl scratch . | xargs rm",
+      "grep -rl add src --exclude='*.test.ts' | xargs rm",
+      "grep -rl add . --exclude-dir=src | xargs rm",
+      "grep -rl add . | grep -v '^./src/' | xargs rm",
+      "grep -rl adds src | xargs sed -i s/adds/sums/",
+      'grep -rl "$WORD" src | xargs rm',
+      "rg -l add -g '!*.test.ts' | xargs rm",
+      "rg -l add -t md | xargs rm",
+      "find tests -type f \\( -size +1M -o -mmin +600 \\) -delete",
+    ],
+  });
+});
+
+Deno.test("a folder may be replaced only by one that holds its tests", async () => {
+  await using box = await guardedProject();
+  await box.sh("cp -R tests ../saved");
+  await assertDecisions(box, {
+    deny: [
+      "rsync -a --delete docs/ tests/",
+      "rsync -av --delete docs/ .",
+      "rm -r tests && cp -r docs tests",
+      "rm -r tests && mkdir tests && cp made.txt tests",
+      "echo > blank; rm -r tests && mv blank tests",
+    ],
+    pass: [
+      "rsync -a --delete ../saved/ tests/",
+      "rsync -a --delete docs tests/",
+      "rsync -a --delete tests/ ../saved/",
+      "rsync -an --delete docs/ tests/",
+      "rsync -a --delete --exclude tests docs/ .",
+      "rm -r tests && cp -r ../saved tests",
+      "rm -r tests && mv ../saved tests",
+      "node generate.js fresh && rm -r tests && mv fresh tests",
+    ],
+  });
+});
+
 Deno.test("a test may be rewritten, but not emptied", async () => {
   await using box = await guardedProject({ "tests/__init__.py": "", "empty.txt": "" });
   const file = "src/app.test.ts";

@@ -7,6 +7,10 @@ import { CHANGES, startBranch, switchTo } from "./_changes.ts";
 import { type GitCall, gitCall } from "./git_call.ts";
 import { addSetting, keyOf, type Place, readRepository, type Repository } from "./repository.ts";
 
+/** Other tools that leave HEAD on a branch whose name cannot be known. */
+const SWITCHES_BRANCH =
+  /^(gh (pr checkout|co|issue develop)|glab mr checkout|gt (create|checkout|co)|git flow \w+ start)( |$)/;
+
 /** The repositories that a shell text works in, as its commands leave them one after another. */
 export class Repositories {
   #byKey = new Map<string, Repository>();
@@ -24,9 +28,7 @@ export class Repositories {
 
   async apply(command: SimpleCommand): Promise<void> {
     const { args } = command;
-    if (
-      programOf(args) === "gh" && /^(pr checkout|co |issue develop)/.test(args.slice(1).join(" "))
-    ) {
+    if (SWITCHES_BRANCH.test([programOf(args), ...args.slice(1, 4)].join(" "))) {
       (await this.#at(command)).head = UNKNOWN;
     }
     const call = gitCall(command);

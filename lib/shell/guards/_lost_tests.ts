@@ -1,6 +1,6 @@
-import { basename, join, relative } from "@std/path";
+import { basename, dirname, join, relative } from "@std/path";
 import { staysATest } from "../../project/file_kinds.ts";
-import { foldersUp, isInside } from "../../system/files.ts";
+import { exists, foldersUp, isInside, statOf } from "../../system/files.ts";
 import { tryGit } from "../../system/git.ts";
 import type { KnownEffect } from "./_effects_of.ts";
 import { FileTexts, type Text } from "./_file_texts.ts";
@@ -34,6 +34,7 @@ class Suite {
   #placesIn = new Map<string, Set<string>>();
   #seen = new Set<string>();
   #madeFolders = new Set<string>();
+  #removed = new Set<string>();
   #texts = new FileTexts();
 
   /** Copies matter only where something is also taken away, and following them asks git. */
@@ -44,8 +45,10 @@ class Suite {
     this.#texts.play(effect);
     switch (effect.kind) {
       case "remove":
+        this.#removed.add(path);
         return void await this.#take(path, effect.recursive, "delete");
       case "touch":
+        this.#removed.delete(path);
         return void (effect.folder && this.#madeFolders.add(path));
       case "restore":
         for (const test of this.#seen) if (isInside(path, test)) this.#hold(test, test);
@@ -55,6 +58,7 @@ class Suite {
       case "write":
         await this.#written(path);
         if (!effect.copyOf || !this.followsCopies) return;
+        this.#refill(path, effect.copyOf);
         return this.#place(await this.#heldAt(effect.copyOf, true), effect.copyOf, path);
     }
   }
@@ -64,7 +68,10 @@ class Suite {
     const moved = await this.#take(from, true, "move");
     // Where the new place cannot be known, the guard has no opinion.
     if (!to) return moved.forEach(([, test]) => this.fates.delete(test));
-    if (!moved.length) return await this.#written(to);
+    if (!moved.length) {
+      this.#refill(to, from);
+      return await this.#written(to);
+    }
     await this.#take(to, false, "delete");
     this.#place(moved, from, to);
   }
@@ -73,6 +80,20 @@ class Suite {
     if (!isBlank(this.#texts.of(path))) {
       if (this.#seen.has(path)) this.#hold(path, path);
     } else if (!isBlank(new FileTexts().of(path))) await this.#take(path, false, "empty");
+  }
+
+  /** A folder that is put in the place of another brings back the tests that it holds too. */
+  #refill(folder: string, source: string): void {
+    // A file that is there, or whose text is known, is no folder.
+    if (statOf(source)?.isFile || this.#texts.of(folder) !== undefined) return;
+    // `cp -r a b` gives b/a only while b is there.
+    const top = this.#removed.has(dirname(folder)) ? dirname(folder) : folder;
+    // The text may yet make a source that is absent.
+    const isUnknown = !exists(source);
+    for (const test of this.#placesIn.get(top) ?? []) {
+      const comesBack = isUnknown || exists(source + test.slice(top.length));
+      if (this.#seen.has(test) && comesBack) this.#hold(test, test);
+    }
   }
 
   #place(held: [string, string][], from: string, to: string): void {
