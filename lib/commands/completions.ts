@@ -26,18 +26,25 @@ export function completionsOf(commands: Commands): Command {
   };
 }
 
-function wordsAfter({ subcommands = [], flags = {} }: Command): string {
-  return [...subcommands, ...[...Object.keys(flags), "help"].map((flag) => `--${flag}`)].join(" ");
+function flagsIn({ flags = {} }: Command): string {
+  return [...Object.keys(flags), "help"].map((flag) => `--${flag}`).join(" ");
 }
 
-/** Sets `offer` to the words that can come next. Bare `gate` takes the first command's flags. */
-function offer(listing: Listing, commandWord: string): string[] {
-  const first = `${listing.map(([name]) => name).join(" ")} ${wordsAfter(listing[0][1])} --version`;
+/**
+ * Sets `offer` to the words that can stand at `$current`, which follows `$previous` in a call of
+ * `$command`. With none, the shell offers files. Bare `gate` takes the first command's flags.
+ */
+function offer(listing: Listing): string[] {
+  const arm = (pattern: string, words: string) => `    ${pattern}) offer='${words}' ;;`;
   return [
-    "  local offer",
-    `  case "${commandWord}" in`,
-    ...listing.map(([name, command]) => `    ${name}) offer='${wordsAfter(command)}' ;;`),
-    `    *) offer='${first}' ;;`,
+    "  local offer=",
+    '  case "$command,$previous,$current" in',
+    ...listing.flatMap(([name, command]) => [
+      arm(`${name},*,-*`, flagsIn(command)),
+      ...command.subcommands ? [arm(`${name},${name},*`, command.subcommands.join(" "))] : [],
+    ]),
+    arm("*,-*", `${flagsIn(listing[0][1])} --version`),
+    arm(",*", listing.map(([name]) => name).join(" ")),
     "  esac",
   ];
 }
@@ -45,9 +52,10 @@ function offer(listing: Listing, commandWord: string): string[] {
 function bash(listing: Listing): string[] {
   return [
     "_gate() {",
-    '  local command=; [ "$COMP_CWORD" -gt 1 ] && command=${COMP_WORDS[1]}',
-    ...offer(listing, "$command"),
-    '  COMPREPLY=($(compgen -W "$offer" -- "${COMP_WORDS[COMP_CWORD]}"))',
+    "  local command= previous=${COMP_WORDS[COMP_CWORD-1]} current=${COMP_WORDS[COMP_CWORD]}",
+    '  [ "$COMP_CWORD" -gt 1 ] && command=${COMP_WORDS[1]}',
+    ...offer(listing),
+    '  COMPREPLY=($(compgen -W "$offer" -- "$current"))',
     "}",
     "complete -o default -F _gate gate",
   ];
@@ -56,8 +64,9 @@ function bash(listing: Listing): string[] {
 function zsh(listing: Listing): string[] {
   return [
     "_gate() {",
-    "  local command=; (( CURRENT > 2 )) && command=$words[2]",
-    ...offer(listing, "$command"),
+    "  local command= previous=$words[CURRENT-1] current=$words[CURRENT]",
+    "  (( CURRENT > 2 )) && command=$words[2]",
+    ...offer(listing),
     "  compadd -- ${=offer} || _files",
     "}",
     "compdef _gate gate",

@@ -113,6 +113,8 @@ Deno.test("each command has help, and bash completes it", async () => {
   };
   assertEquals(await complete("st"), "status stats");
   assertEquals(await complete("log", "--l"), "--limit");
+  assertEquals(await complete("gates", ""), "run new");
+  assertEquals([await complete("gates", "run", ""), await complete("format", "")], ["", ""]);
 });
 
 Deno.test("the binary takes nothing from the Deno or Node project that it runs in", async () => {

@@ -73,6 +73,15 @@ Deno.test("whatever makes the hooks inert or doubles them is named", async () =>
   ) assertStringIncludes(report, expected);
 });
 
+Deno.test("a team's files for an agent that the person lacks need no approval", async () => {
+  await using box = await sandbox({ "../home/.claude/x": "" });
+  Deno.symlinkSync(GATE, `${box.bin}/gate`);
+  await succeed(box, ["install", "--project", "--agent", "claude,codex"]);
+  assertStringIncludes(await succeed(box, ["doctor"]), "All is well");
+  box.write({ "../home/.codex/config.toml": "" });
+  assertStringIncludes(await problems(box), "not approved");
+});
+
 Deno.test("a project's own command is not run, and its gate has to be on PATH", async () => {
   await using box = await sandbox();
   await succeed(box, ["install", "--project", "--agent", "cursor"]);

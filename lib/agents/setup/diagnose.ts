@@ -45,11 +45,12 @@ function safeToRun({ target: { agent, root }, hooks }: Registration) {
   return hooks.filter(({ event, command }) => !root || isOwn(event, command));
 }
 
-function noAnswer({ target, file }: Registration, dumb: Registration["hooks"]): Problem {
-  const events = dumb.map(({ event }) => event).join(", ");
+function noAnswer({ target, file, hooks }: Registration, dumb: Registration["hooks"]): Problem {
+  const events = dumb.length < hooks.length ? ` ${dumb.map(({ event }) => event).join(", ")}` : "";
   return {
-    what: `${programIn(dumb[0].command)}, which ${file} names, is missing or does not answer ` +
-      `(${events})`,
+    what: `${
+      programIn(dumb[0].command)
+    }, which ${file} names, is missing or does not answer${events}`,
     fix: target.root ? "Put gate on PATH." : `Run ${installCommand(target)}.`,
   };
 }

@@ -9,6 +9,7 @@ import { ownProgram, programIn } from "./_hook_command.ts";
 import { readSettings, reasonsToDrop } from "./_read_settings.ts";
 import { readSettingsText, valueOf } from "./_settings_file.ts";
 import { hooksFile, pathIn, settingsFiles, shortPath, type Target } from "./_target.ts";
+import { isPresent } from "./choose_agents.ts";
 
 export interface Problem {
   what: string;
@@ -42,7 +43,10 @@ export function inspect(agent: RegistrableAgent, root: string) {
     ...registrations.flatMap(incomplete),
     ...targets.flatMap(settingsFiles).flatMap((path) => silenced(agent, path)),
   ];
-  const unapproved = registrations.filter(lacksApproval).map(({ file }) => ({
+  // A team's files also cover agents that this person does not have.
+  const unapproved = registrations.filter((one) => isPresent(agent) && lacksApproval(one)).map((
+    { file },
+  ) => ({
     what: `the hooks in ${file} are not approved`,
     fix: agent.setup.personalStep ?? "",
   }));
