@@ -5,6 +5,10 @@ import type { ConfigurableGate } from "./config.ts";
 const text = v.pipe(v.string(), v.trim(), v.nonEmpty("expected some text"));
 const texts = v.array(text);
 const positive = v.pipe(v.number(), v.gtValue(0, "expected a number above 0"));
+// A timer that overflows fires at once, so a huge timeout counts as a day.
+const upTo = (most: number) => v.pipe(positive, v.transform((value) => Math.min(value, most)));
+const seconds = upTo(86_400);
+const milliseconds = upTo(86_400_000);
 const severity = v.picklist(["critical", "warning", "ask"]);
 
 /** An object whose keys are all optional and all known. */
@@ -29,18 +33,19 @@ function gateSetting(defaults: GateOptions = {}) {
   const options = Object.entries(defaults).map(([name, value]) => {
     if (typeof value === "object") return [name, texts];
     if (typeof value === "boolean") return [name, v.boolean()];
-    return [name, typeof value === "number" ? positive : text];
+    if (typeof value === "number") return [name, name === "timeout" ? seconds : positive];
+    return [name, text];
   });
   const entries: v.ObjectEntries = { ...Object.fromEntries(options), severity };
   return v.union([v.boolean(), severity, settings(entries)]);
 }
 
-const check = settings({ run: text, required: v.boolean(), timeout: positive, paths: texts });
+const check = settings({ run: text, required: v.boolean(), timeout: seconds, paths: texts });
 const formatCommand = v.strictObject({ run: v.pipe(texts, v.nonEmpty("expected a command")) });
 const stopScript = v.strictObject({
   script: text,
   name: v.optional(text),
-  timeout: v.optional(positive),
+  timeout: v.optional(milliseconds),
   enabled: v.optional(v.boolean()),
 });
 
@@ -73,7 +78,7 @@ export function configSchema(gates: readonly ConfigurableGate[]) {
     format: described(
       settings({
         when: v.picklist(["edit", "stop", "never"]),
-        timeout: positive,
+        timeout: seconds,
         use: byName(v.union([v.literal(false), text, formatCommand])),
       }),
       "When files are formatted, and by what.",

@@ -21,6 +21,13 @@ Deno.test("the project's config overrides the user's", async () => {
   assertEquals(await commandsIn(box), { a: "echo user", b: "echo project", d: "echo user" });
 });
 
+Deno.test("a huge timeout does not fire at once", async () => {
+  await using box = await sandbox({
+    [PROJECT]: { checks: { a: { run: "sleep 0.2", timeout: 3e6 } } },
+  });
+  assertEquals((await box.gate()).code, 0);
+});
+
 Deno.test("a config reads the same with a BOM, CRLF, comments and trailing commas", async () => {
   const text = '\uFEFF// Ours\r\n\r\n{ "checks": { /* fast */ "a": "true", },\r\n}\r\n';
   await using box = await sandbox({ [PROJECT]: text, [USER]: "// Nothing yet\n" });
