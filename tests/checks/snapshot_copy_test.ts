@@ -205,3 +205,14 @@ testWith(["pytest"], "Python that finds another way into the project excuses not
   const { block } = await playTurn(box, { "src/lib.py": "N = 2\n" });
   assertMatch(block, /` failed\n[^]*test_recent/);
 });
+
+Deno.test("what a check writes to a large install in the copy stays there", async () => {
+  const patch = 'for (const f of fs.readdirSync("node_modules/a")) ' +
+    'fs.writeFileSync(`node_modules/a/${f}`, "patched");';
+  const tests = (preamble) =>
+    nodeTests({ stale: "false" }, `const fs = require("fs"); ${preamble}`);
+  await using box = await checkedProject("node --test", { "a.test.js": tests(patch) });
+  await box.sh("mkdir -p node_modules/a; cd node_modules/a; seq 2500 | xargs touch");
+  assertStringIncludes((await playTurn(box, { "a.test.js": tests("") })).block, "before this turn");
+  assertEquals(await box.sh("cat node_modules/a/*"), "");
+});

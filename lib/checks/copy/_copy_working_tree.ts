@@ -11,8 +11,8 @@ const TOOL_NOTES =
   /node_modules\/\.(?!(?:bin|bun|deno|pnpm|prisma|store|modules\.yaml|package-lock\.json|yarn-[^/]+)$)[^/]+$/;
 /** The most that is carried of ignored files other than installs, and of each such folder. */
 const MAX_IGNORED = { files: 5000, bytes: 64 * 2 ** 20 };
-/** So many installed files are really copied. Hard links keep a larger install quick. */
-const COPIED_INSTALL = { files: 2000, bytes: 32 * 2 ** 20 };
+/** A write can pass through a hard link, so only the huge binaries of an install are shared. */
+const SHARED_ABOVE_BYTES = 16 * 2 ** 20;
 
 type Entry = [path: string, stat: Deno.FileInfo];
 
@@ -21,14 +21,11 @@ export async function copyWorkingTree(mirror: Mirror, since: number, context: St
   const { original } = mirror;
   const isTouched = (stat: Deno.FileInfo) => (stat.mtime?.getTime() ?? Infinity) > since;
   const edited = context.turn.tools.flatMap((use) => use.files ?? []);
-  const copiedInstall = { ...COPIED_INSTALL };
 
-  // The check has just run on these very files. Had it written to one, that would show here, so
-  // they can be shared with the copy.
   function copyInstall(folder: string): void {
     for (const [path, stat] of walk(original, folder, statOf(join(original, folder)))) {
       if (!stat.isDirectory && isTouched(stat)) throw new Error(`${path} changed in this turn`);
-      mirror.copy(path, stat, !spend(copiedInstall, stat));
+      mirror.copy(path, stat, stat.size > SHARED_ABOVE_BYTES);
     }
   }
 

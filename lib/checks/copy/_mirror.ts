@@ -2,7 +2,7 @@ import { dirname, join, relative, resolve } from "@std/path";
 import { exactText, isInside, orUndefined, realPath, remove } from "../../system/files.ts";
 import { relocate } from "./_relocate.ts";
 
-const MAX_COPIED_BYTES = 2 ** 30;
+const MAX_COPIED_BYTES = 2 * 2 ** 30;
 const MAX_SECONDS = 60;
 const MAX_RELOCATED_BYTES = 2 ** 20;
 /** Launchers, editable installs, scripts and manifests, which may hold the project's own path. */
@@ -31,7 +31,7 @@ export class Mirror {
     }
     const to = this.#prepare(path);
     if (shared && orUndefined(() => (Deno.linkSync(from, to), true))) return;
-    if ((this.#bytes += stat.size) > MAX_COPIED_BYTES) throw new Error("it would be over 1 GB");
+    if ((this.#bytes += stat.size) > MAX_COPIED_BYTES) throw new Error("it would be over 2 GB");
     Deno.copyFileSync(from, to);
   }
 
