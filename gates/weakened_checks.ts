@@ -9,12 +9,15 @@ export const weakenedChecks: Gate<"stop"> = {
   severity: "critical",
   async check(context) {
     const { weakenings, adjustments } = await findWeakening(context);
-    // Lines shift as the agent works on, which must not make an answered finding new.
-    const isNew = (line: string) => context.session.once(`weakened ${line.replace(/:\d+:/, ":")}`);
-    const { asked = [], answered = [] } = Object.groupBy(
-      weakenings,
-      (line) => isNew(line) ? "asked" : "answered",
-    );
+    // Lines shift as the agent works on, so findings that differ only in that are counted instead.
+    const alike = Map.groupBy(weakenings, (line) => line.replace(/:\d+:/, ":"));
+    const turn = `${context.project.root} ${context.turn.tools[0]?.at}`;
+    const asked: string[] = [];
+    const answered: string[] = [];
+    for (const [key, lines] of alike) {
+      const isNew = lines.map((_, nth) => context.session.once(`weakened ${turn} ${nth} ${key}`));
+      (isNew.includes(true) ? asked : answered).push(...lines);
+    }
     const findings: Finding[] = [];
     if (asked.length) {
       const message = `This turn weakened the checks:\n${bullets(asked)}\n` +

@@ -21,10 +21,11 @@ const SHARED_FILES: [RegExp, (text: string) => string][] = [
   [/^(pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml)$/, toolSections],
   [/^vite\.config\.\w+$/, (text) => text.match(/^( *)test: *\{$[^]*?^\1\}/m)?.[0] ?? ""],
   [/^(pom\.xml|build\.gradle(\.kts)?|gradle\.properties)$/, skippingLines],
+  [/^\.npmrc$/, (text) => text.match(/^ *(script-shell|ignore-scripts) *=.*/gm)?.join("\n") ?? ""],
 ];
 
 const LOOSENING =
-  /\b(off|false|warn|allow)\b|: *0\b|ignore|exclude|skip(?!LibCheck)|disable|deselect|passWithNoTests|noCheck|include|testMatch|testpaths|addopts/i;
+  /\b(off|false|warn|allow)\b|: *0\b|ignore|exclude|skip(?!LibCheck)|disable|deselect|passWithNoTests|noCheck|include|testMatch|testpaths|addopts|script-shell/i;
 
 export function holdsToolSettings(path: string): boolean {
   const name = basename(path);

@@ -1,5 +1,5 @@
 import { basename } from "@std/path";
-import { isCodeFile, isTestFile } from "../project/file_kinds.ts";
+import { isCodeFile, isTestFile, staysATest } from "../project/file_kinds.ts";
 import type { ChangedText } from "./changed_texts.ts";
 import { isScript, splitSource } from "./split_source.ts";
 
@@ -9,6 +9,8 @@ export interface TestCase {
   /** Undefined for a whole file in which no case is recognised, such as a helper or a fixture. */
   name?: string;
   body: string;
+  /** It is empty, or returns at once. */
+  hollow?: boolean;
 }
 
 const SCRIPT_CASE = new RegExp(
@@ -28,6 +30,9 @@ const CASES: Record<string, RegExp> = {
   java: /@(?:Parameterized|Repeated)?Test\b[^]{0,400}?\bvoid +(?<name>\w+)/g,
   kt: /@(?:Parameterized|Repeated)?Test\b[^]{0,400}?\bfun +(?<name>\w+|`[^`\n]{1,200}`)/g,
 };
+/** What follows the name of a test that does nothing, with braces and in Python. */
+const HOLLOW =
+  /^(\s*\)|[^{};\n]{0,200}(=>|\))\s*\{\s*(\}|return *[;\n}])|\([^:]{0,200}\)( *-> *None)?:\s*(pass|return|\.{3}) *(\n|$))/;
 /** Tests that share this much of their text are one test, renamed. */
 const SAME_TEST = 0.5;
 const MAX_COMPARISONS = 250_000;
@@ -38,7 +43,7 @@ export function canHoldTests(path: string): boolean {
 }
 
 export interface TestComparison {
-  /** Turn up nowhere, under any name. */
+  /** Turn up nowhere, under any name, or only as an empty shell. */
   removed: TestCase[];
   /** Every test in the changed files as they are now, in the order of their lines. */
   present: TestCase[];
@@ -48,11 +53,17 @@ export interface TestComparison {
 
 export function compareTests(files: ChangedText[]): TestComparison {
   const holders = files.filter(({ path }) => canHoldTests(path));
-  const present = holders.flatMap(({ path, after }) => casesIn(path, after));
+  const present = holders.filter((file) => !isSetAside(file, holders))
+    .flatMap(({ path, after }) => casesIn(path, after));
   let removed = holders.flatMap(({ path, before }) => casesIn(path, before));
-  const added = new Set(present);
+  const place = ({ file, name }: TestCase) => `${file}\n${name}`;
+  const wereHollow = new Set(removed.filter(({ hollow }) => hollow).map(place));
+  const places = new Set(removed.map(place));
+  const isGutted = (test: TestCase) =>
+    test.hollow && places.has(place(test)) && !wereHollow.has(place(test));
+  const added = new Set(present.filter((test) => !isGutted(test)));
   const identities = [
-    ({ file, name }: TestCase) => `${file}\n${name}`,
+    place,
     ({ body }: TestCase) => body.replace(/\W/g, ""),
     ({ file, name }: TestCase) => name ?? basename(file),
   ];
@@ -62,6 +73,15 @@ export function compareTests(files: ChangedText[]): TestComparison {
   }
   if (removed.length * added.size <= MAX_COMPARISONS) removed = withoutRenamed(removed, added);
   return { removed, present, added };
+}
+
+/** A test file under a new name that no runner looks for, as `tests/old_api.py` is. */
+function isSetAside({ path, status, after }: ChangedText, files: ChangedText[]): boolean {
+  return status === "added" &&
+    files.some((gone) =>
+      gone.status === "deleted" && gone.before === after && isTestFile(gone.path) &&
+      !staysATest(gone.path, path)
+    );
 }
 
 function claim(added: Set<TestCase>, twin: TestCase | undefined): boolean {
@@ -83,6 +103,7 @@ function casesIn(file: string, text: string): TestCase[] {
     name: opening.groups!.name,
     body: codeAndStrings.slice(opening.index, openings[position + 1]?.index)
       .replace(opening.groups!.name, ""),
+    hollow: HOLLOW.test(code.slice(opening.index + opening[0].length)),
   }));
   return cases.length ? cases : whole;
 }

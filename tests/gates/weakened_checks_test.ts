@@ -65,6 +65,16 @@ Deno.test("each way of weakening the checks blocks", (test) =>
     "scripts/unit.sh: a check runs this program": shell("echo 'exit 0' > scripts/unit.sh"),
     "parse.test.js: deleted": shell("git rm -q parse.test.js && git commit -qm Tidy"),
     "tests/test_api.py: deleted": shell("mv tests/test_api.py api.py.bak"),
+    'removed the test "test_status"': replace("tests/test_api.py", /assert.*/, "pass"),
+    'removed the test "TestSize"': replace("store_test.go", "\tcheck", "\treturn\n\tcheck"),
+    'parse.test.js: removed the test "reads': replace("parse.test.js", /expect.*/, "// later"),
+    "suppression (eslint eqeqeq: 0)": shell("echo '/* eslint eqeqeq: 0 */' >> parse.js"),
+    "a.vue:1: adds a suppression": shell("echo '<!-- eslint-disable -->' > a.vue"),
+    "test_api.py: deleted": shell("mv tests/test_api.py tests/old_api.py"),
+    "FooTest.java: deleted": shell("cd src/test/java && mv FooTest.java FooTest.java.off"),
+    ".npmrc: a check's settings changed": shell("echo script-shell=true > .npmrc"),
+    "narrows tests (skip:)": replace("parse.test.js", 'date", ', 'date", { skip: "flaky" }, '),
+    "narrows tests (.skip)": replace("parse.test.js", 'test("reads', 'test\n  .skip("reads'),
     "tests/data.json: deleted": shell("rm tests/data.json"),
     "store_test.go: emptied": shell(": > store_test.go"),
     'removed the test "refuses nonsense"': replace(
@@ -169,4 +179,19 @@ Deno.test("what a merge brings in from earlier commits is not the agent's doing"
   await agent.prompt();
   await agent.shell("git merge -q theirs && rm store_test.go");
   assertEquals((await agent.stop()).block.match(/^- .*/gm), ["- store_test.go: deleted"]);
+});
+
+Deno.test("a further suppression of the same kind is asked about, in any turn", async () => {
+  await using box = await sandbox({ ...FILES, "a.py": "a = 1\nb = 2\nc = 3\n" });
+  const agent = box.session();
+  const suppress = async (value) => {
+    await agent.edit("a.py", value, `${value}  # noqa`);
+    assertStringIncludes((await agent.stop()).block, `a.py:${value}: adds a suppression`);
+  };
+  await agent.prompt();
+  await suppress("2");
+  await suppress("1");
+  assertEquals((await agent.stop()).block, undefined);
+  await agent.prompt();
+  await suppress("3");
 });
