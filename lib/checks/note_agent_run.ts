@@ -20,27 +20,30 @@ export async function noteAgentRun(context: HookContext<"after-tool">, text: str
   const start = tools.findLast((use) => use.phase === "started" && use.command === text);
   const folder = start && realPath(resolve(start.cwd, moveTo));
   const check = candidates.find((check) => resolve(project.root, check.folder) === folder);
-  if (!start || !check) return;
+  if (!start || !check || !ranAlone(start, tools)) return;
 
   const tree = await readTree(project.root, signal).catch(() => undefined);
   if (!tree || await changedDuring(context, start.at, [snapshot.tree, tree], tools)) return;
-  const { rememberResult } = await import("./results.ts");
+  const { noteFinished, rememberResult } = await import("./results.ts");
   const finishedAt = Date.now();
   const status = event.succeeded ? "passed" : "failed";
-  rememberResult(project, check, tree, {
-    status,
-    by: "agent",
-    finishedAt,
-    ms: finishedAt - start.at,
-  });
+  const ms = finishedAt - start.at;
+  if (event.succeeded) noteFinished(project, check, ms);
+  rememberResult(project, check, tree, { status, by: "agent", finishedAt, ms });
 }
 
 /** Spellings that run the same thing with the same exit status. */
 function canonical(command: string): string {
   return command.trim().replace(/ +2>&1$/, "").replace(/^CI=(true|1) +/, "").replace(/ +/g, " ")
-    .replace(/^(npm|pnpm|yarn) (?:run |run-script )?(test|t)$/, "$1 test")
+    .replace(/^(npm|pnpm|yarn) run(?:-script)? test$|^(p?npm) t$/, "$1$2 test")
     .replace(/^(pnpm|yarn) run (?=\S+$)/, "$1 ")
     .replace(/^(python3? -m |uv run |(\.\/)?\.?venv\/bin\/)(?=(pytest|ruff|mypy|pyright)\b)/, "");
+}
+
+/** A rename, or a file put back as it was committed, leaves no time that would give it away. */
+function ranAlone(start: ToolUse, tools: ToolUse[]): boolean {
+  return tools.slice(tools.indexOf(start))
+    .every(({ kind, command }) => kind === "read" || command === start.command);
 }
 
 /** The tree was not read before the command, so the times of the files have to tell. */

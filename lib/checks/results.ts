@@ -2,8 +2,8 @@
 import { join } from "@std/path";
 import type { Project } from "../project/find_project.ts";
 import { changesBetween, type Tree } from "../project/tree.ts";
-import { projectStatePath, readRecord, writeRecord } from "../state/records.ts";
-import { foldersUp, listFolder, statOf } from "../system/files.ts";
+import { claim, projectStatePath, readRecord, writeRecord } from "../state/records.ts";
+import { exists, foldersUp, listFolder, statOf } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
 import { which } from "../system/which.ts";
 import type { Check } from "../types.ts";
@@ -58,6 +58,19 @@ export async function recallResult(
     const changes = await changesBetween(project.root, entry.tree, tree).catch(() => undefined);
     if (changes?.length === 0) return entry;
   }
+}
+
+/** Notes a run that came to its end after `ms`, whoever started it and on whatever content. */
+export function noteFinished(project: Project, check: Check, ms: number): void {
+  if (ms < check.timeout * 1000) claim(finishedMark(project, check));
+}
+
+export function hasFinishedInTime(project: Project, check: Check): boolean {
+  return exists(finishedMark(project, check));
+}
+
+function finishedMark({ root }: Project, check: Check): string {
+  return projectStatePath(root, "finished", nameFor(keyOf(check)));
 }
 
 function fileOf({ root }: Project, check: Check): string {

@@ -9,7 +9,7 @@ import { modifiedSince, readText } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
 import type { Check, CheckResult } from "../types.ts";
 import { keyOf, labelOf } from "./label.ts";
-import { recallResult, rememberResult } from "./results.ts";
+import { noteFinished, recallResult, rememberResult } from "./results.ts";
 import { runCheck } from "./run_check.ts";
 
 export interface RunChecksOptions {
@@ -58,6 +58,7 @@ async function resultOf(check: Check, options: RunChecksOptions): Promise<CheckR
     const result = await runCheck(check, { root: project.root, signal });
     const { status, ms, logFile, cut } = result;
     const finished = status === "passed" || status === "failed";
+    if (finished) noteFinished(project, check, ms);
     if (finished && tree && await stoodStill(project, tree, startedAt, signal)) {
       const finishedAt = Date.now();
       rememberResult(project, check, tree, { status, by: "gate", finishedAt, ms, logFile, cut });

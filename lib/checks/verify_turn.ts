@@ -1,9 +1,10 @@
-import { claim, projectStatePath } from "../state/records.ts";
+import { claim } from "../state/records.ts";
 import { exists } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
 import type { Check, CheckResult, StopContext } from "../types.ts";
 import { findChecks } from "./find_checks.ts";
 import { keyOf } from "./label.ts";
+import { hasFinishedInTime, recallResult } from "./results.ts";
 import { logResult, runChecks } from "./run_checks.ts";
 import { mergePinned, selectChecks } from "./select_checks.ts";
 
@@ -16,7 +17,8 @@ export async function verifyTurn(context: StopContext) {
   const { selected, skipped } = await selectChecks(project, checks, changes);
 
   const options = { project, tree: turn.tree, signal, sessionId: session.id };
-  const hopeless = selected.filter((check) => isHopeless(context, check))
+  const verdicts = await Promise.all(selected.map((check) => isHopeless(context, check)));
+  const hopeless = selected.filter((_, index) => verdicts[index])
     .map((check): CheckResult => (
       {
         check,
@@ -26,24 +28,21 @@ export async function verifyTurn(context: StopContext) {
       }
     ));
   for (const result of [...skipped, ...hopeless]) logResult(result, options);
-  const worthRunning = selected.filter((check) => !hopeless.some((h) => h.check === check));
+  const worthRunning = selected.filter((_, index) => !verdicts[index]);
   const results = await runChecks(worthRunning, options);
   for (const { check, status } of results) {
     if (status === "timed out") claim(timedOutMark(context, check));
-    else if (status !== "could not run") claim(finishedMark(context, check));
   }
   return { checks, results: [...results, ...hopeless, ...skipped] };
 }
 
 /** It timed out in this session and has never been seen to finish, so waiting again is no use. */
-function isHopeless(context: StopContext, check: Check): boolean {
-  return exists(timedOutMark(context, check)) && !exists(finishedMark(context, check));
+async function isHopeless(context: StopContext, check: Check): Promise<boolean> {
+  const { project, turn: { tree } } = context;
+  if (!exists(timedOutMark(context, check)) || hasFinishedInTime(project, check)) return false;
+  return !tree || (await recallResult(project, check, tree))?.status !== "passed";
 }
 
 function timedOutMark({ session, project }: StopContext, check: Check): string {
   return session.projectPath(project.root, "timed-out", nameFor(keyOf(check) + check.timeout));
-}
-
-function finishedMark({ project }: StopContext, check: Check): string {
-  return projectStatePath(project.root, "finished", nameFor(keyOf(check)));
 }

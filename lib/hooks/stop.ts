@@ -1,5 +1,5 @@
 import { exitForced, inPlanRun, verificationSwitchedOff } from "../project/switches.ts";
-import { writeSnapshot } from "../project/snapshot.ts";
+import { readSnapshot, writeSnapshot } from "../project/snapshot.ts";
 import { takeForceExit } from "../state/force_exit.ts";
 import { journalLength, toolsInTurn } from "../state/journal.ts";
 import { log, type StopOutcome } from "../state/log.ts";
@@ -12,7 +12,7 @@ import { type Call, contextFor, untrustedNotice } from "./_context.ts";
 import { blocks, combine, noticesOf } from "./_judge.ts";
 import { reasonToRelease, resetLoop } from "./_loop_cap.ts";
 import { type Review, reviewTurn } from "./_review_turn.ts";
-import { configNotice, endTurn, sessionProjects } from "./_snapshots.ts";
+import { configNotice, endTurn, enterNamedWorktrees, sessionProjects } from "./_snapshots.ts";
 
 type Context = HookContext<"stop">;
 
@@ -28,6 +28,7 @@ export async function stop(event: HookEvent<"stop">, call: Call): Promise<Decisi
   if (inPlanRun()) return {};
   const { session } = call;
   const context = await contextFor(event, call);
+  await enterNamedWorktrees(context, call);
   const projects = sessionProjects(session, event.cwd);
   const contexts = await Promise.all(
     projects.filter(({ trusted }) => trusted).map((project) => contextFor(event, call, project)),
@@ -74,7 +75,10 @@ async function decide(context: Context, contexts: Context[]): Promise<Verdict> {
   }
 
   for (const { context, turn, changed } of reviews) {
-    if (changed) writeSnapshot(context, { tree: turn.tree, checks: turn.pinnedChecks });
+    // With no snapshot yet, gate may be hearing of nothing but stops, so the next is checked too.
+    if (changed && readSnapshot(context)) {
+      writeSnapshot(context, { tree: turn.tree, checks: turn.pinnedChecks });
+    }
   }
   endTurn(session, offset);
   const wasBlocked = resetLoop(session);

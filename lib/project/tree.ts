@@ -39,6 +39,9 @@ const STATUS = ["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind
 const SEE_EVERYTHING = ["--untracked-files=all", "--ignore-submodules=none"];
 /** How many fields come before the path, for a changed, unmerged and untracked file. */
 const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1 };
+/** What running a tool leaves behind is no content, even where nobody told git to ignore it. */
+const DROPPINGS =
+  /(^|\/)(__pycache__|\.nyc_output|node_modules\/\.(cache|vite[\w-]*))\/|\.(coverage|eslintcache|tsbuildinfo|DS_Store)$/;
 
 /** Reads the tree of a trusted repository with one git call, and writes nothing to it. */
 export async function readTree(root: string, signal: AbortSignal, keep?: KeepCopy): Promise<Tree> {
@@ -71,6 +74,13 @@ export async function readTree(root: string, signal: AbortSignal, keep?: KeepCop
 /** The tree that holds the current commit and nothing else. */
 export async function readHead(root: string): Promise<Tree> {
   return { head: await tryGit(root, ["rev-parse", "-q", "--verify", "HEAD"]) ?? null, files: [] };
+}
+
+/** The same for the last commit made before `time`, if there is one. */
+export async function headBefore(root: string, time: number): Promise<Tree | undefined> {
+  const latest = `--min-age=${Math.floor(time / 1000) - 1}`;
+  const head = await tryGit(root, ["rev-list", "-1", "--first-parent", latest, "HEAD"]);
+  return head ? { head, files: [] } : undefined;
 }
 
 /** The files whose content differs. Committing or staging a file is no change. */
@@ -107,6 +117,7 @@ function listed(lines: string[]): Map<string, Listed> {
     const fields = line.split(" ");
     const path = fields.slice(count).join(" ");
     if (line[0] === "?") {
+      if (DROPPINGS.test(path)) continue;
       entries.set(path, { base: entries.get(path)?.base ?? null, deleted: false });
       continue;
     }

@@ -42,6 +42,12 @@ Deno.test("a run that proves less than the check does is not its pass", async (t
       await agent.shell("./check.sh");
       await agent.write("a.txt", "c\n");
     },
+    "a rename while it ran": (agent) =>
+      agent.useTool("Bash", { command: "./check.sh" }, async () => {
+        await agent.box.sh("./check.sh");
+        await agent.shell("mv a.txt sub/check.sh; git checkout -q a.txt");
+        return { tool_response: { stdout: "", stderr: "", interrupted: false } };
+      }),
     "an edit while it ran": (agent) =>
       agent.useTool("Bash", { command: "./check.sh" }, async () => {
         await agent.box.sh("./check.sh; sleep 0.02; echo c > a.txt");
@@ -70,6 +76,29 @@ Deno.test("a pass is remembered for its content and installs, and a failure neve
   assertEquals([await runsAfter(), await runsAfter()], [4, 5]);
   box.write({ "a.txt": "a\n" });
   assertEquals(await runsAfter(), 5);
+});
+
+Deno.test("the caches that a run leaves do not spoil its pass", async () => {
+  await using box = await withCheck(
+    "mkdir -p __pycache__; date > __pycache__/a.pyc; : > .coverage",
+  );
+  const agent = await afterAnEdit(box);
+  await agent.shell("./check.sh");
+  assertEquals(await agent.stop(), {});
+  assertEquals(runs(box), ["run"]);
+});
+
+Deno.test("a check that timed out is trusted again once the agent has seen it pass", async () => {
+  const checks = { test: { run: "sh a.txt", timeout: 2 } };
+  await using box = await sandbox({ ".gate/config.jsonc": { checks } });
+  const agent = box.session();
+  await agent.prompt();
+  await agent.write("a.txt", "sleep 600\n");
+  assertStringIncludes((await agent.stop()).block, "timed out");
+  await agent.write("a.txt", "true\n");
+  await agent.shell("sh a.txt");
+  assertEquals(await agent.stop(), {});
+  assertEquals(box.log().at(-1).outcome, "fixed");
 });
 
 Deno.test("a pass is forgotten when the same content is seen to fail", async () => {

@@ -210,3 +210,25 @@ Deno.test("a turn in which all is well adds nothing to the model's context", asy
   assertEquals(replies, replies.map(() => ({})));
   assertEquals(Object.keys(await agent.stop()), ["notice"]);
 });
+
+Deno.test("where gate hears of nothing but stops, each of them is checked", async () => {
+  await using box = await sandbox(nodeProject());
+  const agent = box.session();
+  assertEquals((await agent.stop()).block, undefined);
+  await box.sh("sed -i.bak s/+/-/ add.js");
+  await box.gate(["force-exit", "in a hurry"]);
+  assertEquals((await agent.stop()).block, undefined);
+  assertStringIncludes((await agent.stop()).block, "Tests failing");
+});
+
+Deno.test("a worktree that only a command names is checked, with what it committed", async () => {
+  await using box = await sandbox(nodeProject());
+  await box.sh("git worktree add -q '../other tree' -b other; git worktree add -q ../unnamed");
+  box.write({ "../unnamed/add.js": "" });
+  const agent = box.session();
+  await agent.prompt();
+  await agent.shell("cat ../unnamed/add.js");
+  await agent.shell("cd '../other tree' && sed -i.bak s/+/-/ add.js && git commit -qam Break");
+  assertStringIncludes((await agent.stop()).block, "`npm test` in ../other tree failed");
+  assertEquals(box.log().filter(({ project }) => project.endsWith("unnamed")), []);
+});
