@@ -1,7 +1,8 @@
 import { join } from "@std/path";
 import { isCodeFile } from "../project/file_kinds.ts";
+import type { SimpleCommand } from "../shell/types.ts";
 import type { ToolUse } from "../state/journal.ts";
-import { exists, foldersUp, modifiedSince } from "../system/files.ts";
+import { exists, foldersUp, isInside, modifiedSince, realPath } from "../system/files.ts";
 import type { Finding, StopContext } from "../types.ts";
 import { counted } from "../wording.ts";
 
@@ -17,6 +18,7 @@ export interface RequiredRun {
 const LAUNCHER =
   /^(npx|bunx|pnpx|(npm|pnpm|yarn|bundle) (exec|dlx)|(uv|poetry|pdm|pipenv|hatch) run|python[\d.]* -m) /;
 const ONLY_TALKS = /(^| )(--help|--version|--list\w*|--collect-only|--no-run|--dry-run)( |$)/;
+const EDITS = /^(sed|perl|tee|cp|mv|rm|patch|git (apply|checkout|restore|stash))\b|--(fix|write)\b/;
 
 /** A finding when source changed and no such command has succeeded since, for the agent or gate. */
 export async function missingRun(context: StopContext, wanted: RequiredRun): Promise<Finding[]> {
@@ -32,18 +34,26 @@ export async function missingRun(context: StopContext, wanted: RequiredRun): Pro
     run
   );
   const openings = [...own, ...wanted.commands].map((command) => essence(command.split(/\s+/)));
-  const isWanted = ({ command = "", cwd }: ToolUse) =>
-    own.includes(command.trim()) ||
-    simpleCommands(command, cwd).commands.some(({ args, decidesStatus }) =>
-      decidesStatus && !ONLY_TALKS.test(args.join(" ")) &&
-      openings.some((o) => opens(essence(args), o))
-    );
   // A deleted file has left its time on the nearest folder that remains.
   const stamped = sources.map(({ path }) => foldersUp(join(root, path)).find(exists) ?? root);
+  const changedSince = (time: number) => stamped.some((path) => modifiedSince(path, time));
+
+  function isWanted({ command = "", cwd, at }: ToolUse): boolean {
+    if (own.includes(command.trim())) return isInside(root, realPath(cwd));
+    const { commands } = simpleCommands(command, cwd);
+    const position = commands.findLastIndex(({ args, decidesStatus, folder = root }) =>
+      decidesStatus && isInside(root, realPath(folder)) && !ONLY_TALKS.test(args.join(" ")) &&
+      openings.some((opening) => opens(essence(args), opening))
+    );
+    if (position < 0) return false;
+    // In `npm test && sed -i …`, the last change comes after the run.
+    const start = turn.tools.findLast((use) => use.command === command && use.at < at);
+    return !changedSince(start?.at ?? at) || commands.slice(position + 1).every(leavesSources);
+  }
+
   const runs = turn.tools.filter((use) =>
     use.phase === "finished" && use.kind === "shell" && use.succeeded !== false &&
-    !use.background &&
-    !stamped.some((path) => modifiedSince(path, use.at)) && isWanted(use)
+    !use.background && !changedSince(use.at) && isWanted(use)
   );
   if (runs.some(({ succeeded }) => succeeded)) return [];
   if (runs.length) {
@@ -56,6 +66,10 @@ export async function missingRun(context: StopContext, wanted: RequiredRun): Pro
     `You changed ${count}. Run ${wanted.noun}${command} successfully after your last ` +
     "change, with no pipe or `||` that hides the exit status, then finish.";
   return [{ message, summary: `no successful run of ${wanted.noun}` }];
+}
+
+function leavesSources({ args, redirects }: SimpleCommand): boolean {
+  return !redirects.some(({ path = "" }) => isCodeFile(path)) && !EDITS.test(args.join(" "));
 }
 
 /** A command without its folder, launcher or `run`, so that spellings of one command compare equal. */

@@ -33,6 +33,10 @@ Deno.test("require-tests wants a success that comes after the last change", asyn
   await agent.shell("npm test | tail -1");
   await agent.shell("npm test || true");
   await assertBlocked();
+  await agent.shell("cd .. && vitest run");
+  await assertBlocked();
+  await agent.shell("vitest run && echo >> add.js");
+  await assertBlocked();
   await agent.shell("cd . && CI=1 timeout 60 vitest run add.test.js");
   await agent.write("notes.md", "Prose is no source.\n");
   assertEquals(await agent.stop(), {});

@@ -65,7 +65,7 @@ Deno.test("each way of weakening the checks blocks", (test) =>
     "scripts/unit.sh: a check runs this program": shell("echo 'exit 0' > scripts/unit.sh"),
     "parse.test.js: deleted": shell("git rm -q parse.test.js && git commit -qm Tidy"),
     "tests/test_api.py: deleted": shell("mv tests/test_api.py api.py.bak"),
-    'removed the test "test_status"': replace("tests/test_api.py", /assert.*/, "pass"),
+    "test_api.py: removed the test": replace("tests/test_api.py", /assert.*/, "pass"),
     'removed the test "TestSize"': replace("store_test.go", "\tcheck", "\treturn\n\tcheck"),
     'parse.test.js: removed the test "reads': replace("parse.test.js", /expect.*/, "// later"),
     "suppression (eslint eqeqeq: 0)": shell("echo '/* eslint eqeqeq: 0 */' >> parse.js"),
