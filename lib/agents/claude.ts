@@ -124,7 +124,7 @@ function read(call: Call): Facts | undefined {
       const transcript = nameOf(raw.agent_transcript_path);
       if (!transcript) return facts;
       const readUsage = async () =>
-        await (await import("./claude_usage.ts")).readClaudeUsage(transcript) ??
+        await (await import("./transcript_usage.ts")).readClaudeUsage(transcript) ??
           facts.readUsage?.();
       return { ...facts, readUsage };
     }

@@ -75,6 +75,10 @@ function read(call: Call): Facts {
     toolName: raw.tool_target_is_remote ? `remote ${facts.toolName}` : facts.toolName,
     premature: raw.permission_mode === "plan",
     firstInTurn: !raw.stop_hook_active,
+    readUsage: async () =>
+      await (await import("./transcript_usage.ts"))
+        .readCodexUsage(textOf(raw.agent_transcript_path) ?? "", facts.subagentId ?? "") ??
+        facts.readUsage?.(),
   };
 }
 

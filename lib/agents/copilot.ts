@@ -84,6 +84,12 @@ function read(call: Call): Facts | undefined {
     stamp: typeof raw.timestamp === "string" ? Date.parse(raw.timestamp) : raw.timestamp,
     toolName: nameOf(raw.toolName, raw.tool_name),
     toolInput: typeof input === "string" ? { patch: input } : input,
+    readUsage: async () =>
+      await (await import("./transcript_usage.ts")).readCopilotUsage(
+        textOf(raw.transcriptPath, raw.transcript_path) ?? "",
+        common.subagentId ?? "",
+        raw.timestamp ?? "",
+      ) ?? common.readUsage?.(),
     automatic: common.text?.trimStart().startsWith("<system_notification>"),
   };
   return kind === "after-tool" ? { ...facts, succeeded: succeeded(call, facts.toolName) } : facts;

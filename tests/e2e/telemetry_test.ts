@@ -1,5 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { runClaude } from "../support/clients/claude.ts";
+import { runCodex } from "../support/clients/codex.ts";
+import { runCopilot } from "../support/clients/copilot.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { testWith } from "../support/tools.ts";
 import { sql } from "../telemetry/_support.ts";
@@ -46,5 +48,39 @@ testWith(
     assertEquals(await sql(box, "SELECT input_tokens, output_tokens FROM events"), [
       { input_tokens: 300, output_tokens: 14 },
     ]);
+  },
+);
+
+// The scripted model of these two reports one token in and one out for each request.
+const TWO_REQUESTS = [{ input_tokens: 2, output_tokens: 2 }];
+
+testWith(["copilot", "sqlite3"], "a Copilot subagent's row has only its own tokens", async () => {
+  await using box = await sandbox({}, { tools: ["copilot"] });
+  await box.gate(["install", "--agent", "copilot"]);
+  const task = { name: "a", description: "Look", prompt: "Look.", agent_type: "general-purpose" };
+  await runCopilot(box, [
+    { tool: "task", input: { ...task, mode: "sync" } },
+    { tool: "bash", input: { command: "ls", description: "List" } },
+  ]);
+  assertEquals(await sql(box, "SELECT input_tokens, output_tokens FROM events"), TWO_REQUESTS);
+});
+
+testWith(
+  ["codex", "sqlite3"],
+  "a forked Codex subagent's row has only its own tokens",
+  async () => {
+    await using box = await sandbox({}, { tools: ["codex"] });
+    await box.gate(["install", "--agent", "codex"]);
+    await runCodex(box, (_body, { text }) => {
+      const [, id] = text.match(/"agent_id":"(.+?)"/) ?? [];
+      if (id) return { tool: "multi_agent_v1.wait_agent", input: { targets: [id] } };
+      if (text.includes("SUBTASK")) return { tool: "exec_command", input: { cmd: "ls" } };
+      if (!text.includes("Do the task")) return undefined;
+      return {
+        tool: "multi_agent_v1.spawn_agent",
+        input: { message: "SUBTASK", fork_context: true },
+      };
+    });
+    assertEquals(await sql(box, "SELECT input_tokens, output_tokens FROM events"), TWO_REQUESTS);
   },
 );

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { readClaudeUsage } from "../../lib/agents/claude_usage.ts";
+import { readClaudeUsage } from "../../lib/agents/transcript_usage.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { assistantLine } from "./_support.ts";
 
