@@ -24,6 +24,8 @@ export interface GateSetting {
 /** The user's and the project's files, merged over the defaults. */
 export interface Config {
   checks: Record<string, CheckSetting | false>;
+  /** In seconds, for a check that names none. No file sets it. */
+  defaultTimeout: number;
   stop: { maxBlocks: number; oldFailures: "once" | "block" };
   format: {
     when: "edit" | "stop" | "never";
@@ -66,6 +68,7 @@ export function userConfigPath(): string {
 export async function loadConfig(project: Project, listGates: ListGates): Promise<Config> {
   const config: Config = {
     checks: {},
+    defaultTimeout: 180,
     stop: { maxBlocks: 3, oldFailures: "once" },
     format: { when: "edit", timeout: 5, use: {} },
     gates: {},
