@@ -49,7 +49,8 @@ export async function runGatesNow(project: Project, config: Config, args: string
     const summary = `${counted(ran.length, "gate")} ran: ${critical.length} critical, ` +
       counted(findings.length - critical.length, "warning") +
       (faults.length ? `, ${faults.length} could not run` : "");
-    console.log(critical.length || faults.length ? red(summary) : green(summary));
+    if (!ran.length && !faults.length) console.log("No gate applies to these files.");
+    else console.log(critical.length || faults.length ? red(summary) : green(summary));
   }
   return critical.length ? 1 : faults.length ? 2 : 0;
 }

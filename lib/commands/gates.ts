@@ -4,6 +4,7 @@ import { allGates } from "../../gates/mod.ts";
 import { runInChild } from "../enforce/child/run_in_child.ts";
 import { explainHooks } from "../enforce/explain_enforcement.ts";
 import { findGates } from "../enforce/gates/find_gates.ts";
+import { isCritical } from "../enforce/gates/read_result.ts";
 import { scaffold } from "../enforce/gates/scaffold.ts";
 import { PROJECT_GATES } from "../enforce/locations.ts";
 import { settingOf } from "../enforce/run_gates.ts";
@@ -54,7 +55,7 @@ async function ownGates(root: string, config: Config): Promise<string[][]> {
   const rows = gates.map(({ path, id, runner }) => {
     const { about = {}, error } = outcomes.get(join(root, path)) ?? {};
     if (error !== undefined) return [id, "broken", path, error];
-    const severity = about.severity === "warning" ? "warning" : "critical";
+    const severity = isCritical(about.severity) ? "critical" : "warning";
     const setting = settingOf(PROJECT_GATES, config) &&
       settingOf({ id: about.id ?? id, severity }, config);
     const state = runner && setting && !config.gates[id]?.severity ? "on" : setting?.severity;

@@ -1,9 +1,11 @@
+import { join } from "@std/path";
 import type { Config } from "../project/config.ts";
 import type { Project } from "../project/find_project.ts";
+import { listFolder } from "../system/files.ts";
 import type { Fault } from "./faults.ts";
 import { findStopScripts } from "./find_stop_scripts.ts";
 import { findGates } from "./gates/find_gates.ts";
-import { PLUGIN_HOOKS } from "./locations.ts";
+import { codeFolders, PLUGIN_HOOKS } from "./locations.ts";
 import { findPlugins } from "./run_plugins.ts";
 import { describeGateFinding } from "./violations/list_findings.ts";
 import { standingIn } from "./violations/store.ts";
@@ -28,6 +30,7 @@ export function explainHooks(root: string, config: Config): string[][] {
   return [
     ...Object.values(PLUGIN_HOOKS).flatMap((hook) => findPlugins(root, hook))
       .map((path) => [path, "plugin"]),
+    ...strayPluginFolders(root).map(faultRow),
     ...scripts.map(({ script }) => [script, "stop script"]),
     ...faults.map(faultRow),
   ];
@@ -41,6 +44,16 @@ export function explainViolations({ root }: Project): string[] {
     ...violations.slice(0, MAX_LISTED).map(describeGateFinding),
     ...more > 0 ? [`and ${more} more: see gate violations`] : [],
   ];
+}
+
+function strayPluginFolders(root: string): Fault[] {
+  const hooks = Object.values(PLUGIN_HOOKS);
+  const reason = `if it holds plugins, name it one of ${hooks.join(", ")}`;
+  return codeFolders(root, "plugins").flatMap((folder) =>
+    listFolder(join(root, folder))
+      .filter(({ name, isDirectory }) => isDirectory && !hooks.includes(name))
+      .map(({ name }) => ({ path: `${folder}/${name}`, reason }))
+  );
 }
 
 function faultRow({ path, reason }: Fault): string[] {

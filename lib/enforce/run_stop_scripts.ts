@@ -55,13 +55,21 @@ function stopInput({ event, session, project, turn }: StopContext) {
 
 async function runScript(file: string, input: unknown, limits: Limits): Promise<Outcome> {
   if (!exists(file)) return { error: "there is no such file" };
-  const isProgram = isExecutable(file) && readText(file)?.startsWith("#!");
-  if (/\.[cm]?[jt]s$/.test(file) && !isProgram) {
+  const interpreter = readText(file)?.match(/^#!(.+)/)?.[1].trim().split(/\s+/);
+  if (/\.[cm]?[jt]s$/.test(file) && !(interpreter && isExecutable(file))) {
     return (await runInChild({ kind: "stop-script", input }, [file], limits)).get(file)!;
   }
-  const command = isExecutable(file) ? [file] : ["bash", file];
-  const { code, aborted, stderr, answer, failure } = await runProgram(command, input, limits);
-  if (aborted || code !== 0 && code !== 2) return failure;
+  const command = isExecutable(file) ? [file] : [...interpreter ?? ["bash"], file];
+  const result = await runProgram(command, input, limits);
+  const { code, aborted, stderr, answer, failure } = result;
+  // A shell also exits with 2 when it cannot parse the script.
+  const unparsed = code === 2 &&
+    stderr.split("\n").some((line) => line.startsWith(`${file}:`) && /syntax error/i.test(line));
+  if (aborted || unparsed || code !== 0 && code !== 2) return failure;
   if (Object(answer).decision !== undefined) return { value: answer };
-  return { value: { decision: code ? "block" : "approve", continuePrompt: stderr.trim() } };
+  const printed = new TextDecoder().decode(result.stdout).trim();
+  if (code) return { value: { decision: "block", continuePrompt: stderr.trim() || printed } };
+  return /\{\s*["']?decision\b|"decision"\s*:/.test(printed)
+    ? { error: "expected its output to end with the decision, as JSON" }
+    : { value: { decision: "approve" } };
 }

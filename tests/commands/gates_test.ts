@@ -50,6 +50,7 @@ Deno.test("gates lists every gate with its state here", async () => {
     ".gate/gates/soft.gate.ts": badWordGate({ id: "gentle", severity: "warning" }),
     ".gate/gates/broken.gate.ts": "{{",
     ".gate/plugins/stop/p.ts": "",
+    ".gate/plugins/PreToolUse/q.ts": "",
     ".gate/config.jsonc": { gates: { "no-bad": false, "test-deletion": "ask" } },
   });
   const { stdout } = await box.gate(["gates"]);
@@ -59,6 +60,18 @@ Deno.test("gates lists every gate with its state here", async () => {
     "gentle +warning",
     "broken +broken",
     "p.ts +plugin",
+    "PreToolUse +cannot run.* pre-tool-use",
   ];
   for (const row of rows) assertMatch(stdout, new RegExp(row));
+});
+
+Deno.test("a severity that gate does not know blocks, and a finding can be plain text", async () => {
+  await using box = await gatedProject({
+    ".gate/gates/loose.gate.ts":
+      'export const gate = { severity: "error", check: () => ({ findings: ["Too loose."] }) };',
+  });
+  assertMatch(
+    (await box.gate(["gates", "run", "a.ts"])).stdout,
+    /^critical a.ts .loose. Too loose/,
+  );
 });

@@ -13,7 +13,8 @@ const FAULTY = {
   "lacks-an-import": ['import { x } from "./absent"; x();', /cannot find "\.\/absent"/],
   "exports-nothing": ["export const other = 1;", /expected it to export `gate`/],
   "returns-nothing": [checking(""), /expected a result/],
-  "never-settles": [checking("await new Promise(() => {})"), /exited|did not finish/],
+  "fails-silently": [checking("return { passed: false, findings: [] }"), /gave no findings/],
+  "never-settles": [checking("await new Promise(() => {})"), /never resolved|did not finish/],
   "needs-itself": ['export const gate = { id: "x", dependsOn: ["x"], check() {} };', /cycle/],
 };
 
@@ -156,13 +157,14 @@ Deno.test("appliesTo takes suffixes and globs, and dependsOn sets the order", as
       dependsOn: ["b", "gone"],
     }),
     ".gate/gates/b.gate.ts": noting("b", { appliesTo: [".env.local", "*.{md,txt}"] }),
-    ".gate/gates/c.gate.ts": noting("c", { appliesTo: [".go"] }),
+    ".gate/gates/c.gate.ts": noting("c", { appliesTo: [".go", "lib/"] }),
+    "lib/z": "",
     "src/x.md": "",
     'src/-é "y".css': "",
     ".env.local": "",
   });
-  await box.gate(["gates", "run", "src", ".env.local"]);
-  assertEquals(box.read("../order"), 'b src/x.md,.env.local\na src/-é "y".css\n');
+  await box.gate(["gates", "run", "src", "lib", ".env.local"]);
+  assertEquals(box.read("../order"), 'b src/x.md,.env.local\na src/-é "y".css\nc lib/z\n');
 });
 
 testWith(["python3"], "a PAW project works unchanged", async () => {

@@ -80,11 +80,24 @@ Deno.test("a shell command may change the violating file and nothing else", asyn
   await using box = await gatedProject();
   const agent = await violating(box);
   const ask = async (command) => (await agent.before("Bash", { command })).deny !== undefined;
-  const fixes = ["git checkout -- a.ts", "git restore a.ts", "rm a.ts", "npx eslint --fix a.ts"];
+  const fixes = [
+    "git checkout -- a.ts",
+    "git restore a.ts",
+    "rm a.ts",
+    "npx eslint --fix a.ts",
+    "mv a.ts c.ts",
+    "grep -v BAD a.ts > a.tmp && mv a.tmp a.ts",
+    "grep -v BAD a.ts > ../x; cp ../x a.ts",
+  ];
   for (const command of fixes) assertEquals(await ask(command), false, command);
-  for (const command of ["rm a.ts b.ts", "rm a.ts && make", "git commit -m x a.ts"]) {
-    assertEquals(await ask(command), true, command);
-  }
+  const others = [
+    "rm a.ts b.ts",
+    "rm a.ts && make",
+    "git commit -m x a.ts",
+    "mv ../x b.ts",
+    "chmod -R u+w ..",
+  ];
+  for (const command of others) assertEquals(await ask(command), true, command);
   assertEquals(await agent.shell("sed -i.bak s/BAD// a.ts"), {});
   await assertAllowed(agent);
 });

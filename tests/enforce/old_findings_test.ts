@@ -196,3 +196,18 @@ Deno.test("however lines move, exactly the added findings are new", async () => 
     { seed: 4 },
   );
 });
+
+Deno.test("any of several changed files can be what broke another", async () => {
+  await using box = await gatedProject({
+    [GATE_FILE]: `export const gate = { async check({ readFile }) {
+      const intact = (await readFile("b.ts")).includes("three");
+      return { findings: intact ? [] : [{ file: "user.ts", message: "Its import is gone." }] };
+    } };`,
+    "user.ts": "three\n",
+  });
+  const agent = box.session();
+  await agent.prompt();
+  assertStringIncludes((await agent.shell("echo >> a.ts; echo > b.ts")).block, "user.ts");
+  assertEquals(await agent.write("b.ts", "three\n"), {});
+  await assertAllowed(agent, "c.ts");
+});

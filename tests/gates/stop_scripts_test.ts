@@ -72,6 +72,8 @@ Deno.test("a script that breaks is reported and is no pass", async () => {
     "vague.ts": "export default () => true;",
     "hangs": "#!/bin/sh\nsleep 600",
     "fails": "#!/bin/sh\necho no database >&2; exit 1",
+    "unparsed": "#!/bin/sh\nif then",
+    "garbled": `#!/bin/sh\necho '{"decision": "block",'`,
   }, { entry: { timeout: 3000 }, files: { ".codetyper/hooks.json": "{ broken" } });
   await using box = agent.box;
   const { notice, block } = await agent.stop();
@@ -81,8 +83,21 @@ Deno.test("a script that breaks is reported and is no pass", async () => {
     /vague.*expected/,
     /hangs.*in 3 s/,
     /fails.*no database/,
+    /unparsed could not run/,
+    /garbled.*as JSON/,
     /hooks\.json/,
   ];
   for (const reason of reasons) assertMatch(notice, reason);
   assertEquals(box.log().at(-1).outcome, "unverified");
+});
+
+Deno.test("a script that lacks its executable bit is run as its first line says", async () => {
+  const agent = await afterEdit({}, {
+    files: {
+      ".codetyper/hooks.json": { hooks: [{ event: "Stop", script: "rule.awk" }] },
+      "rule.awk": '#!/usr/bin/awk -f\nEND { print "Not yet."; exit 2 }',
+    },
+  });
+  await using _ = agent.box;
+  assertStringIncludes((await agent.stop()).block, "[rule.awk] Not yet.");
 });

@@ -112,7 +112,9 @@ function reportReader(marker: string, onReport: (report: Report) => void) {
 function failureOf({ aborted, code }: RunResult, printed: string, limits: Limits): Outcome {
   if (limits.signal.aborted) return { error: "the hook ran out of time" };
   if (aborted) return { error: `it did not finish in ${limits.seconds} s`, timedOut: true };
-  const last = stripAnsiCode(printed).trim().split("\n").at(-1)?.slice(0, 300);
+  // A runtime ends its complaint with a trace, which does not say what went wrong.
+  const lines = stripAnsiCode(printed).trim().split("\n");
+  const last = (lines.findLast((line) => /^\w*error\b/i.test(line)) ?? lines.at(-1))?.slice(0, 300);
   return { error: `it exited with code ${code}${last ? `: ${last}` : ""}` };
 }
 

@@ -1,8 +1,8 @@
-/** An entry is a glob if it looks like one, and otherwise a suffix. None at all match everything. */
+/** An entry is a glob if it looks like one or a folder, else a suffix. None match everything. */
 export async function matching(files: string[], appliesTo: string[] = []): Promise<string[]> {
   const entries = [appliesTo].flat();
   const test = async (entry: string) => {
-    if (!/[*?[{]/.test(entry)) return (file: string) => file.endsWith(entry);
+    if (!/[*?[{]|\/$/.test(entry)) return (file: string) => file.endsWith(entry);
     return (await import("../../project/matches_any.ts")).matchesAny([entry]);
   };
   const wanted = await Promise.all(entries.filter((entry) => entry[0] !== "!").map(test));

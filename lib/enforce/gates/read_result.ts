@@ -32,11 +32,12 @@ export function readResult(
   gate: { id: string; path: string; severity?: string; setSeverity?: string },
   { rootDir, files, mode }: GateRequest,
 ): GateFinding[] {
-  const { findings, passed, severity = gate.severity ?? "critical" } = Object(result);
+  const { findings, passed, severity = gate.severity } = Object(result);
   if (!Array.isArray(findings) && passed !== true) {
     throw new Error("expected a result with a list of `findings`");
   }
-  const critical = String(gate.setSeverity ?? severity).toLowerCase() === "critical";
+  if (passed === false && !findings.length) throw new Error("it failed, but gave no findings");
+  const critical = isCritical(gate.setSeverity ?? severity);
   const text = (value: unknown) => value ? clip(String(value), MAX_TEXT_CHARS) : undefined;
   const sources = new Map<string, string[]>();
   const linesOf = (file: string) => {
@@ -45,7 +46,8 @@ export function readResult(
     }
     return sources.get(file)!;
   };
-  return (Array.isArray(findings) ? findings : []).map(Object).map((found): GateFinding => {
+  return (Array.isArray(findings) ? findings : []).map((entry): GateFinding => {
+    const found = typeof entry === "string" ? { message: entry } : Object(entry);
     const named = String(found.file || (mode === "full" ? "." : files[0]));
     const file = relative(rootDir, resolve(rootDir, named)) || ".";
     const line = Number(found.line) >= 1 ? Math.floor(found.line) : undefined;
@@ -65,6 +67,11 @@ export function readResult(
       },
     };
   });
+}
+
+/** Any other word, such as `error`, is no reason to let a finding pass. */
+export function isCritical(severity: unknown): boolean {
+  return !/^(warn(ing)?|info)$/i.test(String(severity));
 }
 
 /** The lines of a text, less the spaces, quotes and separators that a formatter may change. */

@@ -7,8 +7,11 @@ const ASKS_FOR_NEW_FILE =
   /\b(new|separate|sibling|another|own|smaller) (\w+ )?(file|module)|\b(split|extract)\b/i;
 
 /** Whether fixing one of the record's violations may take a change to the absolute `path`. */
-export function isNeededBy({ root, file, violations }: Standing, path: string): boolean {
-  if (path === join(root, file)) return true;
+export function isNeededBy(
+  { root, file, suspects = [], violations }: Standing,
+  path: string,
+): boolean {
+  if ([file, ...suspects].some((one) => path === join(root, one))) return true;
   return isInside(root, path) &&
     violations.some((violation) => needs(violation, root, path.slice(root.length + 1)));
 }

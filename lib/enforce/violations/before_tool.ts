@@ -1,4 +1,5 @@
-import { relative } from "@std/path";
+import { join, relative } from "@std/path";
+import { findProject } from "../../project/find_project.ts";
 import { log } from "../../state/log.ts";
 import { appendRecord, readRecords } from "../../state/records.ts";
 import { exists, isInside, realPath } from "../../system/files.ts";
@@ -58,28 +59,45 @@ function denialsOf({ session, event }: Context, violations: Violation[]) {
 }
 
 /** Whether the call changes nothing but files that a fix needs and files that no gate reads. */
-async function leadsOut({ event, project }: Context, records: Standing[]): Promise<boolean> {
-  const paths = await pathsChanged(event);
+async function leadsOut({ event, project, session }: Context, records: Standing[]) {
+  const violating = records.map(({ root, file }) => join(root, file));
+  const paths = await pathsChanged(event, (path) => violating.includes(realPath(path)));
   if (!paths) return false;
   const roots = [...new Set([project.root, ...records.map(({ root }) => root)])];
   const exemptions = await Promise.all(roots.map(async (root) => {
     const exempt = await exemptPaths({ ...project, root });
     return (path: string) => isInside(root, path) && exempt(relative(root, path));
   }));
+  const isElsewhere = (path: string) =>
+    !roots.some((root) => isInside(root, path) || isInside(path, root)) &&
+    !findProject(path, session.launchFolder).trusted;
   return paths.map(realPath).every((path) =>
-    exemptions.some((exempt) => exempt(path)) || records.some((record) => isNeededBy(record, path))
+    exemptions.some((exempt) => exempt(path)) ||
+    records.some((record) => isNeededBy(record, path)) || isElsewhere(path)
   );
 }
 
-/** Undefined when they cannot be known. A file may move anywhere: its violations go with it. */
-async function pathsChanged({ tool, cwd }: HookEvent<"before-tool">) {
-  if (tool.kind === "edit") return tool.edits.map(({ path, movedFrom }) => movedFrom ?? path);
+/** Undefined when they cannot be known. A violating file may move anywhere, and stays one. */
+async function pathsChanged(
+  { tool, cwd }: HookEvent<"before-tool">,
+  isViolating: (path: string) => boolean,
+) {
+  const ends = (from: string, to = from) => isViolating(from) ? [from] : [from, to];
+  if (tool.kind === "edit") {
+    return tool.edits.flatMap(({ path, movedFrom = path }) => ends(movedFrom, path));
+  }
   if (tool.kind !== "shell") return undefined;
   const effects = (await import("./_shell_effects.ts")).shellEffects(tool.command, cwd);
-  const paths = effects.flatMap((effect) => effect.kind === "unknown" ? [] : effect.path);
-  if (paths.length < effects.length) return undefined;
-  // A folder that is made for one of the files is no change of its own.
+  const paths: string[] = [];
+  const moved: string[] = [];
+  for (const effect of effects) {
+    if (effect.kind === "unknown") return undefined;
+    paths.push(...ends(effect.path, effect.kind === "move" ? effect.to : undefined));
+    if (effect.kind === "move") moved.push(effect.path);
+  }
+  // A temporary file, or a folder that is made for one of the files, is no change of its own.
   return paths.filter((path) =>
-    exists(path) || !paths.some((other) => other !== path && isInside(path, other))
+    exists(path) ||
+    !moved.includes(path) && !paths.some((other) => other !== path && isInside(path, other))
   );
 }

@@ -21,6 +21,9 @@ export interface Examination {
   faults: Fault[];
 }
 
+/** How many changed files count as possible causes of a finding in another file. */
+const MAX_SUSPECTS = 200;
+
 interface Subject extends StartingPoint {
   file: string;
   now: string;
@@ -95,7 +98,9 @@ export async function examine(
       old,
       warnings,
     };
-    storeExamined(site, file, examined, stand);
+    const stray = stand.some((one) => !subjects.has(one.file));
+    const suspects = stray ? [...subjects.keys()].slice(0, MAX_SUSPECTS) : undefined;
+    storeExamined(site, file, examined, { violations: stand, suspects });
 
     result.raised = result.raised.concat(raised);
     result.repeated = result.repeated.concat(without(stand, raised));
@@ -122,8 +127,14 @@ async function findingsAtStart(site: Site, subjects: Subject[]): Promise<GateFin
     else remembered.push(known);
   }
   const doubtful = subjects.filter(({ file }) => texts.has(file)).flatMap((one) => one.critical);
-  const found = await earlierFindings(site, texts, doubtful);
   const settled = new Set(subjects.map(({ file }) => file).filter((file) => !texts.has(file)));
+  // The change to a file without findings can be the cause of those in another.
+  const others = doubtful.length ? subjects.filter(({ file }) => settled.has(file)) : [];
+  for (const { file, text } of others.slice(0, MAX_SUSPECTS)) {
+    const before = await text();
+    if (before !== undefined) texts.set(file, before);
+  }
+  const found = await earlierFindings(site, texts, doubtful);
   return [...remembered.flat(), ...found.filter((f) => f.critical && !settled.has(f.file))];
 }
 

@@ -39,7 +39,8 @@ export async function recheck(site: Site, records: Standing[]): Promise<Rechecke
 
 async function recheckIn(site: Site, records: Standing[]): Promise<Rechecked> {
   const { project } = site;
-  const files = [...new Set(records.map(({ file }) => file))].filter(await gatedPaths(project));
+  const files = [...new Set(records.flatMap(({ file, suspects = [] }) => [file, ...suspects]))]
+    .filter(await gatedPaths(project));
   const only = records.flatMap(({ violations }) => violations.map(({ source }) => source));
   const { findings, faults } = await runInSession(site, files, { only });
   const critical = Map.groupBy(findings.filter((found) => found.critical), ({ file }) => file);

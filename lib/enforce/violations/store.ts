@@ -40,6 +40,8 @@ export interface Standing extends Pick<Examined, "at" | "stamp" | "old"> {
   examinedPath: string;
   root: string;
   file: string;
+  /** Files that changed with it, any of which can be the cause of a violation in a third. */
+  suspects?: string[];
   sessionId?: string;
   violations: Violation[];
 }
@@ -53,7 +55,12 @@ export function readStanding(scope: Scope, file: string): Standing | undefined {
 }
 
 /** Violations are written first: if the hook is killed in between, the file is examined again. */
-export function storeExamined(scope: Scope, file: string, examined: Examined, stand: Violation[]) {
+export function storeExamined(
+  scope: Scope,
+  file: string,
+  examined: Examined,
+  stand: Pick<Standing, "violations" | "suspects">,
+) {
   const { at, stamp, old } = examined;
   const standing: Standing = {
     path: standingPath(scope, file),
@@ -61,7 +68,7 @@ export function storeExamined(scope: Scope, file: string, examined: Examined, st
     root: scope.project.root,
     file,
     sessionId: scope.session.id,
-    violations: stand,
+    ...stand,
     ...{ at, stamp, old },
   };
   save(standing);
