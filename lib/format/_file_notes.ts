@@ -8,6 +8,8 @@ export interface FileNotes {
   settled?: string;
   /** The last text that was seen to be formatted, and when. */
   clean?: { text: string; at: number };
+  /** How many runs in a row ran out of time. */
+  timeouts?: number;
   /** It was written in one piece, not changed from an earlier text. */
   writtenWhole?: boolean;
 }

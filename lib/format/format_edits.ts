@@ -1,10 +1,13 @@
 import { relative } from "@std/path";
 import type { Decision, FileEdit, HookContext } from "../types.ts";
 import { listed } from "../wording.ts";
+import { readNotes } from "./_file_notes.ts";
 import { noticesFor } from "./_notices.ts";
 import { formatFiles } from "./format_files.ts";
 
 const MAX_NAMED_FILES = 5;
+/** After this many, a file is left to the stop, so that each edit does not wait in vain. */
+const MAX_TIMEOUTS = 2;
 
 /** Formats the files that a tool has just edited in the context's project. It never throws. */
 export async function formatEdits(
@@ -15,7 +18,7 @@ export async function formatEdits(
   const byFile = Map.groupBy(edits.filter(({ deleted }) => !deleted), ({ path }) => path);
   const files = [...byFile.values()].map(([{ path, movedFrom, original }]) => (
     { path: relative(root, path), movedFrom: movedFrom && relative(root, movedFrom), original }
-  ));
+  )).filter(({ path }) => (readNotes(context, path).timeouts ?? 0) < MAX_TIMEOUTS);
   const outcomes = await formatFiles(context, files, { seconds: config.format.timeout, signal });
 
   const rewritten = outcomes.filter(({ status }) => status === "formatted").map(({ path }) => path);

@@ -4,7 +4,7 @@ import { log } from "../state/log.ts";
 import { hash } from "../system/hash.ts";
 import { messageOf } from "../system/user_error.ts";
 import { breaksTemplate } from "./_breaks_template.ts";
-import { addNotes } from "./_file_notes.ts";
+import { addNotes, readNotes } from "./_file_notes.ts";
 import { type Plan, planner } from "./_plan_file.ts";
 import { type EditedFile, reasonToDecline } from "./_reason_to_decline.ts";
 import { replaceText } from "./_replace_text.ts";
@@ -94,6 +94,7 @@ async function apply(
     const isClean = result.status === "clean" || result.status === "formatted";
     addNotes(scope, file.path, {
       settled,
+      timeouts: settled ? 0 : (readNotes(scope, file.path).timeouts ?? 0) + 1,
       ...isClean && settled && { clean: { text: settled, at: Date.now() } },
       ...!file.original && !file.movedFrom && { writtenWhole: true },
     });

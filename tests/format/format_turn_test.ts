@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { scriptProject } from "./_projects.ts";
+import { formatLog, scriptProject } from "./_projects.ts";
 
 Deno.test("what the shell changed is formatted before the checks, and nothing else", async () => {
   await using box = await scriptProject({
@@ -22,13 +22,13 @@ Deno.test("with no snapshot, the stop leaves the person's uncommitted files alon
   assertEquals(box.read("persons.txt"), "draft\n");
 });
 
-Deno.test("a formatter that timed out gets longer at the stop", async () => {
+Deno.test("a formatter that timed out twice is left to the stop, and gets longer there", async () => {
   const options = { script: "sleep 1.2; tr a-z A-Z", format: { timeout: 1 } };
   await using box = await scriptProject({}, options);
   const agent = box.session();
   await agent.prompt();
-  await agent.write("a.txt", "text\n");
-  assertEquals(box.read("a.txt"), "text\n");
+  for (const text of ["one\n", "two\n", "text\n"]) await agent.write("a.txt", text);
+  assertEquals([box.read("a.txt"), formatLog(box).length], ["text\n", 2]);
   await agent.stop();
   assertEquals(box.read("a.txt"), "TEXT\n");
 });
