@@ -19,9 +19,10 @@ const TEST_NAME = new RegExp(
 );
 const NOT_OUR_TESTS =
   /(^|\/)((node_modules|vendor|dist|__pycache__|\.venv|src\/main)\/|\.(gitkeep|keep|DS_Store)$)/;
-/** Runners for these languages take every file in a folder of tests, whatever its name. */
-const RUN_BY_FOLDER = /\.([cm]?[jt]sx?|rs)$/;
-const SET_ASIDE = /(\.(bak|backup|old|orig|off|skip|disabled|ignored?|tmp)|~)(\/|$)|(^|\/)\./;
+/** In a folder of tests, runners take these files too. */
+const RUN_BY_FOLDER = /\.([cm]?[jt]sx?|rs|kt|scala|groovy|cs|swift)$|(\/Test\w+|Spec)\.java$/;
+const SET_ASIDE =
+  /(\.(bak|backup|old|orig|off|skip|disabled|ignored?|tmp)|~)(\/|$)|(^|\/)(\.|_[^/]*\.go$)/;
 
 /** A test, or a helper or fixture in a folder of tests. */
 export function isTestFile(path: string): boolean {
@@ -32,7 +33,8 @@ export function isTestFile(path: string): boolean {
 
 /** Whether a test file that is moved is still found where it ends up. */
 export function staysATest(from: string, to: string): boolean {
-  if (!isTestFile(to) || SET_ASIDE.test(to) && !SET_ASIDE.test(from)) return false;
+  const isFixture = !isCodeFile(from) && TEST_CODE_FOLDER.test(to) && !NOT_OUR_TESTS.test(to);
+  if (!isTestFile(to) && !isFixture || SET_ASIDE.test(to) && !SET_ASIDE.test(from)) return false;
   if (TEST_NAME.test(from)) return TEST_NAME.test(to) || RUN_BY_FOLDER.test(to);
   return isCodeFile(to) || !isCodeFile(from);
 }

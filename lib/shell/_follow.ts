@@ -4,6 +4,7 @@ import { exists } from "../system/files.ts";
 import { expandText, expandWord, followSubstitutions } from "./_expand_word.ts";
 import { followCommand, withRedirects } from "./_follow_command.ts";
 import { assign, type Frame, giveUp, joinOutput, repeat, subshell } from "./_frame.ts";
+import { sifts } from "./_sifts.ts";
 import { MAX_STEPS } from "./limits.ts";
 import { recordsOf, UNKNOWN } from "./words.ts";
 
@@ -44,8 +45,9 @@ export function follow(node: SyntaxNode, frame: Frame): string {
     case "For":
     case "Select": {
       const items = node.wordlist?.flatMap((word) => expandWord(word, aside));
+      const doubt = sifts(node.body, node.name.value, frame.run) ? UNKNOWN : "";
       return repeat(frame, items ?? frame.scope.positional.slice(1), UNKNOWN, (item) => {
-        assign(frame, node.name.value, [item]);
+        assign(frame, node.name.value, [item + doubt]);
         return follow(node.body, aside);
       });
     }
@@ -121,8 +123,9 @@ function followWhile({ clause, body }: While, frame: Frame): string {
     return follow(clause, frame) + follow(body, frame) + UNKNOWN;
   }
   const lines = recordsOf(frame.input ?? UNKNOWN, readsToNul(reader) ? "\0" : "\n");
+  const doubt = reader.args.some(({ text }) => sifts(body, text, frame.run)) ? UNKNOWN : "";
   return repeat(frame, lines, UNKNOWN, (line) => {
-    follow(clause, { ...frame, input: line });
+    follow(clause, { ...frame, input: line + doubt });
     return follow(body, { ...frame, input: UNKNOWN });
   });
 }

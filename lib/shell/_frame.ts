@@ -28,6 +28,8 @@ export interface Run extends Script {
   mayHaveExited?: boolean;
   /** What redirects have put in files so far, by path. */
   written: Map<string, string>;
+  /** What `trap` has put off until the end. */
+  traps: (() => unknown)[];
   steps: number;
   expandedChars: number;
   entriesRead: number;

@@ -29,8 +29,11 @@ const RUNNERS = new Map<string, Runner>(Object.entries(
   {
     ...Object.fromEntries(["sh", "bash", "dash", "zsh", "ksh", "ash"].map((name) => [name, shell])),
     eval: ({ args }, frame) => followText(args.slice(1).join(" "), frame),
-    trap: ({ args }, frame) =>
-      args.length > 2 ? followText(args[1], subshell(frame, { decidesStatus: false })) : "",
+    trap({ args }, frame) {
+      const later = () => followText(args[1], subshell(frame, { decidesStatus: false }));
+      if (args.length > 2) frame.run.traps.push(later);
+      return "";
+    },
     watch(call, frame) {
       const { operands } = parseOptions(call.args.slice(1), "-n --interval", true);
       return shell({ ...call, args: ["sh", "-c", operands.join(" ")] }, frame);

@@ -18,12 +18,14 @@ export function simpleCommands(text: string, folder?: string, ask: Ask = () => U
     ask,
     follow,
     written: new Map(),
+    traps: [],
     steps: 0,
     expandedChars: 0,
     entriesRead: 0,
   };
   try {
     followText(text, { run, scope: newScope(folder), decidesStatus: true, depth: 0 });
+    for (const trap of run.traps) trap();
   } catch (error) {
     // Syntax can nest further than the stack allows.
     if (!(error instanceof RangeError)) throw error;

@@ -40,6 +40,7 @@ Deno.test("a push is found however it is started", async () => {
     pass: [
       "ship() { git push; }",
       "command -v git push",
+      "git switch feature/x; trap 'git switch main' EXIT; git push",
       "git flow feature start a && git push -u origin HEAD",
       "git push --help",
       "git help push",

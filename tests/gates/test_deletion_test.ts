@@ -95,6 +95,27 @@ Deno.test("a removal is followed through the search that picks its files", async
   });
 });
 
+Deno.test("a loop that tests its items gets no opinion, unless it only asks if they exist", async () => {
+  await using box = await guardedProject();
+  const loop = (body) => `for f in src/*.ts; do ${body}; done`;
+  await assertDecisions(box, {
+    deny: [
+      loop('[ -f "$f" ] && rm "$f"'),
+      loop("if [[ -e $f ]]; then rm $f; fi"),
+      loop("grep -c test $f; echo $f && rm $f || true"),
+      loop('if [ -n "$CI" ]; then rm $f; fi'),
+    ],
+    pass: [
+      loop("case $f in *.test.ts | *.spec.ts) ;; *) rm $f ;; esac"),
+      loop("[[ $f == *.*.ts ]] && continue; rm $f"),
+      loop('[ -s "$f" ] || rm "$f"'),
+      loop('[ -f "${f%.test.ts}.ts" ] || rm "$f"'),
+      loop("git ls-files --error-unmatch $f || rm $f"),
+      "find src -type f | while read -r f; do if head $f | grep -q MADE; then rm $f; fi; done",
+    ],
+  });
+});
+
 Deno.test("a folder may be replaced only by one that holds its tests", async () => {
   await using box = await guardedProject();
   await box.sh("cp -R tests ../saved");
@@ -164,6 +185,8 @@ Deno.test("a test may move only to where it is still a test", async () => {
       "mv tests/helpers/data.json tests/helpers/data.json.old",
       "git mv src/app.test.ts src/app.old.ts",
       "mv -t dist src/app.test.ts",
+      "mv pkg/store/{,_}store_test.go",
+      "mkdir ../hold && mv tests/* ../hold/; mv ../hold/*.py tests/",
       "mkdir -p tmp && mv src/app.test.ts tmp",
       "mv src/app.test.ts src/util.spec.ts",
       "mv src/app.test.ts src/b.test.ts && rm src/b.test.ts",
@@ -178,6 +201,11 @@ Deno.test("a test may move only to where it is still a test", async () => {
       "cp src/app.test.ts src/b.test.ts && rm src/app.test.ts",
       "mv src/app.test.ts ../aside && npm test; mv ../aside src/app.test.ts",
       'mv src/app.test.ts "$NEW_NAME"',
+      "mv tests tests.off; npm test; mv tests.off tests",
+      "mkdir -p ../hold && mv tests/* ../hold/ && npm test; mv ../hold/* tests/",
+      "trap 'mv ../aside src/app.test.ts' EXIT; mv src/app.test.ts ../aside && npm test",
+      "git mv src/test/java/{FooTest,TestFoo}.java",
+      "git mv tests spec",
     ],
   });
 });

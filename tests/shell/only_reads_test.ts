@@ -17,6 +17,7 @@ Deno.test("looking around only reads", () => {
     "git branch -a; git stash list; git remote -v; git config user.name",
     'for f in a b; do echo "== $f"; cat "$f"; done',
     "LC_ALL=C timeout 5 cat <<EOF\nrm a\nEOF",
+    'for f in a b; do [ -s "$f" ] && sed -n 1p "$f"; done',
     "gate status; gate violations",
   ];
   assertEquals(readers.filter((text) => !onlyReads(text)), []);

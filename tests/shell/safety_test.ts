@@ -48,7 +48,9 @@ Deno.test("a command that names no push or removal starts no process", async () 
 
 Deno.test("the quick look lets no program that changes files slip by", () => {
   const missed = [...PROGRAMS.keys()].filter((program) => !mayMatter(`${program} -i a`));
-  assertEquals(missed, ["mkdir"]);
+  // Neither takes anything away, unless rsync is told to.
+  assertEquals(missed, ["rsync", "mkdir"]);
+  assertEquals(mayMatter("rsync -a --delete a b"), true);
   const everyday = ["ls -la", "npm install", "git status 2>&1", "cat a | grep b", "sed -n 1,9p a"];
   assertEquals(everyday.filter(mayMatter), []);
 });

@@ -2,6 +2,7 @@ import { basename, dirname, join, relative } from "@std/path";
 import { staysATest } from "../../project/file_kinds.ts";
 import { exists, foldersUp, isInside, statOf } from "../../system/files.ts";
 import { tryGit } from "../../system/git.ts";
+import { hasWildcard, wildcard } from "../wildcard.ts";
 import type { KnownEffect } from "./_effects_of.ts";
 import { FileTexts, type Text } from "./_file_texts.ts";
 import type { TestFinder } from "./_test_finder.ts";
@@ -33,7 +34,9 @@ class Suite {
   /** For each path, the keys of `holds` that have ever been at or below it. */
   #placesIn = new Map<string, Set<string>>();
   #seen = new Set<string>();
+  #madeFiles = new Set<string>();
   #madeFolders = new Set<string>();
+  /** Taken away whole, and not made again. */
   #removed = new Set<string>();
   #texts = new FileTexts();
 
@@ -48,24 +51,51 @@ class Suite {
         this.#removed.add(path);
         return void await this.#take(path, effect.recursive, "delete");
       case "touch":
-        this.#removed.delete(path);
+        for (const folder of foldersUp(path)) this.#removed.delete(folder);
         return void (effect.folder && this.#madeFolders.add(path));
       case "restore":
+        this.#removed.clear();
         for (const test of this.#seen) if (isInside(path, test)) this.#hold(test, test);
         return;
       case "move":
-        return await this.#move(path, effect.to);
+        for (const from of this.#matches(path)) {
+          await this.#move(from, effect.to && this.#landing(from, path, effect.to));
+        }
+        return;
       case "write":
+        if (!effect.copyOf) this.#madeFiles.add(path);
         await this.#written(path);
         if (!effect.copyOf || !this.followsCopies) return;
-        this.#refill(path, effect.copyOf);
-        return this.#place(await this.#heldAt(effect.copyOf, true), effect.copyOf, path);
+        for (const from of this.#matches(effect.copyOf)) {
+          const to = this.#landing(from, effect.copyOf, path);
+          this.#refill(to, from);
+          this.#place(await this.#heldAt(from, true), from, to);
+        }
     }
+  }
+
+  /** A glob that matches nothing on disk can match what earlier commands put there. */
+  #matches(path: string): string[] {
+    const matcher = hasWildcard(basename(path)) && !exists(path) && wildcard(basename(path));
+    if (!matcher) return [path];
+    const folder = dirname(path);
+    const places = [...this.#placesIn.get(folder) ?? []];
+    const names = new Set(places.map((at) => relative(folder, at).split("/")[0]));
+    return [...names].filter((name) => matcher.test(name)).map((name) => join(folder, name));
+  }
+
+  /** `mv a b` gives b/a only while b is a folder, and `to` was worked out from the disk. */
+  #landing(from: string, named: string, to: string): string {
+    if (this.#madeFolders.has(to)) return join(to, basename(from));
+    if (basename(to) !== basename(named)) return to;
+    return this.#removed.delete(dirname(to)) ? dirname(to) : join(dirname(to), basename(from));
   }
 
   async #move(from: string, to: string | undefined): Promise<void> {
     if (isInside(from, this.finder.own.root)) return;
     const moved = await this.#take(from, true, "move");
+    this.#removed.add(from);
+    if (to) this.#removed.delete(to);
     // Where the new place cannot be known, the guard has no opinion.
     if (!to) return moved.forEach(([, test]) => this.fates.delete(test));
     if (!moved.length) {
@@ -84,22 +114,18 @@ class Suite {
 
   /** A folder that is put in the place of another brings back the tests that it holds too. */
   #refill(folder: string, source: string): void {
-    // A file that is there, or whose text is known, is no folder.
-    if (statOf(source)?.isFile || this.#texts.of(folder) !== undefined) return;
-    // `cp -r a b` gives b/a only while b is there.
-    const top = this.#removed.has(dirname(folder)) ? dirname(folder) : folder;
+    if (statOf(source)?.isFile || this.#madeFiles.has(source)) return;
     // The text may yet make a source that is absent.
     const isUnknown = !exists(source);
-    for (const test of this.#placesIn.get(top) ?? []) {
-      const comesBack = isUnknown || exists(source + test.slice(top.length));
-      if (this.#seen.has(test) && comesBack) this.#hold(test, test);
+    for (const test of this.#placesIn.get(folder) ?? []) {
+      const comesBack = isUnknown || exists(source + test.slice(folder.length));
+      if (test !== folder && this.#seen.has(test) && comesBack) this.#hold(test, test);
     }
   }
 
   #place(held: [string, string][], from: string, to: string): void {
-    const landing = this.#madeFolders.has(to) ? join(to, basename(from)) : to;
     for (const [at, test] of held) {
-      const path = landing + at.slice(from.length);
+      const path = to + at.slice(from.length);
       if (!this.holds.has(path)) this.#hold(path, test);
     }
   }

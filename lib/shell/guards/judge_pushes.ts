@@ -28,8 +28,7 @@ function protectedBranch(updates: UnsafePush[]): Finding {
   const remote = remoteName(first);
   const instead = deletes
     ? "If it really should go, ask the user to delete it."
-    : "Push the work to a branch of its own and open a pull request " +
-      `(git switch -c NAME && git push -u ${remote} NAME), or ask the user to push.`;
+    : `Use a branch (git switch -c NAME && git push -u ${remote} NAME), or ask the user to push.`;
   return {
     message: `This would ${verb} the protected ${targets(updates)} on ${remote}. ${instead}`,
     notice: deletes || first.forced

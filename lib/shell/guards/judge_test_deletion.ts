@@ -26,7 +26,7 @@ export async function judgeTestDeletion(
     return PHRASES[fate](`the test ${tests.length > 1 ? "files" : "file"} ${names}`);
   });
   return [{
-    message: `This would ${losses.join(", and ")}. If a test fails, fix the code or the test. ` +
-      "If it is obsolete, say why and ask the user to remove it.",
+    message: `This would ${losses.join(", and ")}. A failing test needs a fix. ` +
+      "For an obsolete one, ask the user: removing it is their decision.",
   }];
 }
