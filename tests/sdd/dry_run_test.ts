@@ -35,6 +35,8 @@ Deno.test("a phase is found by its whole number, however that is spelled", async
     "phases/02-two/02-01": ["2", "02", "phase 2", "02-two", ".planning/phases/02-two/"],
     "phases/02.1-Fix/02.1-01": ["2.1", "02.1"],
     "phases/02.10-more/02.10-01": ["2.10"],
+    "phases/SHOP-15-api/15-01": ["15", "SHOP-15", "SHOP-15-api"],
+    "phases/phase-16/16-01": ["16", "phase-16"],
     "phases/12A-late/12A-01": ["12a"],
     "milestones/v1.10-phases/01-new/01-07": ["1"],
     "milestones/v1.9-phases/01-old/01-01": [],

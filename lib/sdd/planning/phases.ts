@@ -54,13 +54,13 @@ export function roadmapNumbers(planning: string): string[] {
 
 /** Finds a phase by its number or folder. Archived milestones come last, newest first. */
 export function findPhase(planning: string, wanted: string): Phase {
-  const name = basename(wanted).replace(/^phase[ -]?/i, "");
+  const name = withoutPrefix(basename(wanted));
   const number = /^[\d.]+[a-z]?[\d.]*$/i.test(name) ? phaseNumberOf(name) : undefined;
   const archives = listFolder(join(planning, "milestones")).map(({ name }) => name)
     .filter((name) => name.endsWith("-phases")).sort(byNumber).reverse();
   for (const place of ["phases", ...archives.map((name) => join("milestones", name))]) {
     const found = phasesIn(join(planning, place))
-      .filter((phase) => phase.number === number || basename(phase.folder) === name);
+      .filter((phase) => phase.number === number || withoutPrefix(basename(phase.folder)) === name);
     if (found.length > 1) {
       const names = found.map(({ folder }) => basename(folder)).join(" and ");
       throw new UserError(`Phase "${wanted}" is ambiguous: give one of the folders ${names}`);
@@ -90,12 +90,17 @@ export function loadPlan(file: PlanFile): LoadedPlan {
 
 function phasesIn(parent: string): Phase[] {
   return listFolder(parent).flatMap(({ name }): Phase[] => {
-    const [number, folder] = [phaseNumberOf(name), join(parent, name)];
+    const [number, folder] = [phaseNumberOf(withoutPrefix(name)), join(parent, name)];
     if (!number || !isFolder(folder)) return [];
-    const [, padded, slug] = name.match(/^([^-_ ]+).?(.*)$/s)!;
+    const [, padded, slug] = withoutPrefix(name).match(/^([^-_ ]+).?(.*)$/s)!;
     const words = slug.replace(/[-_]/g, " ").replace(/(?<=^| )\p{L}/gu, (c) => c.toUpperCase());
     return [{ number, padded, slug, name: words, folder, plans: plansIn(folder, padded) }];
   }).sort((a, b) => byNumber(a.number, b.number));
+}
+
+/** A phase's name without the word "phase" or a project code, as in `SHOP-02-cart`. */
+function withoutPrefix(name: string): string {
+  return name.replace(/^phase[ -]?/i, "").replace(/^[A-Z][A-Z\d_]*-(?=\d)/, "");
 }
 
 function plansIn(folder: string, phase: string): PlanFile[] {
