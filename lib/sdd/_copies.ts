@@ -86,5 +86,5 @@ function hasCopy(root: string, version: Version): boolean {
 }
 
 const hasContent = ({ stamp }: Version) => !!stamp && stamp !== ABSENT;
-const sizeOf = ({ stamp }: Version) => parseInt(stamp!);
+export const sizeOf = ({ stamp = "" }: Version) => parseInt(stamp) || 0;
 const nameOf = ({ path, stamp }: Version) => nameFor(`${stamp} ${path}`);

@@ -12,6 +12,7 @@ import {
   keepCopies,
   restore,
   setAside,
+  sizeOf,
   stampOf,
   type Version,
 } from "./_copies.ts";
@@ -126,8 +127,10 @@ async function putBack(run: Run, held: Held, { watched }: { watched: boolean }):
   const wasIgnored = (path: string) =>
     ignored.has(path) ||
     [...path.matchAll(/\//g)].some(({ index }) => ignored.has(path.slice(0, index! + 1)));
+  const moved = await movedTo(root, held);
   const swept = (await pathsOf(root, agents)).filter((path) =>
-    paths.has(path) || wasIgnored(path) && (!isListed(path) || LOCAL_SETTINGS.test(path))
+    paths.has(path) || moved.has(path) ||
+    wasIgnored(path) && (!isListed(path) || LOCAL_SETTINGS.test(path))
   );
   swept.forEach((path) => paths.add(path));
   if (swept.length) {
@@ -169,6 +172,14 @@ async function putBack(run: Run, held: Held, { watched }: { watched: boolean }):
   }
   await git(root, ["update-index", "-q", "--refresh"]).catch(() => {/* It only saves time. */});
   remove(heldPath(run));
+}
+
+/** The paths in the index that have the content of a file of the person's that is gone. */
+async function movedTo(root: string, { head, versions }: Held): Promise<Set<string>> {
+  const gone = versions.filter((file) => sizeOf(file) > 0 && stampOf(root, file.path) === ABSENT);
+  const entries = new Set(gone.map(({ id }) => id?.replace(":", " ")));
+  const staged = gone.length ? [...await stagedSince(root, head)] : [];
+  return new Set(staged.filter(([, [, entry]]) => entries.has(entry)).map(([path]) => path));
 }
 
 function heldPath({ project }: Run): string {

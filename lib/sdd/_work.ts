@@ -1,6 +1,7 @@
 // The steps in which an agent changes the repository: executing a task, and fixing it.
 import { relative } from "@std/path";
 import { readTree } from "../project/tree.ts";
+import { exists } from "../system/files.ts";
 import { listed } from "../wording.ts";
 import { agentCommitsSince, branchOf, headOf, isAncestor, short } from "./_history.ts";
 import { NEVER, type OwnWork, protecting, readOwnWork } from "./_own_work.ts";
@@ -8,7 +9,7 @@ import { describeRefusals, startAgent } from "./_start_agent.ts";
 import type { AgentResult } from "./agent.ts";
 import type { Task } from "./planning/parse_plan.ts";
 import { listedIn } from "./planning/task_files.ts";
-import { saveProgress, type TaskProgress } from "./progress.ts";
+import { distrustSummary, saveProgress, type TaskProgress } from "./progress.ts";
 import { type PlanRun, Stopped } from "./run.ts";
 
 /** Tells whether a path is one that the task lists, or has already changed. */
@@ -44,12 +45,14 @@ export async function work(
   state.working = true;
   saveProgress(run);
   const prompt = promptFor(own.paths);
+  const open = run.phase.plans.filter(({ summaryPath }) => !exists(summaryPath));
   const result = await protecting(
     run,
     task,
     own,
     () => startAgent(run, { role: "executor", label, prompt }),
   );
+  for (const plan of open) if (exists(plan.summaryPath)) distrustSummary(run, plan);
   const committed = await headOf(root) !== own.head;
   const isOwn = new Set(own.paths);
   await settle(run, state, committed, (path) => !isOwn.has(path));

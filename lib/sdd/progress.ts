@@ -66,6 +66,8 @@ export interface Progress {
   /** The time that agents and checks have taken. */
   ms: number;
   finishedAt?: string;
+  /** An agent wrote the plan's summary, so that proves nothing. */
+  falseSummary?: boolean;
 }
 
 export function readProgress(root: string, plan: PlanFile): Progress | undefined {
@@ -82,6 +84,18 @@ export function saveProgress({ project, plan, progress }: PlanRun): void {
 
 export function forgetProgress(root: string, plan: PlanFile): void {
   remove(fileOf(root, plan));
+}
+
+/** Keeps a plan open, though an agent has written its summary. */
+export function distrustSummary(run: PlanRun, plan: PlanFile): void {
+  const { root } = run.project;
+  const progress = plan.path === run.plan.path ? run.progress : readProgress(root, plan);
+  mustStore(fileOf(root, plan), Object.assign(progress ?? newProgress(), { falseSummary: true }));
+}
+
+export function restartProgress(root: string, plan: PlanFile): void {
+  if (!readProgress(root, plan)?.falseSummary) return forgetProgress(root, plan);
+  mustStore(fileOf(root, plan), { ...newProgress(), falseSummary: true });
 }
 
 /** A run that could not be resumed must not go on. */

@@ -14,7 +14,7 @@ import { reopen, runTask } from "./_run_task.ts";
 import { elapsed, tokens } from "./_wording.ts";
 import { plansToRun } from "./open_phase.ts";
 import { findPhase } from "./planning/phases.ts";
-import { forgetProgress, newProgress, readProgress, saveProgress } from "./progress.ts";
+import { newProgress, readProgress, restartProgress, saveProgress } from "./progress.ts";
 import { type PlanRun, type Run, Stopped } from "./run.ts";
 
 const LOCK_WAIT_MS = 2000;
@@ -39,7 +39,7 @@ export async function runPhase(run: Run, { restart }: { restart: boolean }): Pro
       locked = true;
       await mustBeReady(run);
       await recoverOwnWork(run);
-      if (restart) run.phase.plans.forEach((plan) => forgetProgress(project.root, plan));
+      if (restart) run.phase.plans.forEach((plan) => restartProgress(project.root, plan));
       return await runPlans(await onItsBranch(run));
     });
   } catch (error) {

@@ -82,6 +82,14 @@ test("ignored files stay out of commits, unless the task is to track them", asyn
   assertEquals(await box.sh("git status --porcelain"), "?? .env\n?? data/");
 });
 
+test("uncommitted work is not committed under another name", async () => {
+  await using box = await project();
+  box.write({ "old/notes.txt": "MINE\n" });
+  await using run = play(box, { executor: () => `mv old new; git add -A; ${commits("t1.txt")}` });
+  assertEquals([(await run.sdd()).code, box.read("old/notes.txt")], [0, "MINE\n"]);
+  assert(!/MINE/.test(await box.sh("git log -p")));
+});
+
 test("a file that the task makes git ignore is not taken for discarded", async () => {
   await using box = await project();
   box.write({ line: "MINE\n" });

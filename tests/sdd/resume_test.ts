@@ -116,3 +116,13 @@ test("a commit that awaits review is reviewed after a rebase, without the new ba
     false,
   ]);
 });
+
+test("a summary that an agent wrote finishes no plan, even after --restart", async () => {
+  await using box = await project({ "01-01": plan([1]), "01-02": plan([2]) });
+  const forge = `echo Done | tee ${SUMMARY} ${SUMMARY.replace("01-01", "01-02")}`;
+  await using run = play(box, { executor: ({ nth }) => nth === 1 ? forge : undefined });
+  assertEquals((await run.sdd()).code, 1);
+  assertEquals((await run.sdd(["--allow", "shell", "--restart"])).code, 0);
+  const reviewed = run.agents.filter(({ role }) => role === "code").map(({ plan }) => plan);
+  assertEquals(reviewed, ["01-01", "01-02"]);
+});
