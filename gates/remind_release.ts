@@ -2,7 +2,8 @@ import type { Gate } from "../lib/types.ts";
 
 const options = {
   words: ["merge", "deploy", "release", "production"],
-  text: "Before anything is merged or shipped, the project's checks should pass. Now: {checks}.",
+  text:
+    "Before anything is merged or shipped, the project's checks should pass. Their state: {checks}.",
 };
 
 export const remindRelease: Gate<"prompt", typeof options> = {

@@ -30,7 +30,7 @@ function introduction(root: string, checks: Check[], results: CheckResult[]): Fi
   if (!ran.length || !firstTime("checks")) return [];
   const commands = [...new Set(ran.map(({ check }) => `\`${check.run}\``))];
   return [{
-    notice: `checks this project with ${listed(commands, 6)}. To change that, run gate init.`,
+    notice: `this project is checked with ${listed(commands, 6)}. To change that, run gate init.`,
   }];
 }
 

@@ -1,15 +1,16 @@
 import { join, normalize } from "@std/path";
 import { type Config, PROJECT_CONFIG } from "../project/config.ts";
 import { readText } from "../system/files.ts";
-import { DEFAULT_TIMEOUT, type FoundCheck, KINDS } from "./ecosystems/_ecosystem.ts";
+import { type FoundCheck, KINDS } from "./ecosystems/_ecosystem.ts";
 import { labelOf } from "./label.ts";
 
 /** The detected checks, with those that the config adds, replaces, removes or softens. */
 export function applySettings(
   root: string,
-  detected: FoundCheck[],
+  found: FoundCheck[],
   config: Config,
 ): FoundCheck[] {
+  const detected = found.map((check) => ({ ...check, timeout: config.defaultTimeout }));
   const settings = new Map(Object.entries(config.checks));
   /** The keys that apply to a check, the most particular last. */
   const keysOf = (check: FoundCheck) =>
@@ -37,7 +38,7 @@ export function applySettings(
     const matched = detected.filter((check) => keysOf(check).includes(key));
     if (!setting || matched.length && !replacing.has(key)) return [];
     const { lock } = matched.find((check) => isNamed(check, key)) ?? {};
-    const check = { ...configured(key), lock };
+    const check = { ...configured(key), lock, timeout: config.defaultTimeout };
     if (setting.run) return [{ ...check, ...setting }];
     const skip = 'its config has no "run", and no check of that name was detected';
     return isGeneralPreference(root, key) ? [] : [{ ...check, skip }];
@@ -54,7 +55,7 @@ function isNamed(check: FoundCheck, key: string): boolean {
 }
 
 /** The check for a key such as `e2e` or `test in packages/api`, still without its command. */
-function configured(key: string): FoundCheck {
+function configured(key: string): Omit<FoundCheck, "timeout"> {
   const [, name = key, place] = key.match(/^(\S+) in (.+)$/) ?? [];
   const folder = place ? normalize(`/${place}/`).slice(1, -1) : "";
   return {
@@ -65,7 +66,6 @@ function configured(key: string): FoundCheck {
     source: "config",
     detected: false,
     required: true,
-    timeout: DEFAULT_TIMEOUT,
   };
 }
 

@@ -1,8 +1,9 @@
 import { join } from "@std/path";
 import { isCodeFile } from "../project/file_kinds.ts";
+import { changedSince } from "../project/tree.ts";
 import type { SimpleCommand } from "../shell/types.ts";
 import type { ToolUse } from "../state/journal.ts";
-import { exists, foldersUp, isInside, modifiedSince, realPath } from "../system/files.ts";
+import { isInside, realPath } from "../system/files.ts";
 import type { Finding, StopContext } from "../types.ts";
 import { counted } from "../wording.ts";
 
@@ -34,9 +35,8 @@ export async function missingRun(context: StopContext, wanted: RequiredRun): Pro
     run
   );
   const openings = [...own, ...wanted.commands].map((command) => essence(command.split(/\s+/)));
-  // A deleted file has left its time on the nearest folder that remains.
-  const stamped = sources.map(({ path }) => foldersUp(join(root, path)).find(exists) ?? root);
-  const changedSince = (time: number) => stamped.some((path) => modifiedSince(path, time));
+  const editedSince = (time: number) =>
+    sources.some(({ path }) => changedSince(join(root, path), time));
 
   function isWanted({ command = "", cwd, at }: ToolUse): boolean {
     if (own.includes(command.trim())) return isInside(root, realPath(cwd));
@@ -48,12 +48,12 @@ export async function missingRun(context: StopContext, wanted: RequiredRun): Pro
     if (position < 0) return false;
     // In `npm test && sed -i …`, the last change comes after the run.
     const start = turn.tools.findLast((use) => use.command === command && use.at < at);
-    return !changedSince(start?.at ?? at) || commands.slice(position + 1).every(leavesSources);
+    return !editedSince(start?.at ?? at) || commands.slice(position + 1).every(leavesSources);
   }
 
   const runs = turn.tools.filter((use) =>
     use.phase === "finished" && use.kind === "shell" && use.succeeded !== false &&
-    !use.background && !changedSince(use.at) && isWanted(use)
+    !use.background && !editedSince(use.at) && isWanted(use)
   );
   if (runs.some(({ succeeded }) => succeeded)) return [];
   if (runs.length) {

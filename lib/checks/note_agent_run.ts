@@ -1,15 +1,17 @@
-import { dirname, join, resolve } from "@std/path";
+import { join, resolve } from "@std/path";
 import { readSnapshot } from "../project/snapshot.ts";
-import { changesBetween, readTree, type Tree } from "../project/tree.ts";
+import { changedSince, changesBetween, readTree, type Tree } from "../project/tree.ts";
 import { toolsInTurn, type ToolUse } from "../state/journal.ts";
-import { exists, modifiedSince, realPath } from "../system/files.ts";
+import { realPath } from "../system/files.ts";
 import type { HookContext } from "../types.ts";
+
+const AFTER_A_CD = /^(?:cd +([\w./@-]+|'[^']+'|"[^"$`\\]+") *&& *)?(.*)$/s;
 
 /** Remembers the result when the agent has run a check's exact command in the check's folder. */
 export async function noteAgentRun(context: HookContext<"after-tool">, text: string) {
   const { event, session, project, signal } = context;
   const snapshot = readSnapshot(context);
-  const [, moveTo = ".", typed] = text.trim().match(/^(?:cd +([\w./@-]+) *&& *)?(.*)$/s)!;
+  const [, place = ".", typed] = text.trim().match(AFTER_A_CD)!;
   const command = canonical(typed);
   const candidates = snapshot?.checks?.flatMap((check) => [check, { ...check, ...check.partOf }])
     .filter(({ run }) => canonical(run) === command);
@@ -18,7 +20,7 @@ export async function noteAgentRun(context: HookContext<"after-tool">, text: str
   // After a `cd`, the agent reports the new folder, so the one before the call counts.
   const tools = toolsInTurn(session);
   const start = tools.findLast((use) => use.phase === "started" && use.command === text);
-  const folder = start && realPath(resolve(start.cwd, moveTo));
+  const folder = start && realPath(resolve(start.cwd, place.replace(/^["']|["']$/g, "")));
   const check = candidates.find((check) => resolve(project.root, check.folder) === folder);
   if (!start || !check || !ranAlone(start, tools)) return;
 
@@ -57,5 +59,5 @@ async function changedDuring(
   if (!changes) return true;
   const paths = [...changes, ...tree.files].map(({ path }) => join(root, path));
   return [...paths, ...tools.flatMap((use) => use.files ?? [])]
-    .some((file) => modifiedSince(exists(file) ? file : dirname(file), startedAt));
+    .some((file) => changedSince(file, startedAt));
 }

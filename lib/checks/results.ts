@@ -2,8 +2,8 @@
 import { join } from "@std/path";
 import type { Project } from "../project/find_project.ts";
 import { changesBetween, type Tree } from "../project/tree.ts";
-import { claim, projectStatePath, readRecord, writeRecord } from "../state/records.ts";
-import { exists, foldersUp, listFolder, statOf } from "../system/files.ts";
+import { projectStatePath, readRecord, writeRecord } from "../state/records.ts";
+import { foldersUp, listFolder, statOf } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
 import { which } from "../system/which.ts";
 import type { Check } from "../types.ts";
@@ -62,15 +62,20 @@ export async function recallResult(
 
 /** Notes a run that came to its end after `ms`, whoever started it and on whatever content. */
 export function noteFinished(project: Project, check: Check, ms: number): void {
-  if (ms < check.timeout * 1000) claim(finishedMark(project, check));
+  const quickest = Math.min(ms, quickestRun(project, check));
+  writeRecord(finishedMark(project, check), { ms: quickest });
 }
 
 export function hasFinishedInTime(project: Project, check: Check): boolean {
-  return exists(finishedMark(project, check));
+  return quickestRun(project, check) < check.timeout * 1000;
+}
+
+function quickestRun(project: Project, check: Check): number {
+  return readRecord<{ ms: number }>(finishedMark(project, check))?.ms ?? Infinity;
 }
 
 function finishedMark({ root }: Project, check: Check): string {
-  return projectStatePath(root, "finished", nameFor(keyOf(check)));
+  return projectStatePath(root, "finished", `${nameFor(keyOf(check))}.json`);
 }
 
 function fileOf({ root }: Project, check: Check): string {

@@ -2,7 +2,6 @@ import { relative } from "@std/path";
 import { allGates } from "../../gates/mod.ts";
 import { loadConfig, pinConfig } from "../project/config.ts";
 import { findProject, type Project } from "../project/find_project.ts";
-import { namedWorktrees } from "../project/named_worktrees.ts";
 import {
   dropOriginals,
   keepOriginal,
@@ -14,11 +13,11 @@ import {
 } from "../project/snapshot.ts";
 import { headBefore, readHead } from "../project/tree.ts";
 import { mayHaveWritten } from "../shell/may_have_written.ts";
-import { closeTurn, journalLength, toolsInTurn } from "../state/journal.ts";
+import { closeTurn, journalLength, toolsInTurn, type ToolUse } from "../state/journal.ts";
 import type { Session } from "../state/session.ts";
 import { exists } from "../system/files.ts";
 import type { Decision, FileEdit, HookContext } from "../types.ts";
-import { type Call, contextFor } from "./_context.ts";
+import type { Call } from "./_context.ts";
 import { combine } from "./_judge.ts";
 
 /** The projects that a session works in, beginning with the one that the agent was started in. */
@@ -65,22 +64,15 @@ export async function enterProject(context: HookContext): Promise<void> {
   const { session, project: { root, gitFolder }, config } = context;
   pinConfig(context, config);
   const tools = toolsInTurn(session);
-  const committed = tools.some(({ phase, command = "" }) =>
-    phase === "finished" && /\bcommit\b/.test(command)
-  );
-  const reading = gitFolder && (committed ? headBefore(root, tools[0].at) : readHead(root));
+  const reading = gitFolder &&
+    (hasCommitted(tools) ? headBefore(root, tools[0].at) : readHead(root));
   writeSnapshot(context, { tree: await reading || undefined });
 }
 
-/** `cd ../other && …` works in a worktree that no event names. */
-export async function enterNamedWorktrees(context: HookContext, call: Call): Promise<void> {
-  const { event, session, project } = context;
-  if (!project.trusted) return;
-  for (const [root, uses] of namedWorktrees(project, toolsInTurn(session))) {
-    const scope = { session, project: findProject(root, session.launchFolder) };
-    if (!scope.project.trusted || readSnapshot(scope) || !await mayHaveWritten(uses)) continue;
-    await enterProject(await contextFor(event, call, scope.project));
-  }
+export function hasCommitted(tools: ToolUse[]): boolean {
+  return tools.some(({ phase, command = "" }) =>
+    phase === "finished" && /\bcommit\b/.test(command)
+  );
 }
 
 export function keepOriginals(scope: Scope, edits: FileEdit[]): void {

@@ -11,8 +11,9 @@ import { blockReason } from "./_block_reason.ts";
 import { type Call, contextFor, untrustedNotice } from "./_context.ts";
 import { blocks, combine, noticesOf } from "./_judge.ts";
 import { reasonToRelease, resetLoop } from "./_loop_cap.ts";
+import { enterNamedProjects } from "./_named_projects.ts";
 import { type Review, reviewTurn } from "./_review_turn.ts";
-import { configNotice, endTurn, enterNamedWorktrees, sessionProjects } from "./_snapshots.ts";
+import { configNotice, endTurn, sessionProjects } from "./_snapshots.ts";
 
 type Context = HookContext<"stop">;
 
@@ -28,14 +29,14 @@ export async function stop(event: HookEvent<"stop">, call: Call): Promise<Decisi
   if (inPlanRun()) return {};
   const { session } = call;
   const context = await contextFor(event, call);
-  await enterNamedWorktrees(context, call);
+  await enterNamedProjects(context);
   const projects = sessionProjects(session, event.cwd);
   const contexts = await Promise.all(
     projects.filter(({ trusted }) => trusted).map((project) => contextFor(event, call, project)),
   );
 
   const { outcome, summary, ...decision } = await decide(context, contexts);
-  const message = `${outcome}: ${summary}`;
+  const message = `${outcome}${outcome === "released" ? ", still failing" : ""}: ${summary}`;
   log({ type: "stop", outcome, message, project: context.project.root, session: session.id });
   if (outcome === "released") {
     await (await import("./_notify_person.ts")).notifyPerson(

@@ -1,12 +1,14 @@
 import { join } from "@std/path";
-import { toolsOfOtherSessions } from "../state/journal.ts";
-import { exists, modifiedSince } from "../system/files.ts";
+import { toolsOfOtherSessions, type ToolUse } from "../state/journal.ts";
+import { exists, isInside, modifiedSince } from "../system/files.ts";
 import { type Scope, snapshotTime } from "./snapshot.ts";
 import type { Turn } from "./turn.ts";
 
 /** Whether each changed file is just as another session's edit tool left it. */
 export function isOthersWork(scope: Scope, { baseline, changes, tools }: Turn): boolean {
-  if (!baseline || tools.some(({ kind }) => kind === "edit")) return false;
+  const editsHere = ({ kind, files }: ToolUse) =>
+    kind === "edit" && (!files?.length || files.some((file) => isInside(scope.project.root, file)));
+  if (!baseline || tools.some(editsHere)) return false;
   const editedAt = new Map<string, number>();
   for (
     const { files = [], phase, at } of toolsOfOtherSessions(scope.session, snapshotTime(scope))

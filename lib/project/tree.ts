@@ -1,7 +1,14 @@
 import { concat } from "@std/bytes";
 import { join } from "@std/path";
 import { MAX_FILE_BYTES, MAX_HASHED } from "../limits.ts";
-import { exists, linkStatOf, orUndefined, readBytes } from "../system/files.ts";
+import {
+  exists,
+  foldersUp,
+  linkStatOf,
+  modifiedSince,
+  orUndefined,
+  readBytes,
+} from "../system/files.ts";
 import { gitFields, tryGit } from "../system/git.ts";
 import { hash } from "../system/hash.ts";
 
@@ -99,6 +106,11 @@ export async function changesBetween(root: string, from: Tree, to: Tree): Promis
 
 export function uncommittedChanges(root: string, tree: Tree): Promise<Change[]> {
   return changesBetween(root, { head: tree.head, files: [] }, tree);
+}
+
+/** A deleted file has left its time on the nearest folder that remains. */
+export function changedSince(file: string, time: number): boolean {
+  return modifiedSince(foldersUp(file).find(exists) ?? file, time);
 }
 
 interface Listed {

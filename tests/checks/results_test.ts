@@ -23,7 +23,7 @@ Deno.test("the agent's own green run is the pass, also after a commit", async ()
   const agent = box.session();
   await agent.prompt();
   await agent.edit("add.js", "a + b", "b + a");
-  await agent.shell("npm run test 2>&1");
+  await agent.shell(`cd "${box.root}" && npm run test 2>&1`);
   await agent.shell("git commit -qam Swap");
   assertEquals((await agent.stop()).block, undefined);
   assertEquals(runs(box), ["test"]);

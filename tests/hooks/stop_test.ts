@@ -227,8 +227,20 @@ Deno.test("a worktree that only a command names is checked, with what it committ
   box.write({ "../unnamed/add.js": "" });
   const agent = box.session();
   await agent.prompt();
-  await agent.shell("cat ../unnamed/add.js");
+  await agent.shell("cp ../unnamed/add.js ../copy.js");
   await agent.shell("cd '../other tree' && sed -i.bak s/+/-/ add.js && git commit -qam Break");
   assertStringIncludes((await agent.stop()).block, "`npm test` in ../other tree failed");
   assertEquals(box.log().filter(({ project }) => project.endsWith("unnamed")), []);
+});
+
+Deno.test("a submodule that the shell changed from above runs its own checks", async () => {
+  await using box = await sandbox();
+  const files = Object.entries(nodeProject()).map(([name, text]) => [`../lib/${name}`, text]);
+  box.write(Object.fromEntries(files));
+  await box.initRepository("../lib");
+  await box.sh("git -c protocol.file.allow=always submodule add -q ../lib");
+  const agent = box.session();
+  await agent.prompt();
+  await agent.shell("sed -i.bak s/+/-/ lib/add.js");
+  assertStringIncludes((await agent.stop()).block, "`npm test` in lib failed");
 });

@@ -4,8 +4,6 @@ import type { Folder } from "../_folder.ts";
 export const KINDS = ["test", "lint", "typecheck"] as const;
 export type Kind = typeof KINDS[number];
 
-export const DEFAULT_TIMEOUT = 180;
-
 /** A check, with what choosing among checks needs to know. */
 export interface FoundCheck extends Check {
   ecosystem?: string;
@@ -66,6 +64,7 @@ export function detected(
   source: string,
   more?: Partial<FoundCheck>,
 ): FoundCheck {
-  const defaults = { detected: true, required: true, timeout: DEFAULT_TIMEOUT };
+  // The config gives each check its time.
+  const defaults = { detected: true, required: true, timeout: 0 };
   return { name: kind, kind, run, folder: folder.path, source, ...defaults, ...more };
 }
