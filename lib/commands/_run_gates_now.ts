@@ -6,6 +6,7 @@ import { gatedPaths, unignored } from "../enforce/gates/unignored.ts";
 import { PROJECT_GATES } from "../enforce/locations.ts";
 import { describeFault } from "../enforce/faults.ts";
 import { describeGateFinding } from "../enforce/violations/list_findings.ts";
+import { MAX_FILE_BYTES } from "../limits.ts";
 import type { Config } from "../project/config.ts";
 import type { Project } from "../project/find_project.ts";
 import { exists, isInside, linkStatOf, listFolder, realPath, statOf } from "../system/files.ts";
@@ -62,6 +63,9 @@ async function filesAt({ root, gitFolder }: Project, argument: string): Promise<
   if (!stat) throw new UserError(`Cannot check "${argument}": there is no such file`);
   if (!isInside(root, path)) {
     throw new UserError(`Cannot check "${argument}": it is not in ${root}`);
+  }
+  if (stat.isFile && stat.size > MAX_FILE_BYTES) {
+    throw new UserError(`Cannot check "${argument}": it is over ${MAX_FILE_BYTES / 2 ** 20} MB`);
   }
   const found = !stat.isDirectory ? [path] : gitFolder ? await knownToGit(path) : walk(path);
   return found.map((file) => relative(root, file));

@@ -28,6 +28,8 @@ Deno.test("gates run checks the files named, and a broken gate is no pass", asyn
     1,
   ]);
   assertEquals([await codeOf(["absent.ts"]), await codeOf(["../home"])], [2, 2]);
+  box.write({ "huge.ts": "BAD\n".repeat(2 ** 21) });
+  assertEquals(await codeOf(["huge.ts"]), 2);
   box.write({ ".gate/gates/broken.gate.ts": "{{" });
   assertEquals(await codeOf(["a.ts"]), 2);
 });

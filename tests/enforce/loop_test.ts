@@ -76,6 +76,20 @@ Deno.test("reading is always allowed", async () => {
   assert((await agent.before("Bash", { command: "cat a.ts > b.ts" })).deny);
 });
 
+Deno.test("an MCP tool is taken at its name", async () => {
+  await using box = await gatedProject();
+  const agent = await violating(box);
+  const isDenied = async (name) => "deny" in await agent.before(`mcp__fs__${name}`, {});
+  for (const name of ["read_file", "getDiagnostics"]) assertEquals(await isDenied(name), false);
+  for (const name of ["find_and_replace", "deploy"]) assertEquals(await isDenied(name), true);
+});
+
+Deno.test("an edit that leaves a violation says where it now is", async () => {
+  await using box = await gatedProject();
+  const agent = await violating(box);
+  assertStringIncludes((await agent.edit("a.ts", "one", "1\n2")).block, "standing:\na.ts:3 ");
+});
+
 Deno.test("a shell command may change the violating file and nothing else", async () => {
   await using box = await gatedProject();
   const agent = await violating(box);

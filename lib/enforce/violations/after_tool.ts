@@ -11,6 +11,8 @@ import type { Examination } from "./examine.ts";
 import { listFindings, summarise } from "./list_findings.ts";
 import { standingFor } from "./store.ts";
 
+const MAX_LISTED_AGAIN = 3;
+
 /** Runs the project's gates on the files that a tool changed. */
 export async function afterTool(context: HookContext<"after-tool">): Promise<Finding[]> {
   const { root } = context.project;
@@ -68,7 +70,9 @@ function report({ raised, repeated, old, warnings }: Examination): Finding[] {
       raised.length &&
       `This change brought in ${counted(raised.length, "violation")}:\n${listFindings(raised)}`,
       repeated.length &&
-      `Still standing, as listed before: ${counted(repeated.length, "violation")}.`,
+      (repeated.length > MAX_LISTED_AGAIN
+        ? `Still standing, as listed before: ${counted(repeated.length, "violation")}.`
+        : `Still standing:\n${listFindings(repeated)}`),
       warning
         ? "Fix that before you finish."
         : "Fix that first: other changes are denied until then.",

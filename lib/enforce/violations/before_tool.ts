@@ -13,6 +13,9 @@ import { type Standing, standingFor, type Violation } from "./store.ts";
 
 type Context = GateContext<"before-tool", { maxDenials: number }>;
 
+const READS = /^(read|get|list|search|find|grep|view|fetch)$/;
+const WRITES = /^(write|edit|create|add|set|update|replace|delete|remove|move|mark|run|apply)$/;
+
 /** Denies a tool that does nothing to fix the violations that stand. */
 export async function beforeTool(context: Context): Promise<Finding[]> {
   const { event, project, session, options } = context;
@@ -86,7 +89,7 @@ async function pathsChanged(
   if (tool.kind === "edit") {
     return tool.edits.flatMap(({ path, movedFrom = path }) => ends(movedFrom, path));
   }
-  if (tool.kind !== "shell") return undefined;
+  if (tool.kind !== "shell") return soundsLikeReader(tool.name) ? [] : undefined;
   const effects = (await import("./_shell_effects.ts")).shellEffects(tool.command, cwd);
   const paths: string[] = [];
   const moved: string[] = [];
@@ -100,4 +103,10 @@ async function pathsChanged(
     exists(path) ||
     !moved.includes(path) && !paths.some((other) => other !== path && isInside(path, other))
   );
+}
+
+/** Only its name tells what an MCP server's tool does. If that misleads, the stop still holds. */
+function soundsLikeReader(name: string): boolean {
+  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().split(/[^a-z]+/);
+  return words.some((word) => READS.test(word)) && !words.some((word) => WRITES.test(word));
 }
