@@ -12,10 +12,14 @@ import { here } from "./_here.ts";
 import { seconds, showProgress } from "./_progress.ts";
 
 const MAX_DIGEST_CHARS = 8000;
+/** No agent waits on this command, so a slow suite may finish. */
+const TIMEOUT_SECONDS = 3600;
 
 export const command: Command = {
   summary: "Run this project's checks now (the default)",
-  details: "Exits 0 when they pass, 1 when one fails, and 2 when one cannot run or there are none.",
+  details:
+    "Exits 0 when they pass, 1 when one fails, and 2 when one cannot run or there are none.\n" +
+    "A check gets an hour here, unless the config gives it a timeout.",
   flags: {
     "json": { help: "Print the results as JSON" },
     "no-cache": { help: "Run a check even if it has passed on this content" },
@@ -28,7 +32,7 @@ export const command: Command = {
       console.log(await explainProject(project, config, { json: !!flags.json }));
       return 0;
     }
-    const checks = await findChecks(project, config);
+    const checks = await findChecks(project, { ...config, defaultTimeout: TIMEOUT_SECONDS });
     const { selected, skipped } = await selectChecks(project, checks, undefined);
     const signal = new AbortController().signal;
     const tree = project.gitFolder && selected.length
