@@ -15,8 +15,13 @@ export function newFailures(now: Failure[], before: Failure[]): Failure[] {
   const unclaimed = Map.groupBy(before, keyOf);
   // Of several alike, one that has not moved is the old one.
   const places = new Set(before.map(placeOf));
-  const unmovedFirst = now.toSorted((a, b) => +places.has(placeOf(b)) - +places.has(placeOf(a)));
-  const old = new Set(unmovedFirst.filter((failure) => unclaimed.get(keyOf(failure))?.pop()));
+  const { unmoved = [], moved = [] } = Object.groupBy(
+    now,
+    (failure) => places.has(placeOf(failure)) ? "unmoved" : "moved",
+  );
+  const old = new Set(
+    [...unmoved, ...moved].filter((failure) => unclaimed.get(keyOf(failure))?.pop()),
+  );
   return now.filter((failure) => !old.has(failure));
 }
 

@@ -128,8 +128,10 @@ function readPart(lines: string[], invocation: Invocation, root: string): Readin
 /** Most tools give paths from where they run, and some from the top of their workspace. */
 function placer(folder: string, root: string): (printed: string) => string {
   const bases = foldersUp(folder, root);
+  const placed = new Map<string, string>();
   return (path) => {
+    if (placed.has(path)) return placed.get(path)!;
     const base = bases.length > 1 && bases.find((each) => exists(resolve(each, path))) || folder;
-    return relative(root, resolve(base, path)) || ".";
+    return placed.set(path, relative(root, resolve(base, path)) || ".").get(path)!;
   };
 }
