@@ -4,7 +4,6 @@ import { ROOT } from "./_steps.ts";
 import { compile } from "./compile.ts";
 import { installTools } from "./install_tools.ts";
 
-if (!Deno.env.has("DENO_TLS_CA_STORE")) Deno.env.set("DENO_TLS_CA_STORE", "system,mozilla");
 await installTools();
 await compile(`${ROOT}/main.ts`, `${ROOT}/dist/gate`);
 
