@@ -79,6 +79,6 @@ async function uncommitted(root: string, folders: string[]): Promise<EditedFile[
   if (!folders.length) return [];
   const tree = await readTree(root, AbortSignal.timeout(MIN_SECONDS * 1000));
   const changes = await changesBetween(root, { head: tree.head, files: [] }, tree);
-  return changedFiles(changes, tree)
+  return (await changedFiles(root, changes, tree))
     .filter(({ path }) => folders.some((folder) => isInside(folder, join(root, path))));
 }

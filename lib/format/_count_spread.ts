@@ -2,6 +2,7 @@ import { diffArrays } from "diff";
 
 /** Past this many moved lines, two texts count as unrelated, which bounds the time. */
 const MAX_EDIT_LENGTH = 1500;
+const LONG_LINE = 1000;
 
 /** How many lines that the edit from `before` to `edited` left alone would change in `formatted`. */
 export function countSpread(before: string, edited: string, formatted: string): number {
@@ -10,6 +11,11 @@ export function countSpread(before: string, edited: string, formatted: string): 
   const untouched = commonLines(edited.split(/\r?\n/), before.split(/\r?\n/));
   const kept = commonLines(lines, formatted.split("\n"));
   if (!untouched || !kept) return Infinity;
+  // A minified file is one line, and changing a word of it does not make the rest the agent's.
+  const longLines = before.split(/\r?\n/).filter(isLong);
+  const wasMinified = (line: string, index: number) =>
+    isLong(line) && !kept.has(index) && longLines.some((old) => sharesAnEnd(old, line.trimEnd()));
+  if (lines.some(wasMinified)) return Infinity;
   let count = 0;
   for (const line of untouched.keys()) {
     const [here, next] = [kept.get(line), kept.get(line + 1)];
@@ -17,6 +23,14 @@ export function countSpread(before: string, edited: string, formatted: string): 
     else if (next !== undefined && untouched.has(line + 1)) count += next - here - 1;
   }
   return count;
+}
+
+function isLong(line: string): boolean {
+  return line.length > LONG_LINE;
+}
+
+function sharesAnEnd(a: string, b: string): boolean {
+  return a.startsWith(b.slice(0, LONG_LINE / 10)) || a.endsWith(b.slice(-LONG_LINE / 10));
 }
 
 /** For each line of `a` that survives in `b`, its index there. */

@@ -15,6 +15,8 @@ export interface FoundFile {
 export class Surroundings {
   readonly #names = new Map<string, Set<string>>();
   readonly #texts = new Map<string, string | undefined>();
+  readonly #signs = new Map<Sign[], Map<string, FoundFile | undefined>>();
+  readonly #programs = new Map<string, string | undefined>();
 
   constructor(readonly root: string) {}
 
@@ -28,24 +30,29 @@ export class Surroundings {
     );
   }
 
-  nearestSign(from: string, signs: Sign[] = []): FoundFile | undefined {
-    return signs
+  nearestSign(from: string, signs?: Sign[]): FoundFile | undefined {
+    if (!signs) return undefined;
+    const known = this.#signs.get(signs) ?? new Map<string, FoundFile | undefined>();
+    this.#signs.set(signs, known);
+    if (known.has(from)) return known.get(from);
+    const [nearest] = signs
       .flatMap(({ files, has, lacks }) =>
         this.find(from, files).filter(({ text }) => (has?.test(text) ?? true) && !lacks?.test(text))
       )
-      .sort((a, b) => b.folder.length - a.folder.length)[0];
+      .sort((a, b) => b.folder.length - a.folder.length);
+    known.set(from, nearest);
+    return nearest;
   }
 
   /** The nearest install, or else the one on PATH. */
-  program(
-    from: string,
-    { name, installs = [] }: Runnable,
-  ): string | undefined {
+  program(from: string, { name, installs = [] }: Runnable): string | undefined {
+    const key = [from, name, ...installs].join("\0");
+    if (this.#programs.has(key)) return this.#programs.get(key);
     // A worktree or a workspace member uses the install above it, but not one in a shared folder.
     const folders = foldersUp(from)
       .filter((folder) => folder.length >= this.root.length || !(statOf(folder)!.mode! & 0o002));
     const own = folders.flatMap((folder) => installs.map((install) => join(folder, install)));
-    return which(name, own) ?? which(name);
+    return this.#programs.set(key, which(name, own) ?? which(name)).get(key);
   }
 
   target(path: string): Target {
@@ -53,14 +60,17 @@ export class Surroundings {
     async function tomls<Shape>(name: string): Promise<Shape[]> {
       if (!texts(name).length) return [];
       const { parse } = await import("@std/toml");
-      return texts(name).flatMap((text) => orUndefined(() => [parse(text) as Shape]) ?? []);
+      const read = (text: string) => orUndefined(() => parse(text) as Shape);
+      // The parser refuses some valid TOML, which must not hide the tables that it can read.
+      const readable = (text: string) => text.split(/^(?=\[)/m).filter(read).join("");
+      return texts(name).flatMap((text) => read(text) ?? read(readable(text)) ?? []);
     }
     return { path, extension: extname(path).toLowerCase(), texts, tomls };
   }
 
   #read(folder: string, name: string): string | undefined {
-    const path = join(folder, name);
     if (!this.#listing(folder).has(name.split("/")[0])) return undefined;
+    const path = join(folder, name);
     if (!this.#texts.has(path)) this.#texts.set(path, readText(path, MAX_CONFIG_BYTES));
     return this.#texts.get(path);
   }

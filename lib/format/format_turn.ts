@@ -16,7 +16,7 @@ const TURN_SECONDS = 30;
 /** Before the stop's checks, formats what the turn left unformatted. It never throws. */
 export async function formatTurn(context: HookContext<"stop">, turn: Turn) {
   const files: EditedFile[] = [];
-  for (const file of filesOf(context.project.root, turn)) {
+  for (const file of await filesOf(context.project.root, turn)) {
     if (!await isSettled(context, file.path)) files.push(file);
   }
   const seconds = context.config.format.timeout * EXTRA_PATIENCE;
@@ -36,9 +36,12 @@ export async function formatTurn(context: HookContext<"stop">, turn: Turn) {
   return { rewritten, notices };
 }
 
-function filesOf(root: string, { changes, tree, baseline, tools }: Turn): EditedFile[] {
+async function filesOf(
+  root: string,
+  { changes, tree, baseline, tools }: Turn,
+): Promise<EditedFile[]> {
   if (!tree) return changes.filter(({ status }) => status !== "deleted");
-  const files = changedFiles(changes, tree);
+  const files = await changedFiles(root, changes, tree);
   if (baseline) return files;
   // With no snapshot, an uncommitted file may be the person's own.
   const edited = new Set(tools.flatMap((use) => use.files ?? []));

@@ -193,3 +193,15 @@ Deno.test("a dry run names each formatter, its files and the reason", async () =
   assertMatch(stdout, /prettier +\.json \.ts +\.prettierrc\.json; node_modules\/\.bin\/prettier/);
   assertMatch(stdout, /black +\.py +not installed/);
 });
+
+testWith(
+  ["rustfmt"],
+  "a table that gate cannot parse does not hide the crate's edition",
+  async () => {
+    const manifest =
+      '[package]\nedition = "2024"\n[dependencies]\na = { features = [\n"b", # c\n] }\n';
+    await using box = await sandbox({ "Cargo.toml": manifest }, { tools: ["rustfmt"] });
+    await box.session().write("src/lib.rs", "use a::{b10,b9};\n");
+    assertEquals(box.read("src/lib.rs"), "use a::{b9, b10};\n");
+  },
+);

@@ -53,6 +53,27 @@ Deno.test("moving an untidy file does not make it new", async () => {
   assertEquals(box.read("d.txt"), untidy(61));
 });
 
+Deno.test("so does one that was renamed and changed, but not a new one beside it", async () => {
+  await using box = await scriptProject({ "a.txt": untidy(60) });
+  const agent = box.session();
+  await agent.prompt();
+  await agent.shell("echo added >> a.txt && mv a.txt b.txt && echo fresh > c.txt");
+  await agent.stop();
+  assertEquals([box.read("b.txt"), box.read("c.txt")], [`${untidy(60)}added\n`, "FRESH\n"]);
+});
+
+Deno.test("a minified file is not unfolded by a small edit", async () => {
+  const minified = `${untidy(200).replaceAll("\n", ";")}\n`;
+  await using box = await scriptProject({ "a.txt": minified, "b.txt": "a\n" }, {
+    script: "tr ';' '\\n'",
+  });
+  const agent = box.session();
+  await agent.edit("a.txt", "line 0;", "edited;");
+  assertEquals(box.read("a.txt"), minified.replace("line 0;", "edited;"));
+  await agent.edit("b.txt", "a\n", minified);
+  assertEquals(box.read("b.txt"), `${untidy(200)}\n`);
+});
+
 Deno.test("an untidy file from a branch that the turn checked out is not new", async () => {
   await using box = await scriptProject();
   box.write({ "a.txt": untidy(60) });
