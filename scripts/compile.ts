@@ -2,7 +2,8 @@ import { basename, dirname } from "@std/path";
 import { compileOffline } from "./_compile_offline.ts";
 import { attempt, must, ROOT } from "./_steps.ts";
 
-const FLAGS = ["-A", "--no-check", "--no-config"];
+// A small young heap keeps a hook that reads much output under 100 MB.
+const FLAGS = ["-A", "--no-check", "--no-config", "--v8-flags=--max-semi-space-size=2"];
 
 /** Bundles `entry` and compiles it into one executable, for `target` or else for this machine. */
 export async function compile(entry: string, output: string, target?: string): Promise<void> {

@@ -26,7 +26,7 @@ export function isRepeat(session: Session, event: HookEvent, stamp: unknown, rou
   // Appends are ordered, so hooks that run in parallel agree on which of them came first.
   if (!appendRecord(file, { key, route, pid: Deno.pid })) return false;
   const arrivals = recordLines(file, start).filter((line) => line.includes(key))
-    .flatMap((line) => decodeRecord<Arrival>(line) ?? []);
+    .flatMap((line) => decodeRecord<Arrival>(line) ?? []).filter((arrival) => arrival.key === key);
   const own = arrivals.findLastIndex(({ pid }) => pid === Deno.pid);
   const routes = new Set<string>();
   for (const arrival of arrivals.slice(0, own + 1)) {
