@@ -1,6 +1,7 @@
-import { basename, dirname } from "@std/path";
+import { dirname } from "@std/path";
+import { bundle } from "./_bundle.ts";
 import { compileOffline } from "./_compile_offline.ts";
-import { attempt, must, ROOT } from "./_steps.ts";
+import { attempt, ROOT } from "./_steps.ts";
 
 // A small young heap keeps a hook that reads much output under 100 MB.
 const FLAGS = ["-A", "--no-check", "--no-config", "--v8-flags=--max-semi-space-size=2"];
@@ -9,17 +10,15 @@ const FLAGS = ["-A", "--no-check", "--no-config", "--v8-flags=--max-semi-space-s
 export async function compile(entry: string, output: string, target?: string): Promise<void> {
   const folder = await Deno.makeTempDir({ prefix: "gate-build-" });
   try {
-    const splitting = ["--platform", "browser", "--minify", "--code-splitting", "--outdir", folder];
-    await must([Deno.execPath(), "bundle", "--quiet", ...splitting, entry]);
-    const bundle = `${folder}/${basename(entry, ".ts")}.js`;
+    const bundled = await bundle(entry, folder);
     const staged = `${output}.${Deno.pid}.partial`;
     await Deno.mkdir(dirname(output), { recursive: true });
 
     const targeting = target ? ["--target", target] : [];
-    const command = [Deno.execPath(), "compile", ...FLAGS, ...targeting, "-o", staged, bundle];
+    const command = [Deno.execPath(), "compile", ...FLAGS, ...targeting, "-o", staged, bundled];
     const { ok, errors } = await attempt(command, folder);
     if (!ok && (target || !/base binary|denort/.test(errors))) throw new Error(errors);
-    if (!ok) await compileOffline(bundle, staged, FLAGS);
+    if (!ok) await compileOffline(bundled, staged, FLAGS);
 
     await Deno.chmod(staged, 0o755);
     await Deno.rename(staged, output);

@@ -61,12 +61,12 @@ export async function format() {
     "no slower than prettierd": lead(small, "prettierd") >= 1,
   });
 
-  // The start of the TypeScript compiler, up to a top-level statement.
+  // A stretch of the TypeScript compiler that makes about 10,000 formatted lines.
   const compiler = Deno.readTextFileSync(join(NODE_MODULES, "typescript/lib/_tsc.js")).split("\n");
   const first = compiler.findIndex((line) => line.startsWith("// src/compiler/utilities.ts"));
-  const last = compiler.findIndex((line, n) => n >= first + 10_000 && line.startsWith("function "));
+  const last = compiler.findIndex((line, n) => n >= first + 7400 && line.startsWith("function "));
   const large = await raceEdit("src/edited.js", compiler.slice(first, last).join("\n"), 12);
-  report("After a small edit: 10,000 or more lines of the TypeScript compiler", large, {
+  report("After a small edit: 10,000 lines of the TypeScript compiler", large, {
     "under 500 ms": large.gate.median < 500,
     "2x prettierd": lead(large, "prettierd") >= 2,
   });
@@ -78,9 +78,11 @@ async function raceEdit(file, source, rounds, { lefthook } = {}) {
     "package.json": { devDependencies: { prettier: "*" } },
     [file]: source,
   });
-  await box.sh(`node_modules/.bin/prettier --write ${file} ${file}`);
+  // Prettier can change its own output once more.
+  await box.sh(`for pass in 1 2; do node_modules/.bin/prettier --write ${file}; done`);
   await box.commit();
   const clean = box.read(file);
+  console.log(`\n${file} has ${clean.split("\n").length - 1} lines.`);
   const starts = [...clean.matchAll(/^(export )?function .*\{\n/gm)].map((m) =>
     m.index + m[0].length
   );
