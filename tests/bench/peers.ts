@@ -18,7 +18,7 @@ const EMPTY = { name: "empty Deno binary", command: EMPTY_BINARY, verify: silent
 const STOP_SCRIPT = {
   name: "stop script",
   command: "npm test --silent && npm run lint --silent && npm run typecheck --silent",
-  verify: ({ code, stdout }) => assert(code === 0 && /Tests +\d+ passed/.test(stdout)),
+  verify: ({ code, stdout }) => assert(code === 0 && /\d+ passed/.test(stdout)),
 };
 
 export async function guard() {

@@ -76,6 +76,42 @@ for (
   });
 }
 
+for (
+  const options of [{ filepath: "a.ts" }, {
+    filepath: "a.js",
+    semi: false,
+    quoteProps: "consistent",
+  }]
+) {
+  Deno.test(`two distant edits at once come out as from prettier: ${options.filepath}`, async () => {
+    const filler = (line) =>
+      repeat(40, (i) => line.replace("N", i).replace("X", `"${i}`.padEnd(600, `${i} `) + '"'));
+    const shapes = [
+      [statements(6), filler("// X\nfiller(N);"), statements(6)],
+      [`class A { ${members}`, filler("// X\nfillerN() {}"), `${members} }`],
+    ];
+    let apart = 0;
+    const property = fc.asyncProperty(
+      fc.constantFrom(...shapes),
+      randomEdit,
+      randomEdit,
+      async (shape, upper, lower) => {
+        const format = worker(options);
+        const { text } = await format(shape.join("\n"));
+        const [from, to] = [text.indexOf('// "0'), text.indexOf("\n", text.indexOf('// "39')) + 1];
+        const edited = applyEdit(text.slice(0, from).trimEnd(), upper) +
+          text.slice(text.slice(0, from).trimEnd().length, to) +
+          applyEdit(text.slice(to), lower);
+        const actual = await format(edited).catch(() => undefined);
+        assertEquals(actual?.text, await prettier.format(edited, options).catch(() => undefined));
+        if (actual?.wasPartial) apart++;
+      },
+    );
+    await fc.assert(property, { seed: 9, numRuns: 100 });
+    assert(apart >= 10, `only ${apart} pairs took the quick path`);
+  });
+}
+
 Deno.test("an edit deep in one huge class, namespace or function formats only an excerpt", async () => {
   const methods = repeat(500, (i) => `method${i}() { return compute(${i}, "some text"); }`);
   const calls = repeat(800, (i) => `compute(${i}, "some text");`);

@@ -55,6 +55,34 @@ export async function formatNear(
   return { text: result, outline: isStable ? outline : undefined };
 }
 
+/** As {@linkcode formatNear}, but changes that lie far apart are formatted one after another. */
+export async function formatApart(
+  language: Language,
+  baseline: Baseline,
+  text: string,
+  splits = 3,
+): ReturnType<typeof formatNear> {
+  const old = baseline.text;
+  const span = changedSpan(old, text);
+  const middle = (span.start + span.end) >> 1;
+  const landmark = old.slice(middle, middle + 500);
+  const found = splits && span.end - span.start > 4000 ? text.indexOf(landmark, span.start) : -1;
+  const [upper, lower] = [
+    text.slice(0, found) + old.slice(middle),
+    old.slice(0, middle) + text.slice(found),
+  ];
+  const openFor = (half: string) => planCuts(baseline.outline, changedSpan(old, half)).open;
+  // Changes within one part can bear on each other.
+  const areApart = found >= 0 && text.lastIndexOf(landmark) === found &&
+    openFor(upper).end < middle && middle < openFor(lower).start;
+  if (!areApart) return formatNear(language, baseline, text, span);
+
+  const first = await formatApart(language, baseline, upper, splits - 1);
+  if (!first?.outline || !first.text.endsWith(old.slice(middle))) return undefined;
+  const rest = first.text.slice(0, middle - old.length) + text.slice(found);
+  return formatApart(language, { text: first.text, outline: first.outline }, rest, splits - 1);
+}
+
 /** The span of `old` outside which `text` is the same. */
 export function changedSpan(old: string, text: string): Span {
   const shorter = Math.min(old.length, text.length);

@@ -1,4 +1,10 @@
-import { type Baseline, changedSpan, formatNear, type Language } from "./format_near.ts";
+import {
+  type Baseline,
+  changedSpan,
+  formatApart,
+  formatNear,
+  type Language,
+} from "./format_near.ts";
 import { type Node, outline } from "./outline.ts";
 
 export interface Options {
@@ -58,7 +64,7 @@ export async function formatText(
 
   const baseline = baselines.get(key);
   if (baseline?.text === text) return { text: dress(text) };
-  const near = baseline && await formatNear(language, baseline, text);
+  const near = baseline && await formatApart(language, baseline, text);
   if (near?.outline) keep({ text: near.text, outline: near.outline });
   if (near) return { text: dress(near.text) };
 
