@@ -3,11 +3,11 @@ import { compile } from "../../scripts/compile.ts";
 import { installTools } from "../../scripts/install_tools.ts";
 import { GATE, ROOT } from "../support/tools.ts";
 import { buildEmptyBinary } from "./fixtures.ts";
-import { checkedStop, format, guard, idleStop, workspaceStop } from "./peers.ts";
-import { memory, telemetry } from "./stores.ts";
+import * as peers from "./peers.ts";
+import * as stores from "./stores.ts";
 import * as wide from "./wide.ts";
 
-const CASES = { guard, format, idleStop, checkedStop, workspaceStop, telemetry, memory, ...wide };
+const CASES = { ...peers, ...stores, ...wide };
 
 const unknown = Deno.args.find((name) => !Object.hasOwn(CASES, name));
 if (unknown) {

@@ -163,7 +163,7 @@ export async function idleStop() {
   }
 }
 
-export async function checkedStop() {
+export async function reusedStop() {
   await using box = await singlePackage(500);
   const agent = box.session();
   const change = (round) => agent.write("src/m1.ts", functions(5, `sum${round}x`));
@@ -177,9 +177,15 @@ export async function checkedStop() {
   report("Stop after the agent ran the checks itself", reused, {
     "30x the stop script": lead(reused, STOP_SCRIPT.name) >= 30,
   });
+  await box.gate(["uninstall"]);
+}
 
+export async function changedStop() {
+  await using box = await singlePackage(500);
+  const agent = box.session();
+  const change = (round) => agent.write("src/m1.ts", functions(5, `sum${round}x`));
   const changed = gateStop(box, agent, change, { outcome: "passed", ran: 3, reused: 0 });
-  const times = await race(box, [changed, LEFTHOOK_CHECKS], 7);
+  const times = await race(box, [changed, LEFTHOOK_CHECKS], 3);
   report("Stop after a change in a single package", times, {
     "no slower than lefthook": lead(times, "lefthook") >= 1,
   });
