@@ -34,7 +34,7 @@ export async function events() {
   for (const agent of ["claude", "copilot", "codex", "gemini"]) {
     const path = `${ROOT}/tests/fixtures/payloads/${agent}`;
     const files = [...Deno.readDirSync(path)].map(({ name }) => name).filter((name) =>
-      name.endsWith(".json")
+      name.endsWith(".json") && !name.startsWith("SubagentStart")
     );
     const contenders = files.sort().map((file) => ({
       name: file.replace(".json", ""),
