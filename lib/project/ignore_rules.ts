@@ -15,6 +15,6 @@ export async function ignoreRules({ root }: Project): Promise<(path: string) => 
   const texts = IGNORE_FILES.flatMap((name) => readText(join(root, name), MAX_CONFIG_BYTES) ?? []);
   if (!texts.length) return () => false;
   const { default: ignore } = await import("ignore");
-  const rules = ignore({ ignorecase: false }).add(texts.join("\n"));
+  const rules = ignore({ ignorecase: false }).add(texts.flatMap((text) => text.split(/[\r\n]+/)));
   return (path) => ignore.isPathValid(path) && rules.ignores(path);
 }
