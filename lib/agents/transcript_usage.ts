@@ -1,11 +1,12 @@
 // A subagent's model and token totals, from where its agent records them. Cache tokens count as input.
 import { delay } from "@std/async/delay";
-import { orUndefined, readText } from "../system/files.ts";
+import { dirname } from "@std/path";
+import { exists, orUndefined, readText } from "../system/files.ts";
 import type { SubagentUsage } from "../types.ts";
 import { type Fields, fieldsOf, textOf } from "./_fields.ts";
 
 const MAX_TRANSCRIPT_BYTES = 256 * 2 ** 20;
-const MAX_LAG_MS = 500;
+const MAX_LAG_MS = 3000;
 /** The model of a message that Claude Code wrote itself, such as an API error. */
 const NO_MODEL = "<synthetic>";
 
@@ -40,7 +41,11 @@ export function readCodexUsage(transcript: string, subagentId: string) {
 
 /** The session and its subagents share a transcript, which lags until it has the hook's `stamp`. */
 export async function readCopilotUsage(transcript: string, subagentId: string, stamp: unknown) {
-  const lags = () => readText(transcript, MAX_TRANSCRIPT_BYTES)?.includes(String(stamp)) === false;
+  // Early in a session, the transcript's folder may be there before the file is.
+  const lags = () =>
+    exists(transcript)
+      ? readText(transcript, MAX_TRANSCRIPT_BYTES)?.includes(String(stamp)) === false
+      : !!transcript && exists(dirname(transcript));
   for (const end = Date.now() + MAX_LAG_MS; lags() && Date.now() < end;) await delay(20);
   return sumOver(transcript, ({ type, id, agentId, data }) => {
     if (type !== "session.usage_record" || agentId !== subagentId) return undefined;
