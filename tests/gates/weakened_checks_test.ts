@@ -195,3 +195,12 @@ Deno.test("a further suppression of the same kind is asked about, in any turn", 
   await agent.prompt();
   await suppress("3");
 });
+
+Deno.test("with no snapshot, only the agent's own edits can be a weakening", async () => {
+  await using box = await sandbox(nodeProject());
+  box.write({ ".gate/config.jsonc": { checks: { test: "true" } } });
+  assertEquals(await box.session().stop(), {});
+  const agent = box.session();
+  await agent.edit("add.test.js", 'test("', 'test.skip("');
+  assertEquals((await agent.stop()).block.match(/^- \S+/gm), ["- add.test.js:5:"]);
+});
