@@ -1,5 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
+import { orUndefined } from "../../lib/system/files.ts";
 import { GATE_FILE, gatedProject, tryWrite } from "./_support.ts";
 
 const FILES = ["a.ts", "b.ts"];
@@ -41,7 +42,8 @@ async function killedEdit(agent, file, content, delay) {
   const hook = box.spawn([...box.gateCommand, "hook", "claude", "PostToolUse"], agent);
   const payload = agent.payload("PostToolUse", { ...call, tool_response });
   await new Blob([payload]).stream().pipeTo(hook.stdin);
-  const timer = setTimeout(() => hook.kill("SIGKILL"), delay);
+  // The hook may have finished by then.
+  const timer = setTimeout(() => orUndefined(() => hook.kill("SIGKILL")), delay);
   await hook.output();
   clearTimeout(timer);
 }
