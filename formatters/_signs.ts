@@ -1,4 +1,4 @@
-import type { Sign } from "../lib/format/types.ts";
+import type { Sign } from "../lib/model/formatter.ts";
 
 export const NODE_INSTALLS = ["node_modules/.bin"];
 export const PYTHON_INSTALLS = [".venv/bin", "venv/bin"];

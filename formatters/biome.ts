@@ -1,4 +1,4 @@
-import type { Formatter } from "../lib/format/types.ts";
+import type { Formatter } from "../lib/model/formatter.ts";
 import { NODE_INSTALLS, SCRIPT_EXTENSIONS } from "./_signs.ts";
 
 export const biome: Formatter = {

@@ -1,4 +1,4 @@
-import type { Formatter } from "../lib/format/types.ts";
+import type { Formatter } from "../lib/model/formatter.ts";
 
 export const gofmt: Formatter = {
   name: "gofmt",

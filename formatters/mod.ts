@@ -1,4 +1,4 @@
-import type { Formatter } from "../lib/format/types.ts";
+import type { Formatter } from "../lib/model/formatter.ts";
 import { biome } from "./biome.ts";
 import { black } from "./black.ts";
 import { clangFormat } from "./clang_format.ts";

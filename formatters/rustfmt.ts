@@ -1,4 +1,4 @@
-import type { Formatter } from "../lib/format/types.ts";
+import type { Formatter } from "../lib/model/formatter.ts";
 
 interface Manifest {
   package?: { edition?: string | { workspace: true } };

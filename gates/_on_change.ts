@@ -1,12 +1,12 @@
-import type { Gate } from "../lib/types.ts";
+import type { Gate } from "../lib/model/gates.ts";
 import { noConsoleLog } from "./no_console_log.ts";
 import { noTodoComments } from "./no_todo_comments.ts";
 import { remindNotes } from "./remind_notes.ts";
 import { requireCommit } from "./require_commit.ts";
-import { requireLint } from "./require_lint.ts";
-import { requireTests } from "./require_tests.ts";
+import { requireTests } from "./require_run/mod.ts";
+import { requireLint } from "./require_run/require_lint.ts";
 import { stopScripts } from "./stop_scripts.ts";
-import { verify } from "./verify.ts";
+import { verify } from "./verify/mod.ts";
 import { weakenedChecks } from "./weakened_checks.ts";
 
 /** The gates that run at a stop only when the turn changed something. */

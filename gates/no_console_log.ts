@@ -1,7 +1,7 @@
-import { addedMatches } from "../lib/changes/added_matches.ts";
-import { changedTexts } from "../lib/changes/changed_texts.ts";
-import { isScript } from "../lib/changes/split_source.ts";
-import type { Gate } from "../lib/types.ts";
+import type { Gate } from "../lib/model/gates.ts";
+import { addedMatches } from "../lib/weakening/added_matches.ts";
+import { changedTexts } from "../lib/weakening/changed_texts.ts";
+import { isScript } from "../lib/weakening/split_source.ts";
 
 export const noConsoleLog: Gate<"stop"> = {
   id: "no-console-log",

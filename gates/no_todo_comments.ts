@@ -1,7 +1,7 @@
-import { addedMatches } from "../lib/changes/added_matches.ts";
-import { changedTexts } from "../lib/changes/changed_texts.ts";
-import { isCodeFile } from "../lib/project/file_kinds.ts";
-import type { Gate } from "../lib/types.ts";
+import { isCodeFile } from "../lib/catalog/file_kinds.ts";
+import type { Gate } from "../lib/model/gates.ts";
+import { addedMatches } from "../lib/weakening/added_matches.ts";
+import { changedTexts } from "../lib/weakening/changed_texts.ts";
 
 export const noTodoComments: Gate<"stop"> = {
   id: "no-todo-comments",

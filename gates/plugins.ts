@@ -1,6 +1,7 @@
-import { codeFolders, PLUGIN_HOOKS, pluginDenialsFolder } from "../lib/enforce/locations.ts";
+import { codeFolders, PLUGIN_HOOKS, pluginDenialsFolder } from "../lib/extensions/locations.ts";
+import type { EventKind } from "../lib/model/events.ts";
+import type { Gate } from "../lib/model/gates.ts";
 import { remove } from "../lib/system/files.ts";
-import type { EventKind, Gate } from "../lib/types.ts";
 
 export const plugins: Gate[] = Object.entries(PLUGIN_HOOKS).map(([event, hook]): Gate => ({
   id: "plugins",
@@ -11,6 +12,6 @@ export const plugins: Gate[] = Object.entries(PLUGIN_HOOKS).map(([event, hook]):
   check(context) {
     if (event === "prompt") remove(pluginDenialsFolder(context));
     if (!codeFolders(context.project.root, `plugins/${hook}`).length) return [];
-    return import("../lib/enforce/run_plugins.ts").then((m) => m.runPlugins(context, hook));
+    return import("../lib/extensions/run_plugins.ts").then((m) => m.runPlugins(context, hook));
   },
 }));

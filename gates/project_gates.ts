@@ -4,12 +4,13 @@ import {
   hasOwnCode,
   PROJECT_GATES,
   violationRecords,
-} from "../lib/enforce/locations.ts";
+} from "../lib/extensions/locations.ts";
+import type { EventKind } from "../lib/model/events.ts";
+import type { Gate } from "../lib/model/gates.ts";
 import { exists } from "../lib/system/files.ts";
-import type { EventKind, Gate } from "../lib/types.ts";
 
-const codeChanges = () => import("../lib/enforce/code_changes.ts");
-const atEnd = () => import("../lib/enforce/violations/at_end.ts");
+const codeChanges = () => import("../lib/extensions/code_changes.ts");
+const atEnd = () => import("../lib/extensions/violations/at_end.ts");
 
 function on<Kind extends EventKind>(event: Kind, check: Gate<Kind>["check"]): Gate<Kind> {
   const description = "Runs the project's own gates on each edit; violations block the stop";
@@ -24,7 +25,7 @@ export const projectGates: Gate[] = [
   on("after-tool", (context) => {
     const { event: { tool }, project } = context;
     if (tool.kind === "read" || tool.kind === "unknown" || !hasGates(project.root)) return [];
-    return import("../lib/enforce/violations/after_tool.ts").then((m) => m.afterTool(context));
+    return import("../lib/extensions/violations/after_tool.ts").then((m) => m.afterTool(context));
   }),
   on("stop", async (context) => {
     const gated = hasGates(context.project.root) || violationRecords(context).length > 0;

@@ -1,6 +1,6 @@
 import { join, resolve } from "@std/path";
+import type { Gate } from "../lib/model/gates.ts";
 import { exists, isInside } from "../lib/system/files.ts";
-import type { Gate } from "../lib/types.ts";
 
 const options = {
   plans: ["PLAN_*.md"],
@@ -20,10 +20,10 @@ export const remindNotes: Gate<"stop", typeof options> = {
     const folder = notes.find((name) => exists(join(root, name)));
     if (!folder) return [];
     const isNote = (path: string) => isInside(resolve(root, folder), join(root, path));
-    const { matchesAny } = await import("../lib/project/matches_any.ts");
+    const { matchesAny } = await import("../lib/text/matches_any.ts");
     const isPlan = matchesAny(plans);
     if (turn.changes.some(({ path }) => isNote(path) && !isPlan(path))) return [];
-    const { changedTexts } = await import("../lib/changes/changed_texts.ts");
+    const { changedTexts } = await import("../lib/weakening/changed_texts.ts");
     const plan = (await changedTexts(context, isPlan))
       .find(({ before, after }) => isFinished(after) && !isFinished(before));
     if (!plan) return [];

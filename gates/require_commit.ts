@@ -1,4 +1,4 @@
-import type { Gate } from "../lib/types.ts";
+import type { Gate } from "../lib/model/gates.ts";
 
 export const requireCommit: Gate<"stop"> = {
   id: "require-commit",

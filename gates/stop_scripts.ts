@@ -1,5 +1,5 @@
-import { hasOwnCode } from "../lib/enforce/locations.ts";
-import type { Gate } from "../lib/types.ts";
+import { hasOwnCode } from "../lib/extensions/locations.ts";
+import type { Gate } from "../lib/model/gates.ts";
 
 export const stopScripts: Gate<"stop"> = {
   id: "stop-scripts",
@@ -8,6 +8,6 @@ export const stopScripts: Gate<"stop"> = {
   severity: "critical",
   async check(context) {
     if (!hasOwnCode(context)) return [];
-    return (await import("../lib/enforce/run_stop_scripts.ts")).runStopScripts(context);
+    return (await import("../lib/extensions/run_stop_scripts.ts")).runStopScripts(context);
   },
 };

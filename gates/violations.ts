@@ -1,5 +1,5 @@
-import { violationRecords } from "../lib/enforce/locations.ts";
-import type { Gate } from "../lib/types.ts";
+import { violationRecords } from "../lib/extensions/locations.ts";
+import type { Gate } from "../lib/model/gates.ts";
 
 const denial: Gate<"before-tool", { maxDenials: number }> = {
   id: "violations",
@@ -9,7 +9,7 @@ const denial: Gate<"before-tool", { maxDenials: number }> = {
   options: { maxDenials: 5 },
   check(context) {
     if (context.event.tool.kind === "read" || !violationRecords(context).length) return [];
-    return import("../lib/enforce/violations/before_tool.ts").then((m) => m.beforeTool(context));
+    return import("../lib/extensions/violations/before_tool.ts").then((m) => m.beforeTool(context));
   },
 };
 

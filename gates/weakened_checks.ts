@@ -1,6 +1,6 @@
-import { findWeakening } from "../lib/changes/find_weakening.ts";
-import type { Finding, Gate } from "../lib/types.ts";
-import { listed } from "../lib/wording.ts";
+import type { Finding, Gate } from "../lib/model/gates.ts";
+import { listed } from "../lib/text/wording.ts";
+import { findWeakening } from "../lib/weakening/find_weakening.ts";
 
 export const weakenedChecks: Gate<"stop"> = {
   id: "weakened-checks",

@@ -1,8 +1,8 @@
 // Builds a release into dist/release: deno task release URL [PLATFORM…]
 // URL is the address at which these files will be published.
-import { hash } from "../lib/system/hash.ts";
 import { remove } from "../lib/system/files.ts";
-import { shellQuote } from "../lib/system/shell_quote.ts";
+import { hash } from "../lib/system/hash.ts";
+import { shellQuote } from "../lib/text/shell_quote.ts";
 import { ROOT } from "./_steps.ts";
 import { compile } from "./compile.ts";
 

@@ -1,19 +1,32 @@
 import { assertEquals } from "@std/assert";
 import { dirname, join } from "@std/path";
-import { splitSource } from "../lib/changes/split_source.ts";
+import { splitSource } from "../lib/weakening/split_source.ts";
 import { ROOT } from "./support/tools.ts";
 
-/** A file may import from its own layer and from those after it. */
+/** A part may import from itself and from the rows after its own. */
 const LAYERS = [
-  /^main\.ts$/,
-  /^lib\/commands\//,
-  /^lib\/(hooks|agents)\//,
-  /^gates\//,
-  /^lib\/(checks|changes|format|enforce|shell|sdd|memory|telemetry)\//,
-  /^formatters\//,
-  /^lib\/(project|state)\//,
-  /^lib\/system\//,
-  /^lib\/[\w.]+\.ts$/,
+  ["main.ts"],
+  ["commands"],
+  ["hooks"],
+  ["gates"],
+  ["agents", "sdd", "checks", "weakening", "format", "extensions", "memory", "telemetry"],
+  ["formatters", "turn"],
+  ["config", "scripts"],
+  ["shell"],
+  ["project", "state"],
+  ["catalog"],
+  ["system", "text"],
+  ["model"],
+];
+
+/** The only imports between parts of one row. */
+const SIDEWAYS = [
+  "agents → sdd",
+  "sdd → checks",
+  "checks → weakening",
+  "memory → sdd",
+  "project → state",
+  "text → system",
 ];
 
 function filesIn(folder) {
@@ -23,30 +36,37 @@ function filesIn(folder) {
 }
 
 const SOURCES = new Map(
-  ["main.ts", ...["lib", "gates", "formatters"].flatMap(filesIn)].map((
-    path,
-  ) => [path, splitSource(path, Deno.readTextFileSync(join(ROOT, path))).codeAndStrings]),
+  ["main.ts", ...["lib", "gates", "formatters"].flatMap(filesIn)]
+    .filter((path) => !path.endsWith(".d.ts"))
+    .map((path) => [path, splitSource(path, Deno.readTextFileSync(join(ROOT, path)))]),
 );
 
-const IMPORTS = [...SOURCES].flatMap(([from, text]) =>
-  [...text.matchAll(/\b(?:(?:import|export)( type)? [^;"]*?from |import\()"(\.[^"]+)"/g)]
-    .map(([, typeOnly, target]) => ({ from, to: join(dirname(from), target), typeOnly }))
+const IMPORTS = [...SOURCES].flatMap(([from, { codeAndStrings }]) =>
+  [...codeAndStrings.matchAll(/\b(?:(?:import|export) [^;"]*?from |import\()"(\.[^"]+)"/g)]
+    .map(([, target]) => ({ from, to: join(dirname(from), target) }))
 ).filter(({ to }) => SOURCES.has(to));
 
-const layerOf = (path) => LAYERS.findIndex((layer) => layer.test(path));
+const partOf = (path) => path.replace(/^lib\//, "").split("/")[0];
+const layerOf = (path) => LAYERS.findIndex((parts) => parts.includes(partOf(path)));
 const named = (imports) => imports.map(({ from, to }) => `${from} → ${to}`);
 const matching = (pattern, allowed) =>
-  [...SOURCES].filter(([path, text]) => !allowed.test(path) && pattern.test(text)).map(([p]) => p);
+  [...SOURCES].filter(([path, text]) => !allowed.test(path) && pattern.test(text.codeAndStrings))
+    .map(([path]) => path);
 
-Deno.test("imports point one way", () => {
+Deno.test("imports point down the layers", () => {
   assertEquals([...SOURCES.keys()].filter((path) => layerOf(path) < 0), []);
-  const upward = IMPORTS.filter(({ from, to }) => layerOf(to) < layerOf(from))
-    .filter(({ from, typeOnly }) => !(typeOnly && /^(lib\/types\.ts|formatters\/)/.test(from)));
-  assertEquals(named(upward), []);
+  assertEquals(named(IMPORTS.filter(({ from, to }) => layerOf(to) < layerOf(from))), []);
 });
 
-Deno.test("no modules import each other in a circle", () => {
-  let edges = IMPORTS.filter(({ typeOnly }) => !typeOnly);
+Deno.test("parts of one layer import each other only where that is listed", () => {
+  const sideways = IMPORTS.filter(({ from, to }) => layerOf(from) === layerOf(to))
+    .filter(({ from, to }) => partOf(from) !== partOf(to))
+    .filter(({ from, to }) => !SIDEWAYS.includes(`${partOf(from)} → ${partOf(to)}`));
+  assertEquals(named(sideways), []);
+});
+
+Deno.test("no modules import each other in a circle, not even their types", () => {
+  let edges = IMPORTS;
   for (let count = 0; count !== edges.length;) {
     count = edges.length;
     const [importers, imported] = ["from", "to"].map((end) => new Set(edges.map((e) => e[end])));
@@ -55,11 +75,12 @@ Deno.test("no modules import each other in a circle", () => {
   assertEquals(named(edges), []);
 });
 
-Deno.test("formatters are data, and gates do not import each other", () => {
-  const isList = (path) => /\/(mod|_\w+)\.ts$/.test(path);
-  const wrong = IMPORTS.filter(({ from, to, typeOnly }) =>
-    from.startsWith("formatters/") && !to.startsWith("formatters/") && !typeOnly ||
-    from.startsWith("gates/") && to.startsWith("gates/") && !isList(from)
+Deno.test("gates do not import each other", () => {
+  const gateOf = (path) => path.split("/")[1].replace(/\.ts$/, "");
+  const isList = (path) => /^gates\/(mod|_\w+)\.ts$/.test(path);
+  const wrong = IMPORTS.filter(({ from, to }) =>
+    [from, to].every((path) => partOf(path) === "gates") && gateOf(from) !== gateOf(to) &&
+    !isList(from)
   );
   assertEquals(named(wrong), []);
 });
@@ -75,6 +96,5 @@ Deno.test("only lib/agents knows the fields of an agent's payload", () => {
 
 Deno.test("every source file is used", () => {
   const imported = new Set(IMPORTS.map(({ to }) => to));
-  const unused = [...SOURCES.keys()].filter((path) => !imported.has(path));
-  assertEquals(unused.sort(), ["lib/libraries.d.ts", "main.ts"]);
+  assertEquals([...SOURCES.keys()].filter((path) => !imported.has(path)), ["main.ts"]);
 });

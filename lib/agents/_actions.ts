@@ -1,7 +1,7 @@
 // What tools do, from input fields that may be missing or of the wrong type.
-import type { FileEdit } from "../types.ts";
+import type { FileEdit } from "../model/events.ts";
+import { nameOf, textOf } from "../text/fields.ts";
 import type { ToolAction } from "./_agent.ts";
-import { nameOf, textOf } from "./_fields.ts";
 
 type Change = Omit<FileEdit, "path">;
 

@@ -1,5 +1,5 @@
-import type { Decision, EventKind, FileEdit, SubagentUsage } from "../types.ts";
-import type { Fields } from "./_fields.ts";
+import type { Decision, EventKind, FileEdit, SubagentUsage } from "../model/events.ts";
+import type { Fields } from "../text/fields.ts";
 
 /** One call of `gate hook`. */
 export interface Call {

@@ -1,7 +1,7 @@
 // The names, payloads and replies that began with Claude Code, and that the others vary.
-import type { Decision, EventKind } from "../types.ts";
+import type { Decision, EventKind } from "../model/events.ts";
+import { type Fields, nameOf, textOf } from "../text/fields.ts";
 import type { Call, Facts, Hook } from "./_agent.ts";
-import { type Fields, nameOf, textOf } from "./_fields.ts";
 
 export const COMMON_EVENTS: Record<string, EventKind> = {
   SessionStart: "session-start",

@@ -1,8 +1,8 @@
+import type { HookEvent } from "../model/events.ts";
+import type { Session } from "../model/project.ts";
 import { appendRecord, decodeRecord, recordLines } from "../state/records.ts";
-import type { Session } from "../state/session.ts";
 import { statOf } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
-import type { HookEvent } from "../types.ts";
 
 interface Arrival {
   key: string;

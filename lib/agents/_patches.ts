@@ -1,5 +1,5 @@
 import { isAbsolute, join } from "@std/path";
-import type { FileEdit } from "../types.ts";
+import type { FileEdit } from "../model/events.ts";
 import type { ToolAction } from "./_agent.ts";
 
 const HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)/;

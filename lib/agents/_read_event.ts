@@ -1,8 +1,8 @@
 import { resolve } from "@std/path";
+import type { HookEvent, ToolCall } from "../model/events.ts";
 import { orUndefined } from "../system/files.ts";
-import type { HookEvent, ToolCall } from "../types.ts";
+import { fieldsOf, lookUp, textOf } from "../text/fields.ts";
 import type { Agent, Call, Facts } from "./_agent.ts";
-import { fieldsOf, lookUp, textOf } from "./_fields.ts";
 
 /** A whole prompt of one line, so that no block reason or pasted text can pass for it. */
 const FORCE_EXIT_PHRASE =

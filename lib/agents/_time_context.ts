@@ -1,7 +1,7 @@
+import type { Decision } from "../model/events.ts";
+import type { Session } from "../model/project.ts";
 import { appendRecord, readRecords } from "../state/records.ts";
-import type { Session } from "../state/session.ts";
 import { remove } from "../system/files.ts";
-import type { Decision } from "../types.ts";
 import type { Agent, Call } from "./_agent.ts";
 import { keepingResult } from "./_dialect.ts";
 

@@ -1,9 +1,9 @@
+import type { Decision, EventKind, HookEvent } from "../model/events.ts";
 import { log } from "../state/log.ts";
-import { Session } from "../state/session.ts";
-import type { Decision, EventKind, HookEvent } from "../types.ts";
+import { openSession } from "../state/session.ts";
+import { type Fields, fieldsOf, isFields, lookUp, nameOf } from "../text/fields.ts";
 import type { Agent, Call } from "./_agent.ts";
 import { CLAUDE_EVENTS } from "./_dialect.ts";
-import { type Fields, fieldsOf, isFields, lookUp, nameOf } from "./_fields.ts";
 import { isRepeat } from "./_is_repeat.ts";
 import { noteCall } from "./_last_called.ts";
 import { readEvent } from "./_read_event.ts";
@@ -58,7 +58,7 @@ export async function receive(
   const facts = agent.read(call);
   const event = facts && readEvent(agent, call, facts, complain);
   if (!event) return silence();
-  const session = new Session(event.sessionId, event.launchFolder ?? event.cwd);
+  const session = openSession(event.sessionId, event.launchFolder ?? event.cwd);
   const route = args.includes("--project") ? `${named} project` : named;
   if (!dryRun && isRepeat(session, event, facts.stamp, route)) return silence();
   return {

@@ -1,7 +1,7 @@
+import type { SettingsGuard } from "../model/events.ts";
 import { realPath } from "../system/files.ts";
-import type { SettingsGuard } from "../types.ts";
+import { fieldsOf } from "../text/fields.ts";
 import type { RegistrableAgent } from "./_agent.ts";
-import { fieldsOf } from "./_fields.ts";
 import { gateHooks, sameEntry } from "./setup/_entries.ts";
 import { readSettings, reasonsToDrop } from "./setup/_read_settings.ts";
 import { settingsFiles } from "./setup/_target.ts";

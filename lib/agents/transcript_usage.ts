@@ -1,9 +1,9 @@
 // A subagent's model and token totals, from where its agent records them. Cache tokens count as input.
 import { delay } from "@std/async/delay";
 import { dirname } from "@std/path";
+import type { SubagentUsage } from "../model/events.ts";
 import { exists, orUndefined, readText } from "../system/files.ts";
-import type { SubagentUsage } from "../types.ts";
-import { type Fields, fieldsOf, textOf } from "./_fields.ts";
+import { type Fields, fieldsOf, textOf } from "../text/fields.ts";
 
 const MAX_TRANSCRIPT_BYTES = 256 * 2 ** 20;
 const MAX_LAG_MS = 3000;

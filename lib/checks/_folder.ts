@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { MAX_CONFIG_BYTES } from "../limits.ts";
+import { MAX_CONFIG_BYTES } from "../model/limits.ts";
 import { listFolder, readText } from "../system/files.ts";
 
 /** A folder of the project, listed and read at most once. */

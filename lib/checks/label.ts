@@ -1,4 +1,4 @@
-import type { Check } from "../types.ts";
+import type { Check } from "../model/checks.ts";
 
 /** How messages name a check: `test`, or `test in packages/api`. */
 export function labelOf({ name, folder }: Check): string {

@@ -1,12 +1,13 @@
+import type { Check, CheckResult } from "../model/checks.ts";
+import type { StopContext } from "../model/gates.ts";
 import { claim } from "../state/records.ts";
 import { exists } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
-import type { Check, CheckResult, StopContext } from "../types.ts";
-import { findChecks } from "./find_checks.ts";
+import { findChecks } from "./find/find_checks.ts";
 import { keyOf } from "./label.ts";
-import { hasFinishedInTime, recallResult } from "./results.ts";
-import { logResult, runChecks } from "./run_checks.ts";
-import { mergePinned, selectChecks } from "./select_checks.ts";
+import { hasFinishedInTime, recallResult } from "./run/results.ts";
+import { logResult, runChecks } from "./run/run_checks.ts";
+import { mergePinned, selectChecks } from "./select/select_checks.ts";
 
 /** Runs the checks that the turn's changes call for. `checks` are all that the project has. */
 export async function verifyTurn(context: StopContext) {

@@ -1,8 +1,8 @@
 import { parseArgs } from "@std/cli";
 import { setColorEnabled } from "@std/fmt/colors";
 import { closestString, levenshteinDistance } from "@std/text";
+import { VERSION } from "../model/version.ts";
 import { UserError } from "../system/user_error.ts";
-import { VERSION } from "../version.ts";
 import type { Command, Commands, Flags } from "./_command.ts";
 
 /** Runs the command that `args` name, and returns its exit code. */

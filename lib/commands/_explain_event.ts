@@ -1,8 +1,10 @@
 import { gatesOn } from "../../gates/mod.ts";
-import { describeFinding } from "../enforce/describe_findings.ts";
-import { applies, settingOf } from "../enforce/run_gates.ts";
+import { settingOf } from "../config/load.ts";
 import { contextFor, sessionOf, toolContexts } from "../hooks/_context.ts";
-import type { Gate, HookContext, HookEvent } from "../types.ts";
+import { applies } from "../hooks/run_gates.ts";
+import type { HookEvent } from "../model/events.ts";
+import type { Gate, HookContext } from "../model/gates.ts";
+import { describeFinding } from "../text/findings.ts";
 import { table } from "./_table.ts";
 
 /** What a hook would do. Of the gates only the guards are run, since they change nothing. */

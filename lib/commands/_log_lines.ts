@@ -1,7 +1,7 @@
 import { dim } from "@std/fmt/colors";
 import { basename } from "@std/path";
 import { type LoggedEntry, readLog } from "../state/log.ts";
-import { oneLine } from "../system/one_line.ts";
+import { oneLine } from "../text/wording.ts";
 import { table } from "./_table.ts";
 
 /** The last `count` entries that `wanted` accepts, oldest first. */

@@ -1,18 +1,18 @@
 import { green, red, yellow } from "@std/fmt/colors";
 import { join, relative, resolve } from "@std/path";
-import { findGates } from "../enforce/gates/find_gates.ts";
-import { faultsOf, runProjectGates } from "../enforce/gates/run_project_gates.ts";
-import { gatedPaths, unignored } from "../enforce/gates/unignored.ts";
-import { PROJECT_GATES } from "../enforce/locations.ts";
-import { describeFault } from "../enforce/faults.ts";
-import { describeGateFinding } from "../enforce/violations/list_findings.ts";
-import { MAX_FILE_BYTES } from "../limits.ts";
-import type { Config } from "../project/config.ts";
-import type { Project } from "../project/find_project.ts";
+import { describeFault } from "../extensions/faults.ts";
+import { findGates } from "../extensions/gates/find_gates.ts";
+import { faultsOf, runProjectGates } from "../extensions/gates/run_project_gates.ts";
+import { gatedPaths, unignored } from "../extensions/gates/unignored.ts";
+import { PROJECT_GATES } from "../extensions/locations.ts";
+import { describeGateFinding } from "../extensions/violations/list_findings.ts";
+import type { Config } from "../model/config.ts";
+import { MAX_FILE_BYTES } from "../model/limits.ts";
+import type { Project } from "../model/project.ts";
 import { exists, isInside, linkStatOf, listFolder, realPath, statOf } from "../system/files.ts";
 import { gitFields } from "../system/git.ts";
 import { UserError } from "../system/user_error.ts";
-import { counted } from "../wording.ts";
+import { counted } from "../text/wording.ts";
 
 /** A whole project takes longer than one edit, and no agent is waiting. */
 const MIN_SECONDS = 120;

@@ -1,9 +1,8 @@
 import { bold, dim } from "@std/fmt/colors";
 import { basename } from "@std/path";
-import { clip } from "../enforce/describe_findings.ts";
-import { oneLine } from "../system/one_line.ts";
 import type { Activity } from "../telemetry/read_activity.ts";
 import { type TokenGroup, type Tokens, tokensIn } from "../telemetry/read_tokens.ts";
+import { clip, oneLine } from "../text/wording.ts";
 import { seconds } from "./_progress.ts";
 import { table } from "./_table.ts";
 

@@ -1,5 +1,5 @@
-import { shellQuote } from "../system/shell_quote.ts";
 import { UserError } from "../system/user_error.ts";
+import { shellQuote } from "../text/shell_quote.ts";
 import type { Command, Commands } from "./_command.ts";
 import { publicCommands } from "./_help.ts";
 

@@ -3,13 +3,13 @@ import { allGates } from "../../gates/mod.ts";
 import { isPresent } from "../agents/setup/choose_agents.ts";
 import { diagnose } from "../agents/setup/diagnose.ts";
 import { pawHooks, type Problem } from "../agents/setup/inspect.ts";
-import { loadConfig } from "../project/config.ts";
+import { loadConfig } from "../config/load.ts";
+import { exitForced, verificationSwitchedOff } from "../config/switches.ts";
 import { findProject } from "../project/find_project.ts";
-import { exitForced, verificationSwitchedOff } from "../project/switches.ts";
 import { statePath, writeRecord } from "../state/records.ts";
 import { remove } from "../system/files.ts";
 import { which } from "../system/which.ts";
-import { counted } from "../wording.ts";
+import { counted } from "../text/wording.ts";
 import { AGENT_FLAG, agentsIn } from "./_agent_flags.ts";
 import type { Command } from "./_command.ts";
 

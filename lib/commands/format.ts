@@ -1,14 +1,16 @@
 import { join, relative, resolve } from "@std/path";
 import { allGates } from "../../gates/mod.ts";
+import { loadConfig } from "../config/load.ts";
 import { changedFiles } from "../format/changed_files.ts";
 import { unknownFormatters } from "../format/choose_formatter.ts";
 import { describeOutcome, type EditedFile, formatFiles } from "../format/format_files.ts";
-import { type Config, loadConfig } from "../project/config.ts";
-import { findProject, findProjectOfFile, type Project } from "../project/find_project.ts";
-import { changesBetween, readTree } from "../project/tree.ts";
-import { Session } from "../state/session.ts";
+import type { Config } from "../model/config.ts";
+import type { Project } from "../model/project.ts";
+import { findProject, findProjectOfFile } from "../project/find_project.ts";
+import { openSession } from "../state/session.ts";
 import { isInside, realPath, statOf } from "../system/files.ts";
 import { UserError } from "../system/user_error.ts";
+import { changesBetween, readTree } from "../turn/tree.ts";
 import { type Command, DRY_RUN } from "./_command.ts";
 import { here } from "./_here.ts";
 
@@ -60,7 +62,7 @@ async function formatIn(project: Project, config: Config, args: Argument[], dryR
   const folders = args.flatMap(({ path, isFolder }) => isFolder ? path : []);
   const found = (await uncommitted(root, folders)).filter(({ path }) => !named.has(path));
 
-  const scope = { project, config, session: new Session("gate format", root) };
+  const scope = { project, config, session: openSession("gate format", root) };
   const outcomes = await formatFiles(scope, [...[...named].map((path) => ({ path })), ...found], {
     seconds: Math.max(MIN_SECONDS, config.format.timeout),
     signal: new AbortController().signal,

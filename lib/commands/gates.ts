@@ -1,18 +1,18 @@
 import { bold } from "@std/fmt/colors";
 import { join } from "@std/path";
 import { allGates } from "../../gates/mod.ts";
-import { runInChild } from "../enforce/child/run_in_child.ts";
-import { explainHooks } from "../enforce/explain_enforcement.ts";
-import { findGates } from "../enforce/gates/find_gates.ts";
-import { isCritical } from "../enforce/gates/read_result.ts";
-import { scaffold } from "../enforce/gates/scaffold.ts";
-import { PROJECT_GATES } from "../enforce/locations.ts";
-import { settingOf } from "../enforce/run_gates.ts";
-import type { Config } from "../project/config.ts";
+import { settingOf } from "../config/load.ts";
+import { runInChild } from "../extensions/child/run_in_child.ts";
+import { explainHooks } from "../extensions/explain_enforcement.ts";
+import { findGates } from "../extensions/gates/find_gates.ts";
+import { isCritical } from "../extensions/gates/read_result.ts";
+import { scaffold } from "../extensions/gates/scaffold.ts";
+import { PROJECT_GATES } from "../extensions/locations.ts";
+import type { Config } from "../model/config.ts";
 import { UserError } from "../system/user_error.ts";
 import type { Command } from "./_command.ts";
-import { runGatesNow } from "./_run_gates_now.ts";
 import { here } from "./_here.ts";
+import { runGatesNow } from "./_run_gates_now.ts";
 import { table } from "./_table.ts";
 
 export const command: Command = {

@@ -1,10 +1,10 @@
 import { receive } from "../agents/receive.ts";
 import { handleEvent } from "../hooks/handle_event.ts";
-import { MAX_PAYLOAD_BYTES } from "../limits.ts";
+import type { Decision, HookEvent } from "../model/events.ts";
+import { MAX_PAYLOAD_BYTES } from "../model/limits.ts";
 import { log } from "../state/log.ts";
 import { readPayload } from "../system/read_payload.ts";
 import { messageOf } from "../system/user_error.ts";
-import type { Decision, HookEvent } from "../types.ts";
 import { type Command, DRY_RUN } from "./_command.ts";
 
 export const command: Command = {

@@ -1,14 +1,15 @@
-import { toJsonSchema } from "@valibot/to-json-schema";
 import { dirname, join } from "@std/path";
+import { toJsonSchema } from "@valibot/to-json-schema";
 import { allGates } from "../../gates/mod.ts";
-import { findChecks } from "../checks/find_checks.ts";
+import { findChecks } from "../checks/find/find_checks.ts";
 import { labelOf } from "../checks/label.ts";
-import { selectChecks } from "../checks/select_checks.ts";
-import { PROJECT_CONFIG } from "../project/config.ts";
-import { configSchema } from "../project/config_schema.ts";
+import { selectChecks } from "../checks/select/select_checks.ts";
+import { PROJECT_CONFIG } from "../config/load.ts";
+import { configSchema } from "../config/schema.ts";
+import type { Check } from "../model/checks.ts";
+import type { Gate } from "../model/gates.ts";
 import { exists } from "../system/files.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
-import type { Check, Gate } from "../types.ts";
 import { type Command, DRY_RUN } from "./_command.ts";
 import { here } from "./_here.ts";
 

@@ -1,12 +1,13 @@
 import { dim } from "@std/fmt/colors";
 import { closestString } from "@std/text";
+import { userConfigPath } from "../config/load.ts";
 import { GLOBAL, Memories, type Memory, MEMORY_ID } from "../memory/memories.ts";
 import { forgetContext } from "../memory/project_context.ts";
 import { switchMemory } from "../memory/switch_memory.ts";
-import { type Config, userConfigPath } from "../project/config.ts";
-import type { Project } from "../project/find_project.ts";
+import type { Config } from "../model/config.ts";
+import type { Project } from "../model/project.ts";
 import { messageOf, UserError } from "../system/user_error.ts";
-import { counted } from "../wording.ts";
+import { counted } from "../text/wording.ts";
 import type { Command, Flags } from "./_command.ts";
 import { here } from "./_here.ts";
 import { table } from "./_table.ts";

@@ -1,4 +1,4 @@
-import type { Order } from "../enforce/child/protocol.ts";
+import type { Order } from "../extensions/child/protocol.ts";
 import type { Command } from "./_command.ts";
 
 export const command: Command = {
@@ -9,7 +9,7 @@ export const command: Command = {
     for (const event of ["error", "unhandledrejection"]) {
       addEventListener(event, (raised) => raised.preventDefault());
     }
-    const { serveOrder } = await import("../enforce/child/serve_order.ts");
+    const { serveOrder } = await import("../extensions/child/serve_order.ts");
     const order: Order = await new Response(Deno.stdin.readable).json();
     await serveOrder(order);
     return 0;

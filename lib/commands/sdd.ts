@@ -1,11 +1,11 @@
 import { headlessAgent } from "../agents/headless/headless_agent.ts";
 import { HEADLESS } from "../agents/headless/mod.ts";
-import { inPlanRun } from "../project/switches.ts";
+import { inPlanRun } from "../config/switches.ts";
 import { findPlace } from "../sdd/open_phase.ts";
-import { previewPhase, previewPrompt } from "../sdd/preview.ts";
+import { previewPhase, previewPrompt } from "../sdd/reports/preview.ts";
 import { runPhase } from "../sdd/run_phase.ts";
 import { terminal } from "../sdd/terminal.ts";
-import { Session } from "../state/session.ts";
+import { openSession } from "../state/session.ts";
 import { UserError } from "../system/user_error.ts";
 import { type Command, DRY_RUN, type Flags } from "./_command.ts";
 import { here } from "./_here.ts";
@@ -63,7 +63,7 @@ export const command: Command = {
       config,
       agent,
       timeoutMinutes,
-      session: new Session(crypto.randomUUID(), place.folder),
+      session: openSession(crypto.randomUUID(), place.folder),
       person: terminal,
       signal: interruption.signal,
       answer: text("answer"),

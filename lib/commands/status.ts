@@ -1,7 +1,7 @@
 import { bold } from "@std/fmt/colors";
 import { agentStatuses } from "../agents/registrations.ts";
-import { explainViolations } from "../enforce/explain_enforcement.ts";
-import { exitForced, verificationSwitchedOff } from "../project/switches.ts";
+import { exitForced, verificationSwitchedOff } from "../config/switches.ts";
+import { explainViolations } from "../extensions/explain_enforcement.ts";
 import { pendingForceExit } from "../state/force_exit.ts";
 import type { Command } from "./_command.ts";
 import { here } from "./_here.ts";

@@ -1,12 +1,12 @@
 import { promptSecret } from "@std/cli/prompt-secret";
-import { hasPassword, isPassword, setPassword } from "../enforce/password.ts";
-import { summarise } from "../enforce/violations/list_findings.ts";
-import { pardon, standingIn } from "../enforce/violations/store.ts";
+import { hasPassword, isPassword, setPassword } from "../extensions/password.ts";
+import { summarise } from "../extensions/violations/list_findings.ts";
+import { pardon, standingIn } from "../extensions/violations/store.ts";
 import { findProject } from "../project/find_project.ts";
 import { log } from "../state/log.ts";
 import { statePath } from "../state/records.ts";
 import { UserError } from "../system/user_error.ts";
-import { counted } from "../wording.ts";
+import { counted } from "../text/wording.ts";
 import type { Command } from "./_command.ts";
 
 type Ask = (question: string, options?: { twice: boolean }) => string;

@@ -1,10 +1,10 @@
 import { bold } from "@std/fmt/colors";
-import { describeGateFinding } from "../enforce/violations/list_findings.ts";
-import { recheck } from "../enforce/violations/recheck.ts";
-import { type Standing, standingIn } from "../enforce/violations/store.ts";
-import { Session } from "../state/session.ts";
+import { describeGateFinding } from "../extensions/violations/list_findings.ts";
+import { recheck } from "../extensions/violations/recheck.ts";
+import { type Standing, standingIn } from "../extensions/violations/store.ts";
+import { openSession } from "../state/session.ts";
 import { UserError } from "../system/user_error.ts";
-import { counted } from "../wording.ts";
+import { counted } from "../text/wording.ts";
 import type { Command } from "./_command.ts";
 import { here } from "./_here.ts";
 
@@ -22,7 +22,7 @@ export const command: Command = {
     const stored = standingIn(project.root);
     let records = stored;
     if (args.length) {
-      const session = new Session(undefined, project.root);
+      const session = openSession(undefined, project.root);
       const signal = new AbortController().signal;
       const { standing, notices } = await recheck({ project, config, session, signal }, stored);
       for (const { notice } of notices) if (notice) console.error(`gate: ${notice}`);

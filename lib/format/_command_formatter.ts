@@ -1,5 +1,5 @@
 import { FORMATTERS } from "../../formatters/mod.ts";
-import type { Runnable } from "./types.ts";
+import type { Runnable } from "../model/formatter.ts";
 
 const PLACEHOLDER = "{file}";
 /** Below this, one replaced word can be most of a file. */

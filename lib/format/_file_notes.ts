@@ -1,4 +1,4 @@
-import type { Scope } from "../project/snapshot.ts";
+import type { Scope } from "../model/project.ts";
 import { readRecord, writeRecord } from "../state/records.ts";
 import { nameFor } from "../system/hash.ts";
 

@@ -1,4 +1,4 @@
-import type { HookContext } from "../types.ts";
+import type { HookContext } from "../model/gates.ts";
 import { unknownFormatters } from "./choose_formatter.ts";
 import type { Outcome } from "./format_files.ts";
 

@@ -1,17 +1,17 @@
 import { dirname, join, relative } from "@std/path";
-import { MAX_FILE_BYTES } from "../limits.ts";
-import type { Config } from "../project/config.ts";
-import type { Project } from "../project/find_project.ts";
-import { ignoreRules } from "../project/ignore_rules.ts";
+import type { FormatTarget } from "../model/formatter.ts";
+import { ignoreRules } from "../config/ignore_rules.ts";
+import type { Config } from "../model/config.ts";
+import { MAX_FILE_BYTES } from "../model/limits.ts";
+import type { Project } from "../model/project.ts";
 import { exactText, isInside, linkStatOf, orUndefined, readBytes } from "../system/files.ts";
 import { tryGit } from "../system/git.ts";
-import { type Choice, chooseFormatter } from "./choose_formatter.ts";
 import { Surroundings } from "./_surroundings.ts";
-import type { Target } from "./types.ts";
+import { type Choice, chooseFormatter } from "./choose_formatter.ts";
 
 export interface Plan extends Choice {
   root: string;
-  target: Target;
+  target: FormatTarget;
   text: string;
 }
 

@@ -1,6 +1,7 @@
-import { bytesIn, type Scope, textBeforeTurn } from "../project/snapshot.ts";
-import { toolsInTurn } from "../state/journal.ts";
+import type { Scope } from "../model/project.ts";
 import { hash } from "../system/hash.ts";
+import { toolsInTurn } from "../turn/journal.ts";
+import { bytesIn, textBeforeTurn } from "../turn/snapshot.ts";
 import { readNotes } from "./_file_notes.ts";
 import type { Plan } from "./_plan_file.ts";
 import { type Failure, type Patience, runFormatter } from "./_run_formatter.ts";

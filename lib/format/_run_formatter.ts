@@ -1,9 +1,9 @@
+import type { Output } from "../model/formatter.ts";
 import { run } from "../system/run.ts";
 import { messageOf } from "../system/user_error.ts";
 import { askWorker } from "./_ask_worker.ts";
 import type { Plan } from "./_plan_file.ts";
 import { workerFor } from "./_worker_process.ts";
-import type { Output } from "./types.ts";
 
 export interface Failure {
   status: "failed" | "timed out" | "declined";

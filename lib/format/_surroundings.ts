@@ -1,8 +1,8 @@
 import { dirname, extname, join } from "@std/path";
-import { MAX_CONFIG_BYTES } from "../limits.ts";
+import type { FormatTarget, Runnable, Sign } from "../model/formatter.ts";
+import { MAX_CONFIG_BYTES } from "../model/limits.ts";
 import { foldersUp, listFolder, orUndefined, readText, statOf } from "../system/files.ts";
 import { which } from "../system/which.ts";
-import type { Runnable, Sign, Target } from "./types.ts";
 
 export interface FoundFile {
   /** The folder in which the search found it. */
@@ -55,7 +55,7 @@ export class Surroundings {
     return this.#programs.set(key, which(name, own) ?? which(name)).get(key);
   }
 
-  target(path: string): Target {
+  target(path: string): FormatTarget {
     const texts = (name: string) => this.find(dirname(path), [name]).map(({ text }) => text);
     async function tomls<Shape>(name: string): Promise<Shape[]> {
       if (!texts(name).length) return [];

@@ -1,4 +1,5 @@
 import { dirname, join } from "@std/path";
+import { VERSION } from "../model/version.ts";
 import {
   makePrivateFolder,
   readRecord,
@@ -10,7 +11,6 @@ import { linkStatOf, orUndefined, readText, realPath, remove } from "../system/f
 import { nameFor } from "../system/hash.ts";
 import { startDetached } from "../system/start_detached.ts";
 import { which } from "../system/which.ts";
-import { VERSION } from "../version.ts";
 import type { Choice } from "./choose_formatter.ts";
 import type { Place } from "./worker/protocol.ts";
 

@@ -1,6 +1,6 @@
 import { basename, join } from "@std/path";
-import { MAX_FILE_BYTES } from "../limits.ts";
-import type { Change, Tree } from "../project/tree.ts";
+import { MAX_FILE_BYTES } from "../model/limits.ts";
+import type { Change, Tree } from "../model/turn.ts";
 import { readText } from "../system/files.ts";
 import { gitBlobs } from "../system/git.ts";
 import type { EditedFile } from "./format_files.ts";

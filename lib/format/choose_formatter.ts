@@ -1,10 +1,10 @@
 import { basename, dirname, extname, join, relative, resolve } from "@std/path";
 import { FORMATTERS } from "../../formatters/mod.ts";
-import type { Config } from "../project/config.ts";
+import type { Config } from "../model/config.ts";
+import type { Formatter, Runnable } from "../model/formatter.ts";
 import { isExecutable } from "../system/which.ts";
 import { commandFormatter } from "./_command_formatter.ts";
 import type { FoundFile, Surroundings } from "./_surroundings.ts";
-import type { Formatter, Runnable } from "./types.ts";
 
 export type Use = Config["format"]["use"];
 
@@ -105,7 +105,7 @@ function choiceOf(around: Surroundings, from: string, formatter: Formatter, sign
 async function settingFor(use: Use, path: string): Promise<Use[string] | undefined> {
   const rules = Object.entries(use).filter(([glob]) => glob);
   if (!rules.length) return undefined;
-  const { matchesAny } = await import("../project/matches_any.ts");
+  const { matchesAny } = await import("../text/matches_any.ts");
   return rules.findLast(([glob]) => matchesAny([glob])(path))?.[1];
 }
 

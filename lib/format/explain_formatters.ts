@@ -1,16 +1,16 @@
 import { basename, dirname, join, relative } from "@std/path";
 import { FORMATTERS } from "../../formatters/mod.ts";
-import type { Config } from "../project/config.ts";
-import type { Project } from "../project/find_project.ts";
+import type { Config } from "../model/config.ts";
+import type { Project } from "../model/project.ts";
 import { isInside, listFolder } from "../system/files.ts";
 import { gitFields } from "../system/git.ts";
+import { Surroundings } from "./_surroundings.ts";
 import {
   type Choice,
   chooseFormatter,
   configuredChoice,
   unknownFormatters,
 } from "./choose_formatter.ts";
-import { Surroundings } from "./_surroundings.ts";
 
 const MAX_EXAMPLES = 2000;
 

@@ -1,6 +1,7 @@
 import { relative } from "@std/path";
-import type { Decision, FileEdit, HookContext } from "../types.ts";
-import { listed } from "../wording.ts";
+import type { Decision, FileEdit } from "../model/events.ts";
+import type { HookContext } from "../model/gates.ts";
+import { listed } from "../text/wording.ts";
 import { readNotes } from "./_file_notes.ts";
 import { noticesFor } from "./_notices.ts";
 import { formatFiles } from "./format_files.ts";

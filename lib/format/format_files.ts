@@ -1,5 +1,5 @@
-import type { Config } from "../project/config.ts";
-import type { Scope } from "../project/snapshot.ts";
+import type { Config } from "../model/config.ts";
+import type { Scope } from "../model/project.ts";
 import { log } from "../state/log.ts";
 import { hash } from "../system/hash.ts";
 import { messageOf } from "../system/user_error.ts";

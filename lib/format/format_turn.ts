@@ -1,7 +1,7 @@
 import { join } from "@std/path";
-import type { Turn } from "../project/turn.ts";
+import type { HookContext } from "../model/gates.ts";
+import type { Turn } from "../model/turn.ts";
 import { hash } from "../system/hash.ts";
-import type { HookContext } from "../types.ts";
 import { readNotes } from "./_file_notes.ts";
 import { noticesFor } from "./_notices.ts";
 import { readExactText } from "./_plan_file.ts";

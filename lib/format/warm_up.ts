@@ -1,7 +1,7 @@
 import { join } from "@std/path";
+import type { HookContext } from "../model/gates.ts";
 import { isInside } from "../system/files.ts";
 import { gitFields } from "../system/git.ts";
-import type { HookContext } from "../types.ts";
 import { Surroundings } from "./_surroundings.ts";
 import { isListening, startWorker, workerFor } from "./_worker_process.ts";
 import { chooseFormatter } from "./choose_formatter.ts";

@@ -1,6 +1,6 @@
-import { describeFindings } from "../enforce/describe_findings.ts";
-import type { Judged } from "../enforce/run_gates.ts";
-import { MAX_MESSAGE_CHARS } from "../limits.ts";
+import type { Judged } from "../model/gates.ts";
+import { MAX_MESSAGE_CHARS } from "../model/limits.ts";
+import { describeFindings } from "../text/findings.ts";
 
 const SIGNATURE = "Only the person can bypass the gate:";
 

@@ -1,10 +1,12 @@
 import { allGates } from "../../gates/mod.ts";
-import { loadConfig, pinnedConfig } from "../project/config.ts";
-import { findProject, findProjectOfFile, type Project } from "../project/find_project.ts";
-import { Session } from "../state/session.ts";
+import { loadConfig, pinnedConfig } from "../config/load.ts";
+import type { Decision, EventKind, HookEvent } from "../model/events.ts";
+import type { HookContext } from "../model/gates.ts";
+import type { Project, Session } from "../model/project.ts";
+import { findProject, findProjectOfFile } from "../project/find_project.ts";
+import { openSession } from "../state/session.ts";
 import { realPath } from "../system/files.ts";
-import { shellQuote } from "../system/shell_quote.ts";
-import type { Decision, EventKind, HookContext, HookEvent } from "../types.ts";
+import { shellQuote } from "../text/shell_quote.ts";
 
 /** What every handler is given beside its event. */
 export interface Call {
@@ -13,7 +15,7 @@ export interface Call {
 }
 
 export function sessionOf(event: HookEvent): Session {
-  return new Session(event.sessionId, realPath(event.launchFolder ?? event.cwd));
+  return openSession(event.sessionId, realPath(event.launchFolder ?? event.cwd));
 }
 
 export async function contextFor<Kind extends EventKind>(

@@ -1,7 +1,8 @@
 import { gatesOn } from "../../gates/mod.ts";
-import { describeFindings } from "../enforce/describe_findings.ts";
-import { type Judged, runGates } from "../enforce/run_gates.ts";
-import type { Decision, EventKind, HookContext } from "../types.ts";
+import type { Decision, EventKind } from "../model/events.ts";
+import type { HookContext, Judged } from "../model/gates.ts";
+import { describeFindings } from "../text/findings.ts";
+import { runGates } from "./run_gates.ts";
 
 /** Runs the gates of an event other than a stop, and turns their findings into a decision. */
 export async function judge<Kind extends Exclude<EventKind, "stop">>(

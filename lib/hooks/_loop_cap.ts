@@ -1,8 +1,8 @@
-import { MAX_BLOCKS_PER_TURN } from "../limits.ts";
+import { MAX_BLOCKS_PER_TURN } from "../model/limits.ts";
+import type { Session } from "../model/project.ts";
 import { readRecord, statePath, writeRecord } from "../state/records.ts";
-import type { Session } from "../state/session.ts";
 import { remove } from "../system/files.ts";
-import { counted } from "../wording.ts";
+import { counted } from "../text/wording.ts";
 
 interface Loop {
   blocks: number;

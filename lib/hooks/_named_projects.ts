@@ -1,11 +1,13 @@
 import { dirname, join, resolve } from "@std/path";
-import { findProject, type Project } from "../project/find_project.ts";
-import { readSnapshot, snapshotTime } from "../project/snapshot.ts";
-import { changedSince, headBefore, readTree } from "../project/tree.ts";
-import { mayHaveWritten } from "../shell/may_have_written.ts";
-import { toolsInTurn, type ToolUse } from "../state/journal.ts";
+import type { HookContext } from "../model/gates.ts";
+import type { Project } from "../model/project.ts";
+import type { ToolUse } from "../model/turn.ts";
+import { findProject } from "../project/find_project.ts";
 import { exists, statOf } from "../system/files.ts";
-import type { HookContext } from "../types.ts";
+import { toolsInTurn } from "../turn/journal.ts";
+import { mayHaveWritten } from "../turn/may_have_written.ts";
+import { readSnapshot, snapshotTime } from "../turn/snapshot.ts";
+import { changedSince, headBefore, readTree } from "../turn/tree.ts";
 import { contextFor } from "./_context.ts";
 import { enterProject, hasCommitted } from "./_snapshots.ts";
 

@@ -1,8 +1,8 @@
 import { basename } from "@std/path";
-import { clip } from "../enforce/describe_findings.ts";
+import type { HookContext } from "../model/gates.ts";
 import { run } from "../system/run.ts";
 import { which } from "../system/which.ts";
-import type { HookContext } from "../types.ts";
+import { clip } from "../text/wording.ts";
 
 const APPLE_SCRIPT = [
   "on run argv",

@@ -1,16 +1,16 @@
 import { join } from "@std/path";
 import { gatesOn } from "../../gates/mod.ts";
-import { type Judged, runGates } from "../enforce/run_gates.ts";
-import { changedConfigFiles } from "../project/config.ts";
-import { isOthersWork } from "../project/others_work.ts";
-import { readSnapshot } from "../project/snapshot.ts";
-import { readTurn, type Turn } from "../project/turn.ts";
-import { mayHaveWritten } from "../shell/may_have_written.ts";
-import type { ToolUse } from "../state/journal.ts";
+import { changedConfigFiles } from "../config/load.ts";
+import type { HookContext, Judged, StopContext } from "../model/gates.ts";
+import type { ToolUse, Turn } from "../model/turn.ts";
 import { writeRecord } from "../state/records.ts";
 import { remove } from "../system/files.ts";
 import { isStagedFile } from "../system/write_atomic.ts";
-import type { HookContext, StopContext } from "../types.ts";
+import { mayHaveWritten } from "../turn/may_have_written.ts";
+import { isOthersWork } from "../turn/others_work.ts";
+import { readTurn } from "../turn/read_turn.ts";
+import { readSnapshot } from "../turn/snapshot.ts";
+import { runGates } from "./run_gates.ts";
 
 export interface Review {
   context: HookContext<"stop">;

@@ -1,22 +1,23 @@
 import { relative } from "@std/path";
 import { allGates } from "../../gates/mod.ts";
-import { loadConfig, pinConfig } from "../project/config.ts";
-import { findProject, type Project } from "../project/find_project.ts";
+import { loadConfig, pinConfig } from "../config/load.ts";
+import type { Decision, FileEdit } from "../model/events.ts";
+import type { HookContext } from "../model/gates.ts";
+import type { Project, Scope, Session } from "../model/project.ts";
+import type { ToolUse } from "../model/turn.ts";
+import { findProject } from "../project/find_project.ts";
+import { exists } from "../system/files.ts";
+import { closeTurn, journalLength, toolsInTurn } from "../turn/journal.ts";
+import { mayHaveWritten } from "../turn/may_have_written.ts";
 import {
   dropOriginals,
   keepOriginal,
   readSnapshot,
   readTreeWithCopies,
-  type Scope,
   snapshotRoots,
   writeSnapshot,
-} from "../project/snapshot.ts";
-import { headBefore, readHead } from "../project/tree.ts";
-import { mayHaveWritten } from "../shell/may_have_written.ts";
-import { closeTurn, journalLength, toolsInTurn, type ToolUse } from "../state/journal.ts";
-import type { Session } from "../state/session.ts";
-import { exists } from "../system/files.ts";
-import type { Decision, FileEdit, HookContext } from "../types.ts";
+} from "../turn/snapshot.ts";
+import { headBefore, readHead } from "../turn/tree.ts";
 import type { Call } from "./_context.ts";
 import { combine } from "./_judge.ts";
 
@@ -42,7 +43,7 @@ export async function beginTurn(cwd: string, { session, signal }: Call): Promise
       : readTreeWithCopies(scope, signal).catch(() => undefined);
     const config = await loadConfig(project, allGates);
     pinConfig(scope, config);
-    const { findChecks } = await import("../checks/find_checks.ts");
+    const { findChecks } = await import("../checks/find/find_checks.ts");
     const checks = await findChecks(project, config).catch(() => undefined);
     writeSnapshot(scope, { tree: await reading, checks });
     return configNotice(session, config.problems);

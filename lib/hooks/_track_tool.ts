@@ -1,6 +1,6 @@
-import { recordToolUse } from "../state/journal.ts";
+import type { HookContext } from "../model/gates.ts";
 import { exists, isInside, remove } from "../system/files.ts";
-import type { HookContext } from "../types.ts";
+import { recordToolUse } from "../turn/journal.ts";
 
 /** Notes a tool call for the stop: that it happened, and the project that it may change. */
 export async function trackTool(context: HookContext<"before-tool" | "after-tool">): Promise<void> {

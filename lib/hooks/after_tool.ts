@@ -1,4 +1,5 @@
-import type { Decision, HookContext, HookEvent } from "../types.ts";
+import type { Decision, HookEvent } from "../model/events.ts";
+import type { HookContext } from "../model/gates.ts";
 import { type Call, toolContexts, untrustedNotice } from "./_context.ts";
 import { combine, judge } from "./_judge.ts";
 import { trackTool } from "./_track_tool.ts";
@@ -18,7 +19,7 @@ async function inProject(context: HookContext<"after-tool">): Promise<Decision> 
   await trackTool(context);
   if (!project.trusted) return tool.kind === "edit" ? untrustedNotice(session, project) : {};
   if (tool.kind === "shell" && succeeded !== undefined) {
-    await (await import("../checks/note_agent_run.ts")).noteAgentRun(context, tool.command);
+    await (await import("../checks/run/note_agent_run.ts")).noteAgentRun(context, tool.command);
   }
   return combine(formatted, await judge(context));
 }

@@ -1,4 +1,4 @@
-import type { Decision, HookEvent } from "../types.ts";
+import type { Decision, HookEvent } from "../model/events.ts";
 import { type Call, toolContexts } from "./_context.ts";
 import { combine, judge } from "./_judge.ts";
 import { trackTool } from "./_track_tool.ts";

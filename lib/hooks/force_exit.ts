@@ -1,6 +1,6 @@
+import type { Decision, HookEvent } from "../model/events.ts";
 import { findProject } from "../project/find_project.ts";
 import { grantForceExit } from "../state/force_exit.ts";
-import type { Decision, HookEvent } from "../types.ts";
 import type { Call } from "./_context.ts";
 
 /** The prompt is dropped: it is meant for gate, and the model has nothing to do with it. */

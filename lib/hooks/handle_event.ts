@@ -1,6 +1,6 @@
-import { DEADLINE_MARGIN_SECONDS, HOOK_TIMEOUT } from "../limits.ts";
+import type { Decision, HookEvent } from "../model/events.ts";
+import { DEADLINE_MARGIN_SECONDS, HOOK_TIMEOUT } from "../model/limits.ts";
 import { appendInstallPath } from "../state/install_path.ts";
-import type { Decision, HookEvent } from "../types.ts";
 import { sessionOf } from "./_context.ts";
 import { beforeTool } from "./before_tool.ts";
 

@@ -1,4 +1,4 @@
-import type { Decision, HookEvent } from "../types.ts";
+import type { Decision, HookEvent } from "../model/events.ts";
 import { type Call, contextFor } from "./_context.ts";
 import { judge } from "./_judge.ts";
 import { notifyPerson } from "./_notify_person.ts";

@@ -1,6 +1,6 @@
-import { inPlanRun } from "../project/switches.ts";
-import { recordToolUse } from "../state/journal.ts";
-import type { Decision, HookEvent } from "../types.ts";
+import { inPlanRun } from "../config/switches.ts";
+import type { Decision, HookEvent } from "../model/events.ts";
+import { recordToolUse } from "../turn/journal.ts";
 import { isBlockReason } from "./_block_reason.ts";
 import { type Call, contextFor } from "./_context.ts";
 import { combine, judge } from "./_judge.ts";

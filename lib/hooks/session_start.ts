@@ -1,7 +1,7 @@
-import { readSnapshot } from "../project/snapshot.ts";
-import { inPlanRun } from "../project/switches.ts";
+import { inPlanRun } from "../config/switches.ts";
+import type { Decision, HookEvent } from "../model/events.ts";
 import { prune } from "../state/prune.ts";
-import type { Decision, HookEvent } from "../types.ts";
+import { readSnapshot } from "../turn/snapshot.ts";
 import { type Call, contextFor } from "./_context.ts";
 import { combine, judge } from "./_judge.ts";
 import { beginTurn } from "./_snapshots.ts";

@@ -1,10 +1,11 @@
-import type { Config } from "../project/config.ts";
-import { findProject, type Project } from "../project/find_project.ts";
+import type { Config } from "../model/config.ts";
+import type { HookContext } from "../model/gates.ts";
+import type { Project } from "../model/project.ts";
+import { findProject } from "../project/find_project.ts";
 import { mainCheckout } from "../project/main_checkout.ts";
 import { hash, nameFor } from "../system/hash.ts";
-import { oneLine } from "../system/one_line.ts";
 import { UserError } from "../system/user_error.ts";
-import type { HookContext } from "../types.ts";
+import { oneLine } from "../text/wording.ts";
 import {
   addMemory,
   type Memory,

@@ -1,5 +1,6 @@
+import type { Decision } from "../model/events.ts";
+import type { HookContext } from "../model/gates.ts";
 import { messageOf } from "../system/user_error.ts";
-import type { Decision, HookContext } from "../types.ts";
 import { neverThrowing } from "./_never_throwing.ts";
 import { findRequests } from "./find_requests.ts";
 import { Memories, type Memory } from "./memories.ts";

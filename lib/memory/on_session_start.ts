@@ -1,4 +1,5 @@
-import type { Decision, HookContext } from "../types.ts";
+import type { Decision } from "../model/events.ts";
+import type { HookContext } from "../model/gates.ts";
 import { neverThrowing } from "./_never_throwing.ts";
 import { Memories } from "./memories.ts";
 import { readContext } from "./project_context.ts";

@@ -1,4 +1,4 @@
-import type { HookContext } from "../types.ts";
+import type { HookContext } from "../model/gates.ts";
 import { neverThrowing } from "./_never_throwing.ts";
 import { Memories } from "./memories.ts";
 import { saveContext } from "./project_context.ts";

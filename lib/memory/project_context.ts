@@ -1,13 +1,12 @@
 import { join } from "@std/path";
-import { clip } from "../enforce/describe_findings.ts";
-import { MAX_CONFIG_BYTES } from "../limits.ts";
-import type { Project } from "../project/find_project.ts";
+import type { HookContext } from "../model/gates.ts";
+import { MAX_CONFIG_BYTES } from "../model/limits.ts";
+import type { Project } from "../model/project.ts";
 import { projectStatePath, readRecord, writeRecord } from "../state/records.ts";
 import { readText, remove } from "../system/files.ts";
 import { tryGit } from "../system/git.ts";
 import { nameFor } from "../system/hash.ts";
-import { oneLine } from "../system/one_line.ts";
-import type { HookContext } from "../types.ts";
+import { clip, oneLine } from "../text/wording.ts";
 import { activeWork } from "./_active_work.ts";
 import { looksSecret } from "./_secrets.ts";
 import { type Honcho, withdraw } from "./honcho.ts";

@@ -1,10 +1,10 @@
 import { dirname } from "@std/path";
-import { userConfigPath } from "../project/config.ts";
+import { userConfigPath } from "../config/load.ts";
 import { makePrivateFolder } from "../state/records.ts";
 import { exists } from "../system/files.ts";
-import { appendItem, nodeAt, replaceItem } from "../system/json_text.ts";
 import { messageOf, UserError } from "../system/user_error.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
+import { appendItem, nodeAt, replaceItem } from "../text/json_text.ts";
 
 /** Sets `memory.enabled` in the user's config, and keeps the rest as it is written. */
 export function switchMemory(enabled: boolean): void {

@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from "@std/path";
+import type { Project } from "../model/project.ts";
 import {
   exists,
   foldersUp,
@@ -9,15 +10,6 @@ import {
   statOf,
 } from "../system/files.ts";
 import { isTrusted } from "./trust.ts";
-
-export interface Project {
-  /** A real path. */
-  root: string;
-  /** Undefined outside git. */
-  gitFolder?: string;
-  /** Whether its checks, formatters and gates may run, and its config be read. */
-  trusted: boolean;
-}
 
 const ROOT_MARKERS = [
   ".gate",

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "@std/path";
+import type { Project } from "../model/project.ts";
 import { readText, realPath } from "../system/files.ts";
-import type { Project } from "./find_project.ts";
 
 /** The folder that stands for a project and all its worktrees. */
 export function mainCheckout({ root, gitFolder }: Project): string {

@@ -1,12 +1,12 @@
 // How far a plan has come. It is stored before and after every step, so that a kill loses nothing.
 import { relative } from "@std/path";
+import type { Check } from "../model/checks.ts";
+import type { Project } from "../model/project.ts";
 import { projectStatePath, readRecord, statePath, writeRecord } from "../state/records.ts";
 import { remove } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
 import { UserError } from "../system/user_error.ts";
-import type { Check } from "../types.ts";
 import type { PlanFile } from "./planning/phases.ts";
-import type { PlanRun } from "./run.ts";
 
 export interface Verdict {
   passed: boolean;
@@ -70,6 +70,12 @@ export interface Progress {
   falseSummary?: boolean;
 }
 
+interface PlanInProgress {
+  project: Project;
+  plan: PlanFile;
+  progress: Progress;
+}
+
 export function readProgress(root: string, plan: PlanFile): Progress | undefined {
   return readRecord(fileOf(root, plan));
 }
@@ -78,7 +84,7 @@ export function newProgress(): Progress {
   return { tasks: {}, checkpoints: {}, accepted: [], ms: 0 };
 }
 
-export function saveProgress({ project, plan, progress }: PlanRun): void {
+export function saveProgress({ project, plan, progress }: PlanInProgress): void {
   mustStore(fileOf(project.root, plan), progress);
 }
 
@@ -87,7 +93,7 @@ export function forgetProgress(root: string, plan: PlanFile): void {
 }
 
 /** Keeps a plan open, though an agent has written its summary. */
-export function distrustSummary(run: PlanRun, plan: PlanFile): void {
+export function distrustSummary(run: PlanInProgress, plan: PlanFile): void {
   const { root } = run.project;
   const progress = plan.path === run.plan.path ? run.progress : readProgress(root, plan);
   mustStore(fileOf(root, plan), Object.assign(progress ?? newProgress(), { falseSummary: true }));

@@ -1,11 +1,11 @@
 // All that an agent is told. Of other tasks it learns commit ids and file names, and nothing more.
 import { join } from "@std/path";
 import { exists, listFolder } from "../system/files.ts";
-import { listed } from "../wording.ts";
-import { short } from "./_history.ts";
-import { bullets, paragraphs } from "./_wording.ts";
+import { listed } from "../text/wording.ts";
+import { short } from "./git/history.ts";
 import type { Task } from "./planning/parse_plan.ts";
 import type { TaskProgress } from "./progress.ts";
+import { bullets, paragraphs } from "./reports/wording.ts";
 import type { PlanRun } from "./run.ts";
 
 export type PromptContext =

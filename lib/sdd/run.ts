@@ -1,5 +1,5 @@
-import type { Config } from "../project/config.ts";
-import type { Scope } from "../project/snapshot.ts";
+import type { Config } from "../model/config.ts";
+import type { Scope } from "../model/project.ts";
 import type { Agent } from "./agent.ts";
 import type { LoadedPlan, Phase } from "./planning/phases.ts";
 import type { Settings } from "./planning/settings.ts";

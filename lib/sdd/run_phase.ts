@@ -4,18 +4,18 @@ import { withLock } from "../state/with_lock.ts";
 import { exists } from "../system/files.ts";
 import { git, tryGit } from "../system/git.ts";
 import { UserError } from "../system/user_error.ts";
-import { counted } from "../wording.ts";
-import { finishPlan } from "./_finish_plan.ts";
-import { branchOf } from "./_history.ts";
-import { dropCopies, recoverOwnWork } from "./_own_work.ts";
-import { executionPlan, nextStep } from "./_reports.ts";
-import { feedbackTasks, runCheckpoint } from "./_run_checkpoint.ts";
-import { reopen, runTask } from "./_run_task.ts";
-import { elapsed, tokens } from "./_wording.ts";
+import { counted } from "../text/wording.ts";
+import { branchOf } from "./git/history.ts";
+import { dropCopies, recoverOwnWork } from "./git/own_work.ts";
 import { plansToRun } from "./open_phase.ts";
 import { findPhase } from "./planning/phases.ts";
 import { newProgress, readProgress, restartProgress, saveProgress } from "./progress.ts";
+import { executionPlan, nextStep } from "./reports/reports.ts";
+import { elapsed, tokens } from "./reports/wording.ts";
 import { type PlanRun, type Run, Stopped } from "./run.ts";
+import { finishPlan } from "./steps/finish_plan.ts";
+import { feedbackTasks, runCheckpoint } from "./steps/run_checkpoint.ts";
+import { reopen, runTask } from "./steps/run_task.ts";
 
 const LOCK_WAIT_MS = 2000;
 /** What git keeps in its folder while it is in the middle of something. */

@@ -1,5 +1,5 @@
 import { dim, stripAnsiCode } from "@std/fmt/colors";
-import { elapsed } from "./_wording.ts";
+import { elapsed } from "./reports/wording.ts";
 import type { Person } from "./run.ts";
 
 const CLEAR_LINE = "\r\x1b[K";

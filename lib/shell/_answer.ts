@@ -1,6 +1,6 @@
 // The output of commands that list files or name a branch. Gate looks for itself: it never runs
 // the command that it was shown.
-import { MAX_FILE_BYTES } from "../limits.ts";
+import { MAX_FILE_BYTES } from "../model/limits.ts";
 import { exists, listFolder, readText, statOf } from "../system/files.ts";
 import { type GitCall, gitCall } from "./git/git_call.ts";
 import type { Repositories } from "./git/repositories.ts";

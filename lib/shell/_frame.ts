@@ -5,7 +5,7 @@ import type { Ask, Script } from "./types.ts";
 import { UNKNOWN } from "./words.ts";
 
 /** What one shell process holds. */
-export interface Scope {
+export interface ShellScope {
   folder?: string;
   pushedFolders: (string | undefined)[];
   /** Every variable is a list. A subshell's inherits from its parent's by prototype. */
@@ -37,14 +37,14 @@ export interface Run extends Script {
 
 export interface Frame {
   run: Run;
-  scope: Scope;
+  scope: ShellScope;
   /** The text on stdin; undefined when nothing is fed in. */
   input?: string;
   decidesStatus: boolean;
   depth: number;
 }
 
-export function newScope(folder?: string, env = {}, positional = ["sh"]): Scope {
+export function newScope(folder?: string, env = {}, positional = ["sh"]): ShellScope {
   const [variables, functions] = [Object.create(null), Object.create(null)];
   return { folder, pushedFolders: [], variables, functions, env, positional };
 }
@@ -56,7 +56,7 @@ export function subshell(frame: Frame, changes?: Partial<Frame>): Frame {
 }
 
 /** Undefined when neither the text nor gate's own environment sets it. */
-export function lookUp({ variables, env, positional, folder }: Scope, name: string) {
+export function lookUp({ variables, env, positional, folder }: ShellScope, name: string) {
   if (name === "@" || name === "*") return positional.slice(1);
   if (/^\d+$/.test(name)) return [positional[Number(name)] ?? ""];
   if (name === "PWD") return [folder ?? UNKNOWN];

@@ -2,7 +2,7 @@
 import { dirname } from "@std/path";
 import { parse } from "unbash";
 import { findProject } from "../project/find_project.ts";
-import { shellQuote } from "../system/shell_quote.ts";
+import { shellQuote } from "../text/shell_quote.ts";
 import { BUILTINS, set } from "./_builtins.ts";
 import { findActions } from "./_find_actions.ts";
 import {

@@ -1,4 +1,4 @@
-import type { HookEvent } from "../types.ts";
+import type { HookEvent } from "../model/events.ts";
 import { answer, asksForAlias, isAnswerable } from "./_answer.ts";
 import { PROGRAMS } from "./file_effects.ts";
 import { gitCall } from "./git/git_call.ts";

@@ -1,7 +1,6 @@
+import type { CheckStatus } from "../model/checks.ts";
 import { listFolder } from "../system/files.ts";
 import { appendRecord, decodeRecord, recordLines, statePath } from "./records.ts";
-
-export type CheckStatus = "passed" | "failed" | "timed out" | "could not run" | "skipped";
 
 export type StopOutcome =
   | "passed"

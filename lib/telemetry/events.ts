@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from "@std/path";
-import { type Config, userConfigPath } from "../project/config.ts";
+import { userConfigPath } from "../config/load.ts";
+import type { Config } from "../model/config.ts";
 import { statePath } from "../state/records.ts";
 import { homeFolder, realPath } from "../system/files.ts";
 import { sqlText, writeDatabase } from "./_sqlite.ts";

@@ -1,10 +1,10 @@
 import { basename } from "@std/path";
+import type { HookContext } from "../model/gates.ts";
 import { mainCheckout } from "../project/main_checkout.ts";
 import { log } from "../state/log.ts";
 import { selfCommand } from "../system/self.ts";
 import { startDetached } from "../system/start_detached.ts";
 import { messageOf } from "../system/user_error.ts";
-import type { HookContext } from "../types.ts";
 import { isQuickToWrite } from "./_sqlite.ts";
 import { databasePath, type SubagentEvent, writeEvents } from "./events.ts";
 import { enqueue, flushQueue, queuedFiles } from "./queue.ts";

@@ -1,7 +1,7 @@
 // What a full telemetry database and a full memory cost a hook, beside empty ones.
 import { assertEquals } from "@std/assert";
 import { listFolder } from "../../lib/system/files.ts";
-import { shellQuote } from "../../lib/system/shell_quote.ts";
+import { shellQuote } from "../../lib/text/shell_quote.ts";
 import { fillMemory, withMemory } from "../memory/_support.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { GATE } from "../support/tools.ts";

@@ -1,9 +1,9 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import * as fc from "fast-check";
-import { KeptOutput } from "../../lib/checks/_kept_output.ts";
-import { newFailures } from "../../lib/checks/_new_failures.ts";
-import { digest } from "../../lib/checks/digest.ts";
+import { newFailures } from "../../lib/checks/blame/new_failures.ts";
 import { readFailures } from "../../lib/checks/failures/mod.ts";
+import { digest } from "../../lib/checks/report/digest.ts";
+import { KeptOutput } from "../../lib/checks/run/kept_output.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { ROOT } from "../support/tools.ts";
 

@@ -1,6 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { dropIgnored } from "../../lib/enforce/drop_ignored.ts";
+import { dropIgnored } from "../../lib/config/drop_ignored.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { badWordGate, gatedProject } from "./_support.ts";
 

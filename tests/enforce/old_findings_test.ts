@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import * as fc from "fast-check";
-import { without } from "../../lib/enforce/gates/match_findings.ts";
+import { without } from "../../lib/extensions/gates/match_findings.ts";
 import { testWith } from "../support/tools.ts";
 import {
   assertAllowed,

@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { ignoreRules } from "../../lib/project/ignore_rules.ts";
+import { ignoreRules } from "../../lib/config/ignore_rules.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 Deno.test("an ignore file reads the same with a BOM and any line ending", async () => {

@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { changesBetween, readTree } from "../../lib/project/tree.ts";
-import { shellQuote } from "../../lib/system/shell_quote.ts";
+import { shellQuote } from "../../lib/text/shell_quote.ts";
+import { changesBetween, readTree } from "../../lib/turn/tree.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const NAMES = ["a.txt", "-dash", "two words", "line\nbreak", "naïve/'q\".js", "__proto__"];

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { dirname, join, resolve } from "@std/path";
-import { shellQuote } from "../../lib/system/shell_quote.ts";
+import { shellQuote } from "../../lib/text/shell_quote.ts";
 import { ClaudeSession } from "./claude_session.ts";
 import { GATE, NODE_MODULES, tool } from "./tools.ts";
 

@@ -1,5 +1,5 @@
 import type { AgentResult, Refusal } from "../../sdd/agent.ts";
-import { type Fields, fieldsOf, textOf } from "../_fields.ts";
+import { type Fields, fieldsOf, textOf } from "../../text/fields.ts";
 
 /** What the person permits with `--allow`, beyond their own settings. */
 export interface Grant {

@@ -4,7 +4,7 @@ import { tryGit } from "../../system/git.ts";
 import { run } from "../../system/run.ts";
 import { UserError } from "../../system/user_error.ts";
 import { which } from "../../system/which.ts";
-import { decoded, isFields, lookUp } from "../_fields.ts";
+import { decoded, isFields, lookUp } from "../../text/fields.ts";
 import { chooseAgents } from "../setup/choose_agents.ts";
 import { inspect, installCommand } from "../setup/inspect.ts";
 import type { Grant, Headless } from "./_headless.ts";

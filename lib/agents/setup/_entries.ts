@@ -1,6 +1,6 @@
-import { HOOK_TIMEOUT } from "../../limits.ts";
+import { HOOK_TIMEOUT } from "../../model/limits.ts";
+import { type Fields, fieldsOf, listOf, textOf } from "../../text/fields.ts";
 import type { RegistrableAgent } from "../_agent.ts";
-import { type Fields, fieldsOf, listOf, textOf } from "../_fields.ts";
 import { hookCommand, programIn } from "./_hook_command.ts";
 
 export interface FoundHook {

@@ -1,8 +1,8 @@
 import { join, resolve } from "@std/path";
 import { homeFolder, readText, realPath } from "../../system/files.ts";
 import { selfCommand } from "../../system/self.ts";
-import { shellQuote } from "../../system/shell_quote.ts";
 import { searchPath } from "../../system/which.ts";
+import { shellQuote } from "../../text/shell_quote.ts";
 import type { RegistrableAgent } from "../_agent.ts";
 
 /** A missing or crashed binary must be no opinion: some agents read its exit code as a denial. */

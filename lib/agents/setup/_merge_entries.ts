@@ -1,6 +1,5 @@
 import type { Node } from "jsonc-parser";
-import { type Fields, fieldsOf, listOf } from "../_fields.ts";
-import { allHooks, type FoundHook, gateHooks, sameEntry } from "./_entries.ts";
+import { type Fields, fieldsOf, listOf } from "../../text/fields.ts";
 import {
   appendItem,
   isHollow,
@@ -10,7 +9,8 @@ import {
   replaceItem,
   replaceSource,
   sourceOf,
-} from "../../system/json_text.ts";
+} from "../../text/json_text.ts";
+import { allHooks, type FoundHook, gateHooks, sameEntry } from "./_entries.ts";
 import { valueOf } from "./_settings_file.ts";
 
 /** What undoing a merge needs to know, and the text no longer shows. */

@@ -1,7 +1,7 @@
 import { parse as parseToml } from "@std/toml";
 import { orUndefined } from "../../system/files.ts";
+import type { Fields } from "../../text/fields.ts";
 import type { Setup } from "../_agent.ts";
-import type { Fields } from "../_fields.ts";
 import { syntaxProblem, valueOf } from "./_settings_file.ts";
 
 export function readSettings(path: string, text = ""): Fields {

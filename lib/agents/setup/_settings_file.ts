@@ -1,10 +1,10 @@
 import { type Node, parse, type ParseError, printParseErrorCode } from "jsonc-parser";
-import { MAX_FILE_BYTES } from "../../limits.ts";
+import { MAX_FILE_BYTES } from "../../model/limits.ts";
 import { exactText, linkStatOf, orUndefined, statOf } from "../../system/files.ts";
 import { messageOf, UserError } from "../../system/user_error.ts";
+import { type Fields, fieldsOf } from "../../text/fields.ts";
+import { nodeAt } from "../../text/json_text.ts";
 import type { Setup } from "../_agent.ts";
-import { type Fields, fieldsOf } from "../_fields.ts";
-import { nodeAt } from "../../system/json_text.ts";
 
 /** The text with any byte order mark; undefined for an absent file. Throws if it is unusable. */
 export function readSettingsText(path: string): string | undefined {

@@ -1,10 +1,10 @@
 import { join } from "@std/path";
-import { PROJECT_CONFIG } from "../../project/config.ts";
+import { PROJECT_CONFIG } from "../../config/load.ts";
 import { listFolder, realPath, remove } from "../../system/files.ts";
 import { tryGit } from "../../system/git.ts";
 import { run } from "../../system/run.ts";
+import { lookUp } from "../../text/fields.ts";
 import type { RegistrableAgent } from "../_agent.ts";
-import { lookUp } from "../_fields.ts";
 import { CALLS_FOLDER } from "../_last_called.ts";
 import type { FoundHook } from "./_entries.ts";
 

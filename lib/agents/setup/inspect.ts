@@ -1,9 +1,9 @@
 import { join } from "@std/path";
 import { exists, listFolder, readText, realPath } from "../../system/files.ts";
 import { messageOf } from "../../system/user_error.ts";
+import { counted } from "../../text/wording.ts";
 import type { RegistrableAgent } from "../_agent.ts";
 import { lastCalled } from "../_last_called.ts";
-import { counted } from "../../wording.ts";
 import { allHooks, type FoundHook, gateHooks, sameEntry, wantedEntries } from "./_entries.ts";
 import { ownProgram, programIn } from "./_hook_command.ts";
 import { readSettings, reasonsToDrop } from "./_read_settings.ts";

@@ -1,4 +1,4 @@
-import type { Check } from "../../types.ts";
+import type { Check } from "../../model/checks.ts";
 import type { Folder } from "../_folder.ts";
 
 export const KINDS = ["test", "lint", "typecheck"] as const;

@@ -1,6 +1,6 @@
 import { orUndefined } from "../../system/files.ts";
+import { type Fields, fieldsOf, textsOf } from "../../text/fields.ts";
 import { type Folder, pathsUp } from "../_folder.ts";
-import { type Fields, fieldsOf, textsOf } from "./_json.ts";
 
 const MAX_FOLDERS = 5000;
 

@@ -1,5 +1,5 @@
 // How a script at the root of a JavaScript workspace relates to the scripts of its members.
-import { isCodeFile, isTestFile } from "../../project/file_kinds.ts";
+import { isCodeFile, isTestFile } from "../../catalog/file_kinds.ts";
 import { findFile } from "../_find_file.ts";
 import type { Folder } from "../_folder.ts";
 import type { FoundCheck } from "./_ecosystem.ts";

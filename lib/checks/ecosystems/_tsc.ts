@@ -1,8 +1,9 @@
 import { dirname, join } from "@std/path";
 import { exists } from "../../system/files.ts";
-import { shellQuote } from "../../system/shell_quote.ts";
+import { fieldsOf, textsOf } from "../../text/fields.ts";
+import { shellQuote } from "../../text/shell_quote.ts";
 import type { Folder } from "../_folder.ts";
-import { fieldsOf, parseJsonc, textsOf } from "./_json.ts";
+import { parseJsonc } from "./_json.ts";
 
 /** The type check of a package that has a tsconfig.json and its own compiler, but no script. */
 export async function tscCommand(folder: Folder, hasMembers: boolean): Promise<string | undefined> {

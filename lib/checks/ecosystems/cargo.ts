@@ -1,6 +1,6 @@
 import { dirname, relative } from "@std/path";
 import { projectStatePath } from "../../state/records.ts";
-import { shellQuote } from "../../system/shell_quote.ts";
+import { shellQuote } from "../../text/shell_quote.ts";
 import { type Folder, holds } from "../_folder.ts";
 import { isIgnored } from "../_is_ignored.ts";
 import { detected, type Ecosystem } from "./_ecosystem.ts";

@@ -1,7 +1,8 @@
-import { shellQuote } from "../../system/shell_quote.ts";
+import { fieldsOf, textsOf } from "../../text/fields.ts";
+import { shellQuote } from "../../text/shell_quote.ts";
 import { findFile } from "../_find_file.ts";
 import { detected, type Ecosystem, type Kind } from "./_ecosystem.ts";
-import { fieldsOf, parseJsonc, textsOf } from "./_json.ts";
+import { parseJsonc } from "./_json.ts";
 import { packageScripts } from "./_package_scripts.ts";
 import { chooseScripts } from "./_scripts.ts";
 

@@ -1,7 +1,7 @@
 import { join, relative } from "@std/path";
 import { homeFolder, listFolder } from "../../system/files.ts";
-import { shellQuote } from "../../system/shell_quote.ts";
 import { which } from "../../system/which.ts";
+import { shellQuote } from "../../text/shell_quote.ts";
 import { detected, type Ecosystem } from "./_ecosystem.ts";
 
 const LISTING = "{{.Dir}}\t{{.ImportPath}}\t{{.Imports}} {{.TestImports}} {{.XTestImports}}";

@@ -1,10 +1,10 @@
 import { join } from "@std/path";
 import { orUndefined } from "../../system/files.ts";
-import { shellQuote } from "../../system/shell_quote.ts";
+import { type Fields, fieldsOf, textsOf } from "../../text/fields.ts";
+import { shellQuote } from "../../text/shell_quote.ts";
 import { findFile } from "../_find_file.ts";
 import type { Folder } from "../_folder.ts";
 import { detected, type Ecosystem, type FoundCheck, KINDS, type Package } from "./_ecosystem.ts";
-import { type Fields, fieldsOf, textsOf } from "./_json.ts";
 import { membersOf } from "./_members_of.ts";
 import { packageScripts } from "./_package_scripts.ts";
 import { type Member, relateToMembers } from "./_root_script.ts";

@@ -1,7 +1,7 @@
 import { parse } from "@std/jsonc";
 import { join, resolve } from "@std/path";
 import { escape } from "@std/regexp";
-import { MAX_CONFIG_BYTES } from "../../limits.ts";
+import { MAX_CONFIG_BYTES } from "../../model/limits.ts";
 import { orUndefined, readText } from "../../system/files.ts";
 
 const MAX_EXPANSIONS = 40;

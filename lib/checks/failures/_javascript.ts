@@ -1,6 +1,6 @@
 // What the JavaScript test runners have in common.
 import { join } from "@std/path";
-import { MAX_CONFIG_BYTES } from "../../limits.ts";
+import { MAX_CONFIG_BYTES } from "../../model/limits.ts";
 import { listFolder, readText } from "../../system/files.ts";
 import { type Failure, locate, type Place, placeOf } from "./_reader.ts";
 

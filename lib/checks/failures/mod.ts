@@ -1,7 +1,7 @@
 import { join, relative, resolve, toFileUrl } from "@std/path";
+import type { Check } from "../../model/checks.ts";
 import { exists, foldersUp } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
-import type { Check } from "../../types.ts";
 import { expandScript, stepsOf } from "./_expand_script.ts";
 import type { Failure, Invocation, Reader } from "./_reader.ts";
 import { RUNS_EVERY_PACKAGE, splitWorkspaces } from "./_split_workspaces.ts";

@@ -1,6 +1,6 @@
 import { parse } from "@std/yaml";
-import { oneLine } from "../../system/one_line.ts";
 import { messageOf, UserError } from "../../system/user_error.ts";
+import { oneLine } from "../../text/wording.ts";
 import { blocksOf, childrenOf, type Element } from "./_elements.ts";
 import { pathsIn } from "./task_files.ts";
 

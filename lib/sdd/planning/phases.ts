@@ -1,5 +1,5 @@
 import { basename, join, relative } from "@std/path";
-import { MAX_CONFIG_BYTES } from "../../limits.ts";
+import { MAX_CONFIG_BYTES } from "../../model/limits.ts";
 import { exists, foldersUp, listFolder, readText, statOf } from "../../system/files.ts";
 import { UserError } from "../../system/user_error.ts";
 import { parsePlan, type Plan } from "./parse_plan.ts";

@@ -1,7 +1,7 @@
 import { parse } from "@std/jsonc";
 import { join } from "@std/path";
 import * as v from "valibot";
-import { MAX_CONFIG_BYTES } from "../../limits.ts";
+import { MAX_CONFIG_BYTES } from "../../model/limits.ts";
 import { readText } from "../../system/files.ts";
 import { messageOf, UserError } from "../../system/user_error.ts";
 import type { Phase } from "./phases.ts";

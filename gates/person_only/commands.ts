@@ -1,0 +1,41 @@
+import type { HookEvent } from "../../lib/model/events.ts";
+import { commandsOf } from "../../lib/shell/commands_of.ts";
+import { PROGRAMS, withoutPackageRunner } from "../../lib/shell/file_effects.ts";
+import { isReader } from "../../lib/shell/is_reader.ts";
+import { parseOptions } from "../../lib/shell/parse_options.ts";
+import type { SimpleCommand } from "../../lib/shell/types.ts";
+import { pathIn, programOf } from "../../lib/shell/words.ts";
+import { realPath } from "../../lib/system/files.ts";
+import { which } from "../../lib/system/which.ts";
+import { ownProgram } from "./may_concern_gate.ts";
+
+const FOR_A_PERSON = /^(force-exit|unblock|trust|uninstall|hook|memory (on|off|add|forget))(?= |$)/;
+const FORCE_EXIT_PROMPT = /^(--[\w-]+=)?\s*((gate |\/)force-exit(:|\s|$)|force-exit(:| +["']))/i;
+
+/** The commands in a shell text that only a person may give, such as `gate trust`. */
+export async function personOnlyCommands(event: HookEvent<"before-tool">) {
+  return (await commandsOf(event)).flatMap((command) => {
+    const [program = "", ...words] = withoutPackageRunner(command.args);
+    const { operands, has } = parseOptions(words);
+    const name = operands.slice(0, 2).join(" ").match(FOR_A_PERSON)?.[0];
+    if (name && isGate(program, command.folder)) {
+      const onlyShows = has("--help", "-h", "--dry-run") || name === "trust" && has("--list");
+      return onlyShows ? [] : `gate ${name}`;
+    }
+    return promptsForceExit(command) ? "/force-exit" : [];
+  });
+}
+
+function isGate(word: string, folder?: string): boolean {
+  if (programOf([word]) === "gate") return true;
+  const path = word.includes("/") ? pathIn(folder, word) : which(word);
+  return path !== undefined && realPath(path) === ownProgram();
+}
+
+/** An agent's own command line would pass it on as if the person had typed it. */
+function promptsForceExit(command: SimpleCommand): boolean {
+  const { args, input = "" } = command;
+  const takesProse = PROGRAMS.has(programOf(args)) || programOf(args) === "gh";
+  return [...args, input].some((text) => FORCE_EXIT_PROMPT.test(text)) && !takesProse &&
+    !isReader(command);
+}

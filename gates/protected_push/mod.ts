@@ -1,0 +1,17 @@
+import type { Gate } from "../../lib/model/gates.ts";
+import { mayMatter } from "../../lib/shell/may_matter.ts";
+import type { Protection } from "./judge.ts";
+
+export const protectedPush: Gate<"before-tool", Protection> = {
+  id: "protected-push",
+  on: "before-tool",
+  description: "Denies pushes to protected branches, and force pushes without a lease",
+  severity: "critical",
+  guard: true,
+  options: { branches: ["main", "master", "develop", "HEAD"], remotes: [] },
+  check(context) {
+    const { tool } = context.event;
+    if (tool.kind !== "shell" || !mayMatter(tool.command)) return [];
+    return import("./judge.ts").then((m) => m.judgePushes(context));
+  },
+};

@@ -1,0 +1,44 @@
+import { labelOf } from "../../lib/checks/label.ts";
+import { verifyTurn } from "../../lib/checks/verify_turn.ts";
+import type { Check, CheckResult } from "../../lib/model/checks.ts";
+import type { Finding, Gate } from "../../lib/model/gates.ts";
+import { claim, projectStatePath } from "../../lib/state/records.ts";
+import { listed } from "../../lib/text/wording.ts";
+
+export const verify: Gate<"stop"> = {
+  id: "verify",
+  on: "stop",
+  description: "Blocks a stop while the project's tests, lint or type check fail",
+  severity: "critical",
+  async check(context) {
+    const { checks, results } = await verifyTurn(context);
+    context.turn.results.push(...results);
+    const sound = results.every(({ status }) => status === "passed" || status === "skipped");
+    const failures = sound
+      ? []
+      : await (await import("./report.ts")).reportFailures(results, context);
+    return [...failures, ...introduction(context.project.root, checks, results), ...skips(results)];
+  },
+};
+
+/** Tells the person, once for each project, what gate found there. */
+function introduction(root: string, checks: Check[], results: CheckResult[]): Finding[] {
+  const firstTime = (topic: string) => claim(projectStatePath(root, "told", topic));
+  if (!checks.length && firstTime("no-checks")) {
+    return [{ notice: "found no checks here, so stops are not verified. gate init can add some." }];
+  }
+  const ran = results.filter(({ check, status }) => check.detected && status !== "skipped");
+  if (!ran.length || !firstTime("checks")) return [];
+  const commands = [...new Set(ran.map(({ check }) => `\`${check.run}\``))];
+  return [{
+    notice: `this project is checked with ${listed(commands, 6)}. To change that, run gate init.`,
+  }];
+}
+
+/** A skip that the person did not configure must not look like a pass. */
+function skips(results: CheckResult[]): Finding[] {
+  const skipped = results.filter(({ check, status }) => status === "skipped" && !check.paths);
+  return [...Map.groupBy(skipped, ({ note }) => note)].map(([note, group]) => (
+    { notice: `skipped ${listed(group.map((r) => labelOf(r.check)), 4)}: ${note}.` }
+  ));
+}

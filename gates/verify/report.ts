@@ -1,0 +1,143 @@
+import { join, relative } from "@std/path";
+import { type Blame, blame } from "../../lib/checks/blame/blame.ts";
+import { keyOf, labelOf } from "../../lib/checks/label.ts";
+import { digest } from "../../lib/checks/report/digest.ts";
+import type { Check, CheckResult } from "../../lib/model/checks.ts";
+import type { Finding, StopContext } from "../../lib/model/gates.ts";
+import { MAX_MESSAGE_CHARS } from "../../lib/model/limits.ts";
+import { realPath } from "../../lib/system/files.ts";
+import { clip, counted, fitTogether } from "../../lib/text/wording.ts";
+
+/** One check's part of a block. */
+interface Section {
+  result: CheckResult;
+  verdict: string;
+  count: number;
+  /** The turn brought none of its failures. */
+  onlyOld?: boolean;
+  describe(limit: number): string;
+}
+
+const WORDING: Record<Check["kind"], { headline: string; problem: string }> = {
+  test: { headline: "Tests failing", problem: "failing tests" },
+  lint: { headline: "Lint errors", problem: "lint errors" },
+  typecheck: { headline: "Type errors", problem: "type errors" },
+  other: { headline: "Checks failing", problem: "failing checks" },
+};
+const OLD_FAILURES_NOTE = "These failures were there before this turn. " +
+  "They need fixing only if that was your task; if not, say so and finish.";
+/** Leaves room for the closing line and for a short finding from another gate. */
+const MAX_REPORT_CHARS = MAX_MESSAGE_CHARS - 700;
+const MAX_SECTIONS = 6;
+
+/** Turns the results that are not passes into one block for the model and lines for the person. */
+export async function reportFailures(
+  results: CheckResult[],
+  context: StopContext,
+): Promise<Finding[]> {
+  const { session, config } = context;
+  const unsound = results.filter(({ status }) => status !== "passed" && status !== "skipped");
+  const notices = unsound.filter(({ check }) => !check.required)
+    .map(({ check, status }) => `the advisory check ${named(check)} ${status}.`);
+  const required = unsound.filter(({ check }) => check.required);
+
+  const sections: Section[] = [];
+  for (const result of required.filter(({ status }) => status !== "failed")) {
+    if (session.once(`${result.status} ${keyOf(result.check)}`)) {
+      sections.push(unfinishedSection(result, context));
+    } else notices.push(unfinishedNotice(result));
+  }
+  const failed = await Promise.all(
+    required.filter(({ status }) => status === "failed")
+      .map(async (result) => failedSection(result, await blame(result, context))),
+  );
+  const old = failed.filter(({ onlyOld }) => onlyOld);
+  const strict = config.stop.oldFailures === "block";
+  sections.unshift(...failed.filter(({ onlyOld }) => !onlyOld));
+
+  const block: Finding[] = [];
+  if (sections.length || strict && old.length) {
+    const known = old.map((section) => strict ? section : { ...section, describe: () => "" });
+    block.push(blockFor([...sections, ...known], context));
+  } else if (old.length && session.once(`old failures ${context.project.root}`)) {
+    block.push(blockFor(old, context, OLD_FAILURES_NOTE));
+  } else if (old.length) {
+    const remaining = old.map(({ result, count }) => `${count} in ${named(result.check)}`);
+    notices.push(`failures from before this turn remain: ${remaining.join(", ")}.`);
+  }
+  return [...block, ...notices.map((notice) => ({ notice }))];
+}
+
+function failedSection(result: CheckResult, { fresh, old, describe }: Blame): Section {
+  if (!fresh) {
+    const verdict = `has ${counted(old, "failure")} from before this turn`;
+    return { result, verdict, count: old, onlyOld: true, describe };
+  }
+  const verdict = old
+    ? `failed: ${fresh} new, and ${old} from before this turn (not shown)`
+    : `failed${noteOn(result)}`;
+  return { result, verdict, count: fresh, describe };
+}
+
+function unfinishedSection(result: CheckResult, { project }: StopContext): Section {
+  const verdict = result.status === "timed out"
+    ? `timed out after ${Math.round(result.ms / 1000)} s. See whether your change makes it hang`
+    : `could not run${noteOn(result)}. See whether your change is why`;
+  return { result, verdict, count: 1, describe: (limit) => digest(result, limit, project.root) };
+}
+
+function unfinishedNotice(result: CheckResult): string {
+  const { check, status } = result;
+  const [remedy, value] = status === "timed out"
+    ? ["give it longer", `{ "timeout": ${Math.min(check.timeout * 3, 880)} }`]
+    : ["leave it out", "false"];
+  return `${named(check)} ${status}${noteOn(result)}, so this turn is not verified. ` +
+    `To ${remedy}, put "checks": { ${JSON.stringify(check.name)}: ${value} } in .gate/config.jsonc`;
+}
+
+function blockFor(sections: Section[], context: StopContext, advice?: string): Finding {
+  const failing = sections.filter(({ result, onlyOld }) =>
+    result.status === "failed" && (!onlyOld || sections.every((section) => section.onlyOld))
+  );
+  const wordings = [...new Set(failing.map(({ result }) => WORDING[result.check.kind]))];
+  const headlines = wordings.length ? wordings.map((w) => w.headline) : ["Checks did not finish"];
+  const problems = wordings.map(({ problem }) => problem).join(" and ");
+  const opening = headlines.map((headline) => `❌ ${headline} - cannot exit`).join("\n") +
+    (advice || problems ? `\n${advice ?? `Fix ${problems}, then finish.`}` : "");
+
+  const shown = sections.slice(0, MAX_SECTIONS);
+  const unshown = sections.slice(MAX_SECTIONS).map(({ result }) => labelOf(result.check));
+  const closing = unshown.length ? [clip(`Also not passing: ${unshown.join(", ")}`, 400)] : [];
+  const frames = shown.map((section) => frameOf(section, context));
+  const fixed = [opening, ...frames.flat(), ...closing].join("\n\n").length;
+  const room = Math.max(0, MAX_REPORT_CHARS - fixed);
+  const digests = shown.map(({ describe }) => describe(room));
+  const bodies = fitTogether(digests, room).map((share, index) => {
+    const [head, foot] = frames[index];
+    const body = share === digests[index] ? share : shown[index].describe(share.length);
+    const onlyCounted = shown[index].onlyOld && !body;
+    return [head, body, !onlyCounted && foot].filter(Boolean).join("\n");
+  });
+  return {
+    message: [opening, ...bodies, ...closing].join("\n\n"),
+    summary: sections.map(({ result }) => named(result.check)).join(", "),
+    count: sections.reduce((sum, { count }) => sum + count, 0),
+  };
+}
+
+/** The lines above and below a check's output. Its folder is given as seen from the agent's. */
+function frameOf({ result, verdict }: Section, { event, project }: StopContext): [string, string] {
+  const { name, run, folder } = result.check;
+  const place = relative(realPath(event.cwd), join(project.root, folder));
+  const head = `${name}: \`${clip(run, 200)}\`${place && ` in ${place}`} ${verdict}`;
+  const foot = `Full log: ${result.logFile}${result.cut ? " (too long to keep its middle)" : ""}`;
+  return [head, result.logFile ? foot : ""];
+}
+
+function named(check: Check): string {
+  return `${labelOf(check)} (${clip(check.run, 80)})`;
+}
+
+function noteOn({ note }: CheckResult): string {
+  return note ? ` (${note})` : "";
+}

@@ -1,0 +1,116 @@
+import { join } from "@std/path";
+import { readRecord, writeRecord } from "../../state/records.ts";
+import { openSession } from "../../state/session.ts";
+import { homeFolder } from "../../system/files.ts";
+import { decoded, type Fields, fieldsOf, nameOf, textOf } from "../../text/fields.ts";
+import { replaces, runs, writes } from "../_actions.ts";
+import type { Agent, Call, Facts } from "../_agent.ts";
+import {
+  blockOf,
+  commonFacts,
+  disablesAllHooks,
+  keepingResult,
+  permissionOf,
+  reportsFailure,
+} from "../_dialect.ts";
+import { patches } from "../_patches.ts";
+
+const bash = (input: Fields) => runs(input.command, input.mode === "async");
+const create = (input: Fields) => writes(input.path, input.file_text);
+const edit = (input: Fields) =>
+  patches(textOf(input.input, input.patch)) ?? replaces(input.path, input.old_str, input.new_str);
+
+/** Copilot CLI. Called through Claude Code's settings, it uses that agent's spellings. */
+export const agent: Agent = {
+  title: "Copilot",
+  events: {
+    sessionStart: "session-start",
+    userPromptSubmitted: "prompt",
+    preToolUse: "before-tool",
+    postToolUse: "after-tool",
+    postToolUseFailure: "after-tool",
+    agentStop: "stop",
+    subagentStop: "subagent-stop",
+    notification: "notification",
+    sessionEnd: "session-end",
+  },
+  actions: { bash, create, edit, apply_patch: edit, Bash: bash, Write: create, Edit: edit },
+  readers: "view|grep|rg|glob|web_fetch|web_search|fetch_copilot_cli_documentation|read_bash|" +
+    "list_bash|stop_bash|task|read_agent|write_agent|list_agents|skill|sql|" +
+    "session_store_sql|ask_user|report_intent|update_todo|task_complete|exit_plan_mode|" +
+    "Read|Grep|Glob|WebFetch|WebSearch|AskUserQuestion|TodoWrite|Agent",
+  canAsk: true,
+  interrupt: "Esc",
+  read,
+  reply(original, call) {
+    const decision = keepingResult(original, call);
+    const answer = JSON.stringify({
+      ...permissionOf(decision, call) ?? blockOf(decision),
+      additionalContext: decision.context,
+    });
+    const progress = { type: "progress", message: decision.notice };
+    return decision.notice ? `${JSON.stringify(progress)}\n${answer}` : answer;
+  },
+  setup: {
+    folder: () => Deno.env.get("COPILOT_HOME") || join(homeFolder(), ".copilot"),
+    programs: ["copilot", "code", "code-insiders"],
+    file: { user: "hooks/gate.json", project: ".github/hooks/hooks.json" },
+    preamble: { version: 1 },
+    entry: ({ command, seconds, matcher }) => (
+      { type: "command", matcher, bash: command, timeoutSec: seconds }
+    ),
+    otherFiles: {
+      user: ["settings.json"],
+      project: [".github/copilot/settings.json", ".github/copilot/settings.local.json"],
+    },
+    silencers: disablesAllHooks,
+    faults: ({ version = 1 }) => version === 1 ? [] : ['"version" must be 1'],
+    sample: { shellTool: "bash", launchVariable: "COPILOT_PROJECT_DIR" },
+  },
+};
+
+function read(call: Call): Facts | undefined {
+  const { kind, raw } = call;
+  const common = commonFacts(call);
+  // A subagent's end arrives as a stop first, and then as itself.
+  if (kind === "stop" && common.subagentId) return undefined;
+  // These tell the model of finished background work, and need nothing of the person.
+  if (/_(completed|idle)$/.test(textOf(raw.notification_type) ?? "")) return undefined;
+  const input = decoded(raw.toolArgs ?? raw.tool_input);
+  const facts: Facts = {
+    ...common,
+    sessionId: rootSession(call, common.subagentId) ?? common.sessionId,
+    launchFolder: Deno.env.get("COPILOT_PROJECT_DIR"),
+    stamp: typeof raw.timestamp === "string" ? Date.parse(raw.timestamp) : raw.timestamp,
+    toolName: nameOf(raw.toolName, raw.tool_name),
+    toolInput: typeof input === "string" ? { patch: input } : input,
+    readUsage: async () =>
+      await (await import("../transcript_usage.ts")).readCopilotUsage(
+        textOf(raw.transcriptPath, raw.transcript_path) ?? "",
+        common.subagentId ?? "",
+        raw.timestamp ?? "",
+      ) ?? common.readUsage?.(),
+    automatic: common.text?.trimStart().startsWith("<system_notification>"),
+  };
+  return kind === "after-tool" ? { ...facts, succeeded: succeeded(call, facts.toolName) } : facts;
+}
+
+/** A subagent has a session of its own and names only its parent, which can be a subagent too. */
+function rootSession({ kind, raw, dryRun }: Call, subagentId?: string): string | undefined {
+  const parent = nameOf(raw.parentAgentId, raw.parent_agent_id);
+  if (!parent || !subagentId) return undefined;
+  const fileOf = (id: string) => openSession(id, "/").path("root.json");
+  const root = readRecord<{ root: string }>(fileOf(parent))?.root ?? parent;
+  if (kind === "prompt" && !dryRun) writeRecord(fileOf(subagentId), { root });
+  return root;
+}
+
+function succeeded(call: Call, toolName = ""): boolean | undefined {
+  const result = fieldsOf(call.raw.toolResult ?? call.raw.tool_result);
+  const type = result.resultType ?? result.result_type ?? "success";
+  if (reportsFailure(call) || type !== "success") return false;
+  if (toolName.toLowerCase() !== "bash") return true;
+  const ending = textOf(result.textResultForLlm, result.text_result_for_llm)?.slice(-200);
+  const code = ending?.match(/<shellId: \S+ completed with exit code (\d+)>$/)?.[1];
+  return code === undefined ? undefined : code === "0";
+}

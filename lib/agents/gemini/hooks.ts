@@ -1,0 +1,82 @@
+import { join, resolve } from "@std/path";
+import { homeFolder } from "../../system/files.ts";
+import { type Fields, fieldsOf, listOf, nameOf, textOf } from "../../text/fields.ts";
+import { replaces, runs, writes } from "../_actions.ts";
+import type { Agent, Call, Facts } from "../_agent.ts";
+import { commonEntry, commonFacts, commonReply, keepingResult } from "../_dialect.ts";
+
+const HOOK_NAME = "gate";
+/** A headless run puts what the session's start added in front of the prompt. */
+const START_CONTEXT = /^<hook_context>.*?<\/hook_context>\s*/s;
+
+export const agent: Agent = {
+  title: "Gemini CLI",
+  events: {
+    SessionStart: "session-start",
+    BeforeAgent: "prompt",
+    BeforeTool: "before-tool",
+    AfterTool: "after-tool",
+    AfterAgent: "stop",
+    Notification: "notification",
+    SessionEnd: "session-end",
+  },
+  actions: {
+    run_shell_command: (input) => runs(input.command, input.is_background),
+    write_file: (input) => writes(input.file_path, input.content),
+    replace: (i) => replaces(i.file_path, i.old_string, i.new_string, i.allow_multiple),
+  },
+  readers: "read_file|read_many_files|list_directory|glob|grep_search|web_fetch|" +
+    "google_web_search|list_background_processes|read_background_output|complete_task|" +
+    "invoke_agent|update_topic|write_todos|activate_skill|enter_plan_mode|" +
+    "exit_plan_mode|ask_user",
+  dropsContextOn: ["BeforeTool"],
+  interrupt: "Esc",
+  read,
+  reply(original, call) {
+    const decision = keepingResult(original, call);
+    const denial = decision.block && call?.kind === "before-tool" && { decision: "deny" };
+    return JSON.stringify({ ...commonReply(decision, call), ...denial });
+  },
+  setup: {
+    folder: () => join(Deno.env.get("GEMINI_CLI_HOME") || homeFolder(), ".gemini"),
+    programs: ["gemini"],
+    file: { user: "settings.json", project: ".gemini/settings.json" },
+    tolerates: { comments: true },
+    entry: (hook) => commonEntry(hook, { timeout: hook.seconds * 1000, name: HOOK_NAME }),
+    personalStep: "Trust each project's folder when gemini asks. In others it runs no hooks.",
+    silencers({ hooksConfig }) {
+      const { enabled, disabled } = fieldsOf(hooksConfig);
+      return [
+        ...enabled === undefined || enabled ? [] : [`"hooksConfig.enabled": ${enabled}`],
+        ...listOf(disabled).includes(HOOK_NAME) ? [`"hooksConfig.disabled": ["${HOOK_NAME}"]`] : [],
+      ];
+    },
+    sample: { shellTool: "run_shell_command" },
+  },
+};
+
+function read(call: Call): Facts {
+  const { kind, raw } = call;
+  const facts = commonFacts(call);
+  const inShell = facts.toolName === "run_shell_command";
+  const folder = inShell && nameOf(fieldsOf(raw.tool_input).dir_path);
+  return {
+    ...facts,
+    launchFolder: facts.cwd,
+    cwd: folder ? resolve(facts.cwd ?? ".", folder) : facts.cwd,
+    text: kind === "stop" ? textOf(raw.prompt_response) : facts.text?.replace(START_CONTEXT, ""),
+    ...kind === "after-tool" && outcomeOf(fieldsOf(raw.tool_response), inShell),
+  };
+}
+
+function outcomeOf({ error, llmContent, returnDisplay }: Fields, inShell: boolean): Facts {
+  if (error) return { succeeded: false };
+  if (inShell) {
+    // The client names an exit code only when it is not 0, so nothing says that a command passed.
+    return /^Exit Code: [1-9]/m.test(textOf(llmContent)?.slice(-200) ?? "")
+      ? { succeeded: false }
+      : {};
+  }
+  const { isNewFile, originalContent } = fieldsOf(returnDisplay);
+  return { succeeded: true, original: isNewFile ? null : textOf(originalContent) };
+}

@@ -1,0 +1,190 @@
+import { isCodeFile } from "../../catalog/file_kinds.ts";
+import type { Check, CheckResult } from "../../model/checks.ts";
+import type { Project } from "../../model/project.ts";
+import type { Change } from "../../model/turn.ts";
+import { findFile } from "../_find_file.ts";
+import { Folder, holds, pathsUp } from "../_folder.ts";
+import type { FoundCheck } from "../ecosystems/_ecosystem.ts";
+import { keyOf } from "../label.ts";
+import type { Affected } from "./dependents.ts";
+
+export interface Selection {
+  selected: Check[];
+  /** Left out for a change to Markdown alone, by `paths`, or as unfit to run. `note` says which. */
+  skipped: CheckResult[];
+  /** Why these and no others, a line each, for `--dry-run`. */
+  reasoning: string[];
+}
+
+const MARKDOWN = /\.(md|markdown)$/i;
+
+/** Chooses from `checks` what `changes` can have broken. Undefined changes mean everything. */
+export async function selectChecks(
+  project: Project,
+  checks: FoundCheck[],
+  changes: Change[] | undefined,
+): Promise<Selection> {
+  const selection: Selection = { selected: [], skipped: [], reasoning: [] };
+  const chosen = changes
+    ? await chooseFor(project, checks, changes, selection)
+    : everything(checks);
+  for (const check of chosen) {
+    if (check.skip) leaveOut(selection, check, `${check.skip}; give it a command in the config`);
+    else selection.selected.push(check);
+  }
+  return selection;
+}
+
+/** The checks pinned at the prompt, which win, and those that the turn has added since. */
+export function mergePinned(
+  { root }: Project,
+  pinned: FoundCheck[],
+  current: FoundCheck[],
+): Check[] {
+  const identity = ({ folder, name, ecosystem }: FoundCheck) => `${folder}\n${name}\n${ecosystem}`;
+  const folders = new Set(current.map(({ folder }) => folder));
+  const unfit = new Set(current.map(({ folder, insteadOf }) => `${folder}\n${insteadOf}`));
+  const isGone = ({ folder }: FoundCheck) =>
+    folder && !folders.has(folder) && findFile(new Folder(root, folder), isCodeFile) === undefined;
+  const held = pinned.filter((check) => !check.skip && !unfit.has(keyOf(check)) && !isGone(check));
+  const taken = new Set(held.flatMap((check) => [identity(check), keyOf(check)]));
+  return [...held, ...current.filter((c) => !taken.has(identity(c)) && !taken.has(keyOf(c)))];
+}
+
+async function chooseFor(
+  project: Project,
+  all: FoundCheck[],
+  changes: Change[],
+  selection: Selection,
+): Promise<FoundCheck[]> {
+  const { reasoning } = selection;
+  const prose = await proseAmong(project, all, changes, reasoning);
+  const code = changes.filter(({ path }) => !prose.has(path));
+  const ignoresProse = ({ detected, kind, paths }: FoundCheck) =>
+    detected && kind !== "lint" && !paths;
+  if (prose.size && !code.length) {
+    for (const check of everything(all.filter(ignoresProse))) {
+      leaveOut(selection, check, "only Markdown changed");
+    }
+  }
+
+  const folders = new Set(all.map(({ folder }) => folder));
+  const reached = code.length ? await foldersReached(project, all, code, reasoning) : [];
+  const withProse = [
+    ...reached,
+    ...[...prose].flatMap((p) => pathsUp(p).find((f) => folders.has(f)) ?? []),
+  ];
+  const inScope = new Set([
+    ...neededFor(all.filter(ignoresProse), reached),
+    ...neededFor(all.filter((check) => !ignoresProse(check)), withProse),
+    ...all.filter(({ detected, paths }) => !detected && paths),
+  ]);
+
+  const chosen = [];
+  for (const check of withoutParts(all.filter((check) => inScope.has(check)))) {
+    if (await isCalledFor(check, changes)) chosen.push(check);
+    else leaveOut(selection, check, `no change matches ${check.paths?.join(", ")}`);
+  }
+  return await narrowed(project, chosen, code, reasoning);
+}
+
+/** The changed Markdown files that the project neither builds, tests nor includes. */
+async function proseAmong(
+  { root }: Project,
+  checks: FoundCheck[],
+  changes: Change[],
+  reasoning: string[],
+): Promise<Set<string>> {
+  const paths = changes.map(({ path }) => path).filter((path) => MARKDOWN.test(path));
+  const isAllOrNothing = checks.every(({ folder, narrowed }) => !folder && !narrowed);
+  if (!paths.length || !checks.length) return new Set();
+  if (isAllOrNothing && paths.length < changes.length) return new Set();
+  const { markdownUse } = await import("./markdown_use.ts");
+  const uses = [...await markdownUse(root, checks, paths).catch(() => [])];
+  for (const [path, use] of uses) {
+    reasoning.push(
+      use ? `${path} counts as code: ${use}` : `${path} is Markdown that no code reads`,
+    );
+  }
+  return new Set(uses.filter(([, use]) => !use).map(([path]) => path));
+}
+
+async function foldersReached(
+  project: Project,
+  checks: FoundCheck[],
+  changes: Change[],
+  reasoning: string[],
+): Promise<string[]> {
+  if (checks.every(({ folder }) => !folder)) return [""];
+  const { reachOf } = await import("./affected_packages.ts");
+  const reach = await reachOf(project, checks, changes).catch(() =>
+    "the search for dependents failed"
+  );
+  if (typeof reach !== "string") {
+    reasoning.push(...describe(reach));
+    return [...reach.keys()];
+  }
+  reasoning.push(`every package is checked: ${reach}`);
+  return checks.map(({ folder }) => folder);
+}
+
+/** The checks that look after every folder, each piece of work once. */
+function everything(checks: FoundCheck[]): FoundCheck[] {
+  return withoutParts(neededFor(checks, checks.map(({ folder }) => folder)));
+}
+
+/** The checks in and above `folders`, except those that others stand in for. */
+function neededFor(checks: FoundCheck[], folders: string[]): FoundCheck[] {
+  const around = new Set(folders.flatMap(pathsUp));
+  const present = new Set(checks.filter((c) => !c.skip).map((c) => `${c.kind} ${c.folder}`));
+  return checks.filter((check) => {
+    if (!around.has(check.folder) || check.isSum) return false;
+    const standIns = new Set(check.standIns?.filter((f) => present.has(`${check.kind} ${f}`)));
+    return folders.some((folder) => holds(check.folder, folder) && !standIns.has(folder));
+  });
+}
+
+/** Leaves out the checks that another of them is sure to run. */
+function withoutParts(checks: FoundCheck[]): FoundCheck[] {
+  const wholes = new Set(checks.filter(({ required, paths }) => required && !paths).map(keyOf));
+  return checks.filter((check) =>
+    !check.partOf || !wholes.has(keyOf({ ...check, ...check.partOf }))
+  );
+}
+
+async function isCalledFor({ paths }: FoundCheck, changes: Change[]): Promise<boolean> {
+  if (!paths?.length) return true;
+  const { matchesAny } = await import("../../text/matches_any.ts");
+  const matches = matchesAny(paths);
+  return changes.some(({ path }) => matches(path));
+}
+
+/** Limits the checks of a Go module or a Cargo workspace to the parts that are affected. */
+async function narrowed(
+  { root }: Project,
+  checks: FoundCheck[],
+  changes: Change[],
+  reasoning: string[],
+): Promise<FoundCheck[]> {
+  const candidates = changes.length ? checks.filter((check) => check.narrowed) : [];
+  const replaced = new Map<FoundCheck, FoundCheck>();
+  for (const group of Map.groupBy(candidates, (c) => `${c.ecosystem} ${c.folder}`).values()) {
+    const { narrow } = await import("./affected_packages.ts");
+    const found = await narrow(root, group[0], changes).catch(() => undefined);
+    if (!found) continue;
+    reasoning.push(...describe(found.affected));
+    for (const check of group) {
+      const run = check.narrowed!.replace("{}", () => found.selection);
+      replaced.set(check, { ...check, run, partOf: { folder: check.folder, run: check.run } });
+    }
+  }
+  return checks.map((check) => replaced.get(check) ?? check);
+}
+
+function describe(affected: Affected): string[] {
+  return [...affected].map(([folder, reason]) => `${folder || "the root"} is checked: ${reason}`);
+}
+
+function leaveOut({ skipped }: Selection, check: Check, note: string): void {
+  skipped.push({ check, status: "skipped", ms: 0, note });
+}

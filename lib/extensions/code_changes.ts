@@ -1,0 +1,61 @@
+// An agent may edit a project's gates, so the person has to hear of it. Git shows most such
+// changes, but a folder such as .paw is often ignored.
+import { join, relative, resolve } from "@std/path";
+import { IGNORE_FILES } from "../config/ignore_rules.ts";
+import type { Finding, HookContext, StopContext } from "../model/gates.ts";
+import { readRecord, writeRecord } from "../state/records.ts";
+import { exists, listFolder } from "../system/files.ts";
+import { nameFor } from "../system/hash.ts";
+import { toolsInTurn } from "../turn/journal.ts";
+import { mayHaveWritten } from "../turn/may_have_written.ts";
+import { versionOf } from "./faults.ts";
+import { codeFolders, CODETYPER_HOOKS, codeVersionsPath, PAW_CONFIG } from "./locations.ts";
+
+type Versions = Record<string, string>;
+
+/** Differs once anything has changed that decides what the project's gates report. */
+export function gatesStamp(root: string): string {
+  return nameFor(gateFiles(root).map((path) => versionOf(join(root, path))).join());
+}
+
+export function rememberCode(context: HookContext): void {
+  // An interrupted turn has not been reported on yet.
+  if (exists(codeVersionsPath(context)) && toolsInTurn(context.session).length) return;
+  writeRecord(codeVersionsPath(context), { versions: versionsNow(context) });
+}
+
+export async function reportCodeChanges(context: StopContext): Promise<Finding[]> {
+  const before = readRecord<{ versions: Versions }>(codeVersionsPath(context))?.versions;
+  if (!before) return [];
+  const now = versionsNow(context);
+  const changed = Object.keys({ ...before, ...now }).filter((path) => before[path] !== now[path]);
+  if (!changed.length) return [];
+  writeRecord(codeVersionsPath(context), { versions: now });
+  const unseen = changed.filter((path) => !context.turn.changes.some((seen) => seen.path === path));
+  if (!unseen.length || !await mayHaveWritten(context.turn.tools)) return [];
+  const named = unseen.slice(0, 8).map((path) => now[path] ? path : `${path} (removed)`);
+  return [{ notice: `this turn changed the project's own gates: ${named.join(", ")}` }];
+}
+
+function versionsNow({ project: { root }, config }: HookContext): Versions {
+  const scripts = config.stopScripts.map(({ script }) => relative(root, resolve(root, script)));
+  const folders = [...codeFolders(root, "plugins"), ".codetyper/hooks"];
+  const paths = [...gateFiles(root), ...filesIn(root, folders), CODETYPER_HOOKS, ...scripts];
+  return Object.fromEntries(
+    paths.filter((path) => exists(join(root, path))).map((p) => [p, versionOf(join(root, p))]),
+  );
+}
+
+function gateFiles(root: string): string[] {
+  return [...filesIn(root, codeFolders(root, "gates")), PAW_CONFIG, ...IGNORE_FILES];
+}
+
+function filesIn(root: string, folders: string[]): string[] {
+  return folders.flatMap((folder) =>
+    listFolder(join(root, folder))
+      .filter(({ name }) => !/^(\.|node_modules$|__pycache__$)/.test(name))
+      .flatMap(({ name, isDirectory }) =>
+        isDirectory ? filesIn(root, [`${folder}/${name}`]) : `${folder}/${name}`
+      )
+  );
+}

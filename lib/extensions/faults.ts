@@ -1,0 +1,52 @@
+import { join } from "@std/path";
+import type { Finding } from "../model/gates.ts";
+import type { Scope } from "../model/project.ts";
+import { log } from "../state/log.ts";
+import { appendRecord, readRecords } from "../state/records.ts";
+import { statOf } from "../system/files.ts";
+import { nameFor } from "../system/hash.ts";
+import { clip } from "../text/wording.ts";
+
+/** Project code that did not run. */
+export interface Fault {
+  /** Relative to the root. */
+  path: string;
+  reason: string;
+  timedOut?: boolean;
+}
+
+/** After this many in a session, code is not waited for again until it is changed. */
+const MAX_TIMEOUTS = 2;
+
+/** Tells the person of code that broke, once a session for each version of its file. */
+export function reportFaults(scope: Scope, faults: Fault[]): Finding[] {
+  const { project: { root }, session } = scope;
+  return faults.map(({ path, reason, timedOut }) => {
+    if (timedOut) appendRecord(timeoutsPath(scope, path), {});
+    const givenUp = timedOut && keepsHanging(scope, path);
+    if (!session.once(`fault ${versionOf(join(root, path))}`) && !givenUp) return { broken: true };
+    const notice = givenUp
+      ? `${path} keeps running out of time, so this session skips it until it is changed.`
+      : describeFault({ path, reason: reason.replaceAll(`${root}/`, "") });
+    log({ type: "error", message: notice, project: root, session: session.id });
+    return { notice, broken: true };
+  });
+}
+
+export function keepsHanging(scope: Scope, path: string): boolean {
+  return readRecords(timeoutsPath(scope, path)).length >= MAX_TIMEOUTS;
+}
+
+export function describeFault({ path, reason }: Fault): string {
+  return `${path} could not run, so it checked nothing: ${clip(reason, 500)}`;
+}
+
+/** Differs once the file has been saved again. */
+export function versionOf(file: string): string {
+  const stat = statOf(file);
+  return `${file} ${stat?.size} ${stat?.mtime?.getTime()}`;
+}
+
+function timeoutsPath({ project, session }: Scope, path: string): string {
+  return session.path("timeouts", nameFor(versionOf(join(project.root, path))));
+}

@@ -1,0 +1,80 @@
+import { join, relative, resolve } from "@std/path";
+import { MAX_FILE_BYTES } from "../../model/limits.ts";
+import { readText } from "../../system/files.ts";
+import { nameFor } from "../../system/hash.ts";
+import { clip } from "../../text/wording.ts";
+import type { GateRequest } from "../child/protocol.ts";
+
+/** A finding of one of the project's own gates. */
+export interface GateFinding {
+  gate: string;
+  /** The file that holds the gate. */
+  source: string;
+  file: string;
+  line?: number;
+  rule?: string;
+  message: string;
+  fix?: string;
+  critical: boolean;
+  /** Editing the file cannot fix it. */
+  indirect?: boolean;
+  /** The essence of its line, by which it is known again when it has moved. */
+  code?: string;
+  /** The same for the lines around it, which tell equal lines apart. */
+  around?: string;
+}
+
+const MAX_TEXT_CHARS = 500;
+
+/** The findings in a GateResult. Throws when `result` is none, which must not pass for clean. */
+export function readResult(
+  result: unknown,
+  gate: { id: string; path: string; severity?: string; setSeverity?: string },
+  { rootDir, files, mode }: GateRequest,
+): GateFinding[] {
+  const { findings, passed, severity = gate.severity } = Object(result);
+  if (!Array.isArray(findings) && passed !== true) {
+    throw new Error("expected a result with a list of `findings`");
+  }
+  if (passed === false && !findings.length) throw new Error("it failed, but gave no findings");
+  const critical = isCritical(gate.setSeverity ?? severity);
+  const text = (value: unknown) => value ? clip(String(value), MAX_TEXT_CHARS) : undefined;
+  const sources = new Map<string, string[]>();
+  const linesOf = (file: string) => {
+    if (!sources.has(file)) {
+      sources.set(file, essenceOf(readText(join(rootDir, file), MAX_FILE_BYTES)));
+    }
+    return sources.get(file)!;
+  };
+  return (Array.isArray(findings) ? findings : []).map((entry): GateFinding => {
+    const found = typeof entry === "string" ? { message: entry } : Object(entry);
+    const named = String(found.file || (mode === "full" ? "." : files[0]));
+    const file = relative(rootDir, resolve(rootDir, named)) || ".";
+    const line = Number(found.line) >= 1 ? Math.floor(found.line) : undefined;
+    return {
+      gate: gate.id,
+      source: gate.path,
+      file,
+      line,
+      rule: text(found.rule),
+      message: text(String(found.message ?? "").replaceAll(`${rootDir}/`, "")) ?? "Not allowed",
+      fix: text(found.suggestion),
+      critical,
+      indirect: found.indirectFix === true || undefined,
+      ...line && {
+        code: linesOf(file)[line - 1],
+        around: nameFor(`${linesOf(file)[line - 2]}\n${linesOf(file)[line]}`),
+      },
+    };
+  });
+}
+
+/** Any other word, such as `error`, is no reason to let a finding pass. */
+export function isCritical(severity: unknown): boolean {
+  return !/^(warn(ing)?|info)$/i.test(String(severity));
+}
+
+/** The lines of a text, less the spaces, quotes and separators that a formatter may change. */
+export function essenceOf(text?: string | null): string[] {
+  return text?.split("\n").map((line) => line.replace(/[\s'"`;,()]/g, "").slice(0, 200)) ?? [];
+}

@@ -1,0 +1,86 @@
+// Violations at the end of a subagent's work, of a turn and of a session.
+import type { Finding, HookContext, StopContext } from "../../model/gates.ts";
+import { log } from "../../state/log.ts";
+import { counted } from "../../text/wording.ts";
+import { reportFaults } from "../faults.ts";
+import { gatedPaths } from "../gates/unignored.ts";
+import { hasGates } from "../locations.ts";
+import { changedFiles } from "./_changed_files.ts";
+import { examine } from "./examine.ts";
+import { describeGateFinding, listFindings, summarise, violationsOf } from "./list_findings.ts";
+import { recheck } from "./recheck.ts";
+import { standingFor, updateStanding, type Violation } from "./store.ts";
+
+/** Runs the gates on changes that they have not seen, and holds the stop while violations stand. */
+export async function atStop(context: StopContext): Promise<Finding[]> {
+  const { project: { root }, turn } = context;
+  const started = Date.now();
+  const changes = hasGates(root)
+    ? await changedFiles(context, await gatedPaths(context.project))
+    : [];
+  const found = await examine(context, changes, { onlyUnseen: true });
+  const { stale = [], current = [] } = Object.groupBy(
+    standingFor(context).filter((record) => record.root === root),
+    ({ at }) => at < started ? "stale" : "current",
+  );
+  const { standing, notices } = await recheck(context, stale);
+  const { thisTurn = [], earlier = [] } = Object.groupBy(
+    [...current, ...standing],
+    ({ at, sessionId }) =>
+      sessionId === context.session.id && at >= (turn.tools[0]?.at ?? started)
+        ? "thisTurn"
+        : "earlier",
+  );
+  const findings = [...reportFaults(context, found.faults), ...notices];
+  if (thisTurn.length) findings.push(demand(violationsOf(thisTurn, root)));
+  // What an earlier stop let through is raised once more, and never in a turn that only asks.
+  if (earlier.length && turn.changes.length && turn.tools.some(({ kind }) => kind !== "read")) {
+    const violations = violationsOf(earlier, root);
+    const once = `violations ${violations.map(({ since }) => since)}`;
+    findings.push({
+      ...demand(violations),
+      once,
+      afterwards: `still not fixed: ${summarise(violations)}`,
+    });
+  }
+  return [
+    ...findings,
+    ...found.warnings.slice(0, 20).map((one) => ({
+      message: describeGateFinding(one),
+      warning: true,
+    })),
+  ];
+}
+
+/** Holds a subagent for its own violations, and hands them to the main agent. */
+export async function atSubagentStop(context: HookContext<"subagent-stop">): Promise<Finding[]> {
+  const { subagentId } = context.event;
+  const isOwn = ({ subagent }: Violation) => subagent !== undefined && subagent === subagentId;
+  const records = standingFor(context).filter(({ violations }) => violations.some(isOwn));
+  const { standing, notices } = await recheck(context, records);
+  for (const record of standing) {
+    updateStanding(record, record.violations.map((v) => isOwn(v) ? { ...v, inherited: true } : v));
+  }
+  const own = violationsOf(standing, context.project.root).filter(isOwn);
+  return own.length ? [demand(own), ...notices] : notices;
+}
+
+/** Tells the person what the session leaves behind. The log keeps it, since few agents show it. */
+export async function atSessionEnd(context: HookContext<"session-end">): Promise<Finding[]> {
+  const { project: { root }, session } = context;
+  const { standing, notices } = await recheck(context, standingFor(context));
+  if (!standing.length) return notices;
+  const notice = `the session ends with ${summarise(violationsOf(standing, root))}`;
+  log({ type: "gate", message: notice, project: root, session: session.id });
+  return [{ notice }, ...notices];
+}
+
+function demand(violations: Violation[]): Finding {
+  return {
+    message: `Fix ${counted(violations.length, "violation")} before you finish:\n${
+      listFindings(violations)
+    }`,
+    summary: summarise(violations),
+    count: violations.length,
+  };
+}

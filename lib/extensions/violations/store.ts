@@ -1,0 +1,125 @@
+import { join } from "@std/path";
+import type { Scope } from "../../model/project.ts";
+import { readRecord, statePath, writeRecord } from "../../state/records.ts";
+import { listFolder, remove } from "../../system/files.ts";
+import { nameFor } from "../../system/hash.ts";
+import type { GateFinding } from "../gates/read_result.ts";
+import {
+  recordsIn,
+  sharedViolationFolder,
+  violationFolder,
+  violationRecords,
+} from "../locations.ts";
+
+/** A critical finding that a session brought in. */
+export interface Violation extends GateFinding {
+  /** When it was first found. */
+  since: number;
+  /** The subagent that brought it in, which alone is held to it while it works. */
+  subagent?: string;
+  /** That subagent has finished, so the main agent is held to it. */
+  inherited?: boolean;
+}
+
+/** What the gates said when they last looked at a file that this session changed. */
+export interface Examined {
+  at: number;
+  /** The gates' stamp. Empty when one of them broke, so that they look again. */
+  stamp: string;
+  text: string;
+  /** Includes those that a directive covers or that have since been fixed from outside. */
+  own: Violation[];
+  old: GateFinding[];
+  warnings: GateFinding[];
+}
+
+/** The violations that stand because of a change to one file. They can lie in other files. */
+export interface Standing extends Pick<Examined, "at" | "stamp" | "old"> {
+  /** Where this record is stored. */
+  path: string;
+  examinedPath: string;
+  root: string;
+  file: string;
+  /** Files that changed with it, any of which can be the cause of a violation in a third. */
+  suspects?: string[];
+  sessionId?: string;
+  violations: Violation[];
+}
+
+export function readExamined(scope: Scope, file: string): Examined | undefined {
+  return readRecord(examinedPath(scope, file));
+}
+
+export function readStanding(scope: Scope, file: string): Standing | undefined {
+  return readRecord(standingPath(scope, file));
+}
+
+/** Violations are written first: if the hook is killed in between, the file is examined again. */
+export function storeExamined(
+  scope: Scope,
+  file: string,
+  examined: Examined,
+  stand: Pick<Standing, "violations" | "suspects">,
+) {
+  const { at, stamp, old } = examined;
+  const standing: Standing = {
+    path: standingPath(scope, file),
+    examinedPath: examinedPath(scope, file),
+    root: scope.project.root,
+    file,
+    sessionId: scope.session.id,
+    ...stand,
+    ...{ at, stamp, old },
+  };
+  save(standing);
+  writeRecord(standing.examinedPath, examined);
+}
+
+/** Replaces a record's violations, unless a newer edit has replaced the record meanwhile. */
+export function updateStanding(standing: Standing, violations: Violation[]): Standing {
+  const updated = { ...standing, violations };
+  if (readRecord<Standing>(standing.path)?.at === standing.at) save(updated);
+  return updated;
+}
+
+/** Clears a record for good: its violations count as old findings from now on. */
+export function pardon({ path, examinedPath }: Standing): boolean {
+  const examined = readRecord<Examined>(examinedPath);
+  if (examined) {
+    writeRecord(examinedPath, { ...examined, own: [], old: [...examined.old, ...examined.own] });
+  }
+  return remove(path);
+}
+
+/** This session's records, in any project, and those of no session in this one. */
+export function standingFor(scope: Scope): Standing[] {
+  return readAll(violationRecords(scope));
+}
+
+/** The records of every session in the project at `root`. */
+export function standingIn(root: string): Standing[] {
+  const sessions = listFolder(statePath("sessions"))
+    .map(({ name }) => statePath("sessions", name, "violations"));
+  return readAll([sharedViolationFolder(root), ...sessions].flatMap(recordsIn))
+    .filter((standing) => standing.root === root);
+}
+
+function readAll(paths: string[]): Standing[] {
+  return paths.flatMap((path) => {
+    const standing = readRecord<Standing>(path);
+    return standing?.violations ? { ...standing, path } : [];
+  }).sort((a, b) => a.file < b.file ? -1 : 1);
+}
+
+function save(standing: Standing): void {
+  if (standing.violations.length) writeRecord(standing.path, standing);
+  else remove(standing.path);
+}
+
+function standingPath(scope: Scope, file: string): string {
+  return join(violationFolder(scope), `${nameFor(join(scope.project.root, file))}.json`);
+}
+
+function examinedPath({ session, project }: Scope, file: string): string {
+  return session.projectPath(project.root, "examined", `${nameFor(file)}.json`);
+}

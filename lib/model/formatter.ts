@@ -1,0 +1,74 @@
+/** A file, in the formatted file's folder or above it, that shows what a project uses. */
+export interface Sign {
+  files: string[];
+  /** What it must hold. */
+  has?: RegExp;
+  /** What it must not hold. */
+  lacks?: RegExp;
+}
+
+/** The file to format, and a view of the folders from its own up to the project's root. */
+export interface FormatTarget {
+  /** Absolute. */
+  path: string;
+  /** With its dot, in lower case. */
+  extension: string;
+  /** The text of each file called `name`, nearest first. */
+  texts(name: string): string[];
+  /** The same, parsed. A file with a syntax error is left out. */
+  tomls<Shape>(name: string): Promise<Shape[]>;
+}
+
+export interface Output {
+  code: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** A program that takes text on stdin and gives it back formatted. */
+export interface Formatter {
+  /** The program's name, and what `format.use` calls it. */
+  name: string;
+  /** Endings of the file names that it takes, in lower case. */
+  extensions: string[];
+  fileNames?: string[];
+  /** It takes a file with no extension whose `#!` line names one of these. */
+  interpreters?: string[];
+  /** With one of these, it is offered the files that no other formatter takes. */
+  extendedBy?: Sign[];
+
+  /** Settings for the formatter itself. */
+  configs: Sign[];
+  /** Weaker signs, such as a dependency. They too opt a project in. */
+  hints?: Sign[];
+  /**
+   * Where a project shows no sign of it: `standard` counts as opted in, `default` serves new and
+   * clean files, and otherwise it is not used.
+   */
+  unconfigured?: "standard" | "default";
+  /** Gives way to any other formatter that the project opted into. */
+  fallback?: boolean;
+  /** Folders that hold a project's own install. */
+  installs?: string[];
+  /** Files of gitignore rules that it honours only in the folder where it starts. */
+  ignoreFiles?: string[];
+
+  args(target: FormatTarget): string[] | Promise<string[]>;
+  /** For a program that forgets its exclusions on stdin: a call that reveals them. */
+  exclusion?: { args(target: FormatTarget): string[]; says: RegExp };
+  /** It prints nothing for a file that it excludes or does not know. */
+  declinesSilently?: boolean;
+  /** It looks for its config from where it starts, so it starts in the file's folder. */
+  startsBesideFile?: boolean;
+  /** It is prettier, which gate can keep loaded between edits. */
+  hasWorker?: boolean;
+  env?: Record<string, string>;
+  /** The formatted text, where that is not simply stdout after exit code 0. It may throw. */
+  read?(output: Output, input: string): string | undefined;
+
+  /** `project` holds the other files that the sample needs. */
+  sample: { file: string; before: string; after: string; project?: Record<string, string> };
+}
+
+/** As much of a formatter as it takes to run one. */
+export type Runnable = Omit<Formatter, "extensions" | "configs" | "sample">;

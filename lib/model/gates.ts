@@ -1,0 +1,67 @@
+// Everything that judges is a gate.
+import type { Config, GateOptions, Severity } from "./config.ts";
+import type { EventKind, HookEvent } from "./events.ts";
+import type { Scope } from "./project.ts";
+import type { Turn } from "./turn.ts";
+
+export interface Finding {
+  /** For the model: what is wrong and what to do. It never names a switch. */
+  message?: string;
+  /** For the person alone. A finding with only a notice blocks nothing. */
+  notice?: string;
+  /** Relative to the root. Ignore files and directives apply to findings that have one. */
+  file?: string;
+  line?: number;
+  rule?: string;
+  fix?: string;
+  /** Only tells, although its gate is critical. */
+  warning?: boolean;
+  /** A key: the finding is raised once a session, and from then on only `afterwards` is. */
+  once?: string;
+  /** For the person, in place of a finding that was raised before. */
+  afterwards?: string;
+  /** A short form, for the log and for when a stop is let through at the cap. */
+  summary?: string;
+  /** How many failures it stands for. The cap on blocks looks at whether they get fewer. */
+  count?: number;
+  /** The gate itself broke, so it has not vouched for anything. */
+  broken?: boolean;
+}
+
+/** An event, in one project. */
+export interface HookContext<Kind extends EventKind = EventKind> extends Scope {
+  event: HookEvent<Kind>;
+  config: Config;
+  /** Fires before the agent's own timeout. */
+  signal: AbortSignal;
+}
+
+export type StopContext = HookContext<"stop"> & { turn: Turn };
+
+export type GateContext<Kind extends EventKind, Options = GateOptions> =
+  & HookContext<Kind>
+  & { options: Options }
+  & (Kind extends "stop" ? { turn: Turn } : unknown);
+
+export interface Gate<Kind extends EventKind = EventKind, Options = GateOptions> {
+  id: string;
+  on: Kind;
+  /** One line, for `gate gates` and `--dry-run`. */
+  description: string;
+  severity: Severity;
+  /** Off until the config names it. */
+  optIn?: boolean;
+  /** Runs in untrusted repositories too, so it must run none of their code. */
+  guard?: boolean;
+  /** Off for the agents that the plan runner starts. */
+  reminder?: boolean;
+  /** The defaults. The config can override each with a value of the same type. */
+  options?: Options;
+  check(context: GateContext<Kind, Options>): Finding[] | Promise<Finding[]>;
+}
+
+/** A finding, with what the config makes of it. */
+export interface Judged extends Finding {
+  gate: string;
+  severity: Severity;
+}

@@ -1,0 +1,47 @@
+import { saveProgress } from "../progress.ts";
+import { type PlanRun, Stopped } from "../run.ts";
+
+export interface Question {
+  /** Tells this question from any other in the plan. */
+  id: string;
+  report: string;
+  /** What can be said, and what follows from it. */
+  choices: Record<string, string>;
+  /** What any other answer means, where there can be one. */
+  otherwise?: string;
+}
+
+/**
+ * Gives the person's answer. With nobody there it stops the run, and the next one can bring the
+ * answer along: never to a question that the person has not seen.
+ */
+export function ask(run: PlanRun, { id, report, choices, otherwise }: Question): string {
+  const { person, progress } = run;
+  const all = { ...choices, stop: "End the run; the next one resumes here" };
+  const options = [...Object.entries(all), ...otherwise ? [["…", otherwise]] : []];
+  const width = Math.max(...options.map(([word]) => word.length));
+  let given = progress.question === id ? run.answer : undefined;
+  if (given) run.answer = undefined;
+  progress.question = id;
+  saveProgress(run);
+  const menu = options.map(([word, meaning]) => `  ${word.padEnd(width)}  ${meaning}`).join("\n");
+  person.tell(`\n${report}\n\nOptions:\n${menu}\n`);
+
+  for (;; given = undefined) {
+    const answer = (given ?? person.ask("Your answer:"))?.trim().replace(/^"(.*)"$/, "$1");
+    if (answer === undefined) {
+      throw new Stopped("Waiting for you. Run this command again on a terminal, or with --answer.");
+    }
+    const word = answer.toLowerCase().replace(/[.!]$/, "");
+    const choice = Object.keys(all).find((key) =>
+      [key, key.split(" ")[0]].map((k) => k.toLowerCase()).includes(word)
+    );
+    if (choice === "stop") throw new Stopped("Stopped. Run this command again to resume.");
+    if (choice || answer && otherwise) {
+      if (given) person.tell(`Your answer: ${given}`);
+      progress.question = undefined;
+      return choice ?? answer;
+    }
+    if (answer) person.tell(`"${answer}" is none of the options.`);
+  }
+}

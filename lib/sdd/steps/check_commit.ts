@@ -1,0 +1,105 @@
+import { blame } from "../../checks/blame/blame.ts";
+import { findChecks } from "../../checks/find/find_checks.ts";
+import { keyOf, labelOf } from "../../checks/label.ts";
+import { digest } from "../../checks/report/digest.ts";
+import { runCheck } from "../../checks/run/run_check.ts";
+import { runChecks } from "../../checks/run/run_checks.ts";
+import { mergePinned, selectChecks } from "../../checks/select/select_checks.ts";
+import type { Check, CheckResult } from "../../model/checks.ts";
+import { listed } from "../../text/wording.ts";
+import { readTreeWithCopies } from "../../turn/snapshot.ts";
+import { changesBetween } from "../../turn/tree.ts";
+import { type OwnWork, protecting, readOwnWork } from "../git/own_work.ts";
+import type { Task } from "../planning/parse_plan.ts";
+import type { ChecksVerdict, TaskProgress } from "../progress.ts";
+import { elapsed } from "../reports/wording.ts";
+import type { PlanRun } from "../run.ts";
+
+const MAX_OUTPUT_CHARS = 3000;
+const VERIFY_TIMEOUT_SECONDS = 180;
+
+/** Runs the project's checks on the task's commit and, if they allow it, the task's own commands. */
+export async function checkCommit(
+  run: PlanRun,
+  task: Task,
+  state: TaskProgress,
+  own: OwnWork,
+): Promise<ChecksVerdict> {
+  const { project, config, signal, progress, person } = run;
+  const startedAt = Date.now();
+  const end = person.begin("Checks");
+  const baseline = { head: state.base, files: own.files };
+  const tree = (await readTreeWithCopies(run, signal))!;
+  const changes = await changesBetween(project.root, baseline, tree);
+  const checks = mergePinned(project, state.checks, await findChecks(project, config));
+  const { selected } = await selectChecks(project, checks, changes);
+  const results = await runChecks(selected, { project, tree, signal });
+  const turn = { baseline, tree, changes, tools: [], results };
+  const event = { kind: "stop", cwd: run.folder, raw: {}, wayOut: "" } as const;
+
+  const [blockers, advisories, doubtful]: string[][] = [[], [], []];
+  for (const result of results.filter(({ status }) => !["passed", "skipped"].includes(status))) {
+    const found = result.status === "failed" && result.check.required
+      ? await blame(result, { ...run, event, turn })
+      : undefined;
+    const outcome = describe(result) + (found && !found.fresh ? ", as it did before the task" : "");
+    const excusable = !found?.fresh && config.stop.oldFailures !== "block";
+    if (!result.check.required) advisories.push(`${outcome} (advisory)`);
+    else if (excusable && progress.accepted.includes(keyOf(result.check))) {
+      advisories.push(`${outcome}, which the person has accepted`);
+    } else {
+      const output = found?.describe(MAX_OUTPUT_CHARS) ??
+        digest(result, MAX_OUTPUT_CHARS, project.root);
+      blockers.push(`${outcome}\n${output}`.trim());
+      if (excusable) doubtful.push(keyOf(result.check));
+    }
+  }
+
+  const passes = results.filter(({ status }) => status === "passed");
+  const evidence = [...passes.map(describe), ...advisories];
+  if (!results.length) evidence.push("None of the project's checks applies to this change");
+  const commands = blockers.length ? [] : task.commands;
+  if (!run.mayVerify) {
+    evidence.push(...commands.map((command) => `Not run by gate: \`${command}\``));
+  }
+  for (const command of run.mayVerify ? commands : []) {
+    const verify = () => runCheck(verification(command), { root: run.folder, signal });
+    const result = await protecting(run, task, await readOwnWork(project.root, state), verify);
+    const output = digest(result, MAX_OUTPUT_CHARS, project.root);
+    evidence.push(`${describe(result)}\n${output}`.trim());
+    if (result.status !== "passed") advisories.push(describe(result));
+    results.push(result);
+  }
+  const left = Object.keys(state.leftovers);
+  if (left.length) {
+    const note = `Changed during the task, but not committed: ${listed(left)}`;
+    evidence.push(note);
+    advisories.push(note);
+  }
+
+  progress.ms += Date.now() - startedAt;
+  const outcomes = results.map(({ check, status }) => `${labelOf(check)} ${status}`);
+  end(
+    [...outcomes.length ? outcomes : ["none to run"], elapsed(Date.now() - startedAt)].join(", "),
+  );
+  signal.throwIfAborted();
+  const onlyDoubtful = blockers.length > 0 && doubtful.length === blockers.length;
+  return {
+    passed: !blockers.length,
+    blockers,
+    advisories,
+    evidence,
+    doubtful: onlyDoubtful ? doubtful : undefined,
+  };
+}
+
+function describe({ check, status, note }: CheckResult): string {
+  const reason = note && status !== "passed" ? ` (${note})` : "";
+  return `${labelOf(check)}: \`${check.run}\` ${status}${reason}`;
+}
+
+/** Plans are written before the code, and their commands are often off, so a reviewer judges. */
+function verification(run: string): Check {
+  const fixed = { kind: "other", folder: "", source: "plan", detected: false } as const;
+  return { name: "verification", run, required: false, timeout: VERIFY_TIMEOUT_SECONDS, ...fixed };
+}

@@ -1,0 +1,97 @@
+import { basename, join, relative } from "@std/path";
+import { MAX_FILE_BYTES } from "../../model/limits.ts";
+import { exactText, exists, linkStatOf, orUndefined, readBytes } from "../../system/files.ts";
+import { writeAtomic } from "../../system/write_atomic.ts";
+import { changesBetween } from "../../turn/tree.ts";
+import { commitMetadata, type Edits } from "../git/commit_metadata.ts";
+import { inHistory } from "../git/history.ts";
+import type { Task } from "../planning/parse_plan.ts";
+import { currentPhases, findPhase, type PlanFile } from "../planning/phases.ts";
+import { listedIn } from "../planning/task_files.ts";
+import { type Completion, update, UPDATED_FILES } from "../planning/updates.ts";
+import { forgetProgress, readProgress, saveProgress } from "../progress.ts";
+import { type Outcome, summaryOf } from "../reports/summary.ts";
+import { bullets } from "../reports/wording.ts";
+import { type PlanRun, Stopped } from "../run.ts";
+
+/** Writes the summary, updates the planning files and commits them. Each step can be repeated. */
+export async function finishPlan(run: PlanRun, tasks: Task[]): Promise<void> {
+  const { project: { root }, plan, progress, person } = run;
+  progress.finishedAt ??= new Date().toISOString();
+  saveProgress(run);
+  const outcome = await outcomeOf(run, tasks);
+  const completion = completionOf(run, outcome);
+  writeAtomic(plan.summaryPath, summaryOf(run, outcome, completion));
+  if (outcome.problems.length) {
+    throw new Stopped(`Plan ${plan.id} failed its self-check:\n${bullets(outcome.problems)}`);
+  }
+  person.tell(`\nPlan ${plan.id} is complete: ${relative(run.folder, plan.summaryPath)}`);
+
+  const edits: Edits = new Map();
+  for (const name of UPDATED_FILES) {
+    const file = join(run.planning, name);
+    const text = orUndefined(() => exactText(readBytes(file, MAX_FILE_BYTES)!));
+    if (!text) {
+      const why = exists(file) ? "is empty, over 4 MB or not UTF-8" : "does not exist";
+      person.tell(`  ${name} ${why}, so it was not updated.`);
+      continue;
+    }
+    const { text: updated, missing } = update(name, text, completion);
+    if (updated !== text) writeAtomic(file, updated);
+    if (missing.length) {
+      person.tell(`  Not found in ${name}, so not updated: ${missing.join("; ")}`);
+    }
+    edits.set(relative(root, file), (text) => update(name, text, completion).text);
+  }
+  if (run.settings.commitDocs) await commitMetadata(run, edits);
+  forgetProgress(root, plan);
+}
+
+async function outcomeOf(run: PlanRun, tasks: Task[]): Promise<Outcome> {
+  const { project: { root }, folder, progress } = run;
+  const status = new Map<string, string>();
+  const [problems, outside]: string[][] = [[], []];
+  for (const task of tasks.filter(({ kind }) => kind === "auto")) {
+    const { base, commits, files } = progress.tasks[task.key];
+    const [from, to] = [base, commits.at(-1)!].map((head) => ({ head, files: [] }));
+    const own = new Set(files);
+    // A rebase leaves the old commits in place for a while, but not for ever.
+    for (const change of await changesBetween(root, from, to).catch(() => [])) {
+      const stillNew = status.get(change.path) === "added" && change.status === "modified";
+      if (own.has(change.path) && !stillNew) status.set(change.path, change.status);
+    }
+    const isListed = listedIn(task.files, root, folder);
+    outside.push(...files.filter((path) => !isListed(path)));
+    if (!await inHistory(root, commits)) {
+      problems.push(`The commits of task ${task.number} are not in this branch`);
+    }
+  }
+  const near = (path: string) => relative(folder, join(root, path));
+  const created = [...status.keys()].filter((path) => status.get(path) === "added").map(near);
+  const modified = [...status.keys()].filter((path) => status.get(path) !== "added").map(near);
+  const gone = created.filter((path) => !linkStatOf(join(folder, path)));
+  problems.push(...gone.map((path) => `${path} was created, but is not on disk`));
+  return { tasks, created, modified, outside: [...new Set(outside)].map(near), problems };
+}
+
+function completionOf(run: PlanRun, { tasks, created, modified }: Outcome): Completion {
+  const { project, planning, phase, plan, progress } = run;
+  const isFinished = (file: PlanFile) =>
+    file.path === plan.path || file.finished && !readProgress(project.root, file);
+  const count = (plans: PlanFile[]) => ({
+    finished: plans.filter(isFinished).length,
+    total: plans.length,
+  });
+  return {
+    phase: phase.number,
+    label: `Phase ${phase.padded} P${plan.id.replace(`${phase.padded}-`, "")}`,
+    planFile: basename(plan.path),
+    inPhase: count(findPhase(planning, phase.folder).plans),
+    inProject: count(currentPhases(planning).flatMap(({ plans }) => plans)),
+    requirements: plan.requirements,
+    at: progress.finishedAt!,
+    duration: `${Math.max(1, Math.round(progress.ms / 60_000))}min`,
+    tasks: tasks.length,
+    files: created.length + modified.length,
+  };
+}

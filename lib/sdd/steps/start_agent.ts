@@ -1,0 +1,45 @@
+import { PLAN_RUN_VARIABLE } from "../../config/switches.ts";
+import { clip, listed, oneLine } from "../../text/wording.ts";
+import type { AgentResult } from "../agent.ts";
+import { AGENT_MARK } from "../git/history.ts";
+import type { Role } from "../planning/settings.ts";
+import { elapsed, tokens } from "../reports/wording.ts";
+import type { PlanRun } from "../run.ts";
+import { VERDICT_SCHEMA } from "./verdict.ts";
+
+/** Runs one fresh agent under the timeout, and shows what it cost. */
+export async function startAgent(
+  run: PlanRun,
+  { role, label, prompt }: { role: Role; label: string; prompt: string },
+): Promise<AgentResult> {
+  const { agent, person, settings, spent } = run;
+  const startedAt = Date.now();
+  const timeout = AbortSignal.timeout(Math.ceil(run.timeoutMinutes * 60_000));
+  const end = person.begin(label);
+  const result = await agent.run({
+    prompt,
+    cwd: run.folder,
+    model: settings.modelFor(role),
+    schema: role === "executor" ? undefined : VERDICT_SCHEMA,
+    env: { [PLAN_RUN_VARIABLE]: "1", ...AGENT_MARK },
+    signal: AbortSignal.any([run.signal, timeout]),
+  });
+  const ms = Date.now() - startedAt;
+  end(`${elapsed(ms)}, ${tokens(result)}`);
+  run.progress.ms += ms;
+  spent.agents++;
+  spent.inputTokens += result.inputTokens;
+  spent.outputTokens += result.outputTokens;
+  if (!result.error) return result;
+  const late = timeout.aborted && `it timed out after ${elapsed(ms)}; --timeout gives it longer`;
+  return { ...result, error: run.signal.aborted ? "interrupted" : late || clip(result.error, 600) };
+}
+
+/** A line for each permission that an agent lacked. */
+export function describeRefusals({ refused }: AgentResult): string[] {
+  return [...Map.groupBy(refused, ({ flag }) => flag)].map(([flag, group]) => {
+    const actions = new Set(group.map(({ action }) => clip(oneLine(action), 100)));
+    const lacked = `The agent lacked permission for ${listed([...actions])}`;
+    return flag ? `${lacked}. To grant it, add ${flag}` : `${lacked}: a rule or a hook denies it`;
+  });
+}

@@ -1,0 +1,63 @@
+import { basename, dirname, join } from "@std/path";
+import type { FileEdit, HookEvent } from "../model/events.ts";
+import { MAX_FILE_BYTES } from "../model/limits.ts";
+import { readText, realPath } from "../system/files.ts";
+import type { FileEffect } from "./file_effects.ts";
+
+export type KnownEffect = Exclude<FileEffect, { kind: "unknown" }>;
+
+const workedOut = new WeakMap<object, Promise<KnownEffect[]>>();
+
+/** What a shell command or an edit tool is known to do to files, by their real paths. */
+export function effectsOf(event: HookEvent<"before-tool">): Promise<KnownEffect[]> {
+  const { tool } = event;
+  if (tool.kind === "edit") return Promise.resolve(resolved(tool.edits.flatMap(editEffects)));
+  if (!workedOut.has(tool)) workedOut.set(tool, shellEffects(event).then(resolved));
+  return workedOut.get(tool)!;
+}
+
+async function shellEffects(event: HookEvent<"before-tool">): Promise<FileEffect[]> {
+  const { commandsOf } = await import("./commands_of.ts");
+  const { fileEffects } = await import("./file_effects.ts");
+  return (await commandsOf(event)).flatMap(fileEffects);
+}
+
+function resolved(effects: FileEffect[]): KnownEffect[] {
+  const folders = new Map<string, string>();
+  /** Removing or moving a symlink leaves its target alone. */
+  function entryPath(path: string): string {
+    const folder = dirname(path);
+    if (!folders.has(folder)) folders.set(folder, realPath(folder));
+    return folders.get(folder) === folder ? path : join(folders.get(folder)!, basename(path));
+  }
+  return effects.flatMap((effect): KnownEffect[] => {
+    if (effect.kind === "unknown") return [];
+    if (effect.kind === "remove") return [{ ...effect, path: entryPath(effect.path) }];
+    if (effect.kind === "move") {
+      return [{ ...effect, path: entryPath(effect.path), to: effect.to && entryPath(effect.to) }];
+    }
+    const copy = effect.kind === "write" && effect.copyOf && { copyOf: realPath(effect.copyOf) };
+    return [{ ...effect, ...copy, path: realPath(effect.path) }];
+  });
+}
+
+function editEffects(edit: FileEdit): FileEffect[] {
+  const { path, movedFrom, deleted } = edit;
+  if (deleted) return [{ kind: "remove", path, recursive: true }];
+  const content = edit.content ?? replaced(edit);
+  const write: FileEffect = { kind: "write", path, content };
+  if (!movedFrom) return [write];
+  return [{ kind: "move", path: movedFrom, to: path }, ...content === undefined ? [] : [write]];
+}
+
+function replaced({ path, movedFrom, replacements }: FileEdit): string | undefined {
+  const unix = (text: string) => text.replaceAll("\r\n", "\n");
+  let text = replacements && readText(movedFrom ?? path, MAX_FILE_BYTES);
+  for (const { from, to, all } of replacements ?? []) {
+    if (!from && !text) text = to;
+    else if (!from || !text || !unix(text).includes(unix(from))) return undefined;
+    else text = unix(text)[all ? "replaceAll" : "replace"](unix(from), () => to);
+    if (text.length > MAX_FILE_BYTES) return undefined;
+  }
+  return text;
+}

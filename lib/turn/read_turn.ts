@@ -1,0 +1,31 @@
+import { relative } from "@std/path";
+import type { Scope } from "../model/project.ts";
+import type { Change, ToolUse, Turn } from "../model/turn.ts";
+import { exists, isInside } from "../system/files.ts";
+import { readSnapshot, readTreeWithCopies, textBeforeTurn } from "./snapshot.ts";
+import { changesBetween, uncommittedChanges } from "./tree.ts";
+
+export async function readTurn(scope: Scope, tools: ToolUse[], signal: AbortSignal): Promise<Turn> {
+  const { root } = scope.project;
+  const snapshot = readSnapshot(scope);
+  const known = { tools, pinnedChecks: snapshot?.checks, results: [] };
+  // When git fails, less is known, and so every check runs.
+  const tree = await readTreeWithCopies(scope, signal).catch(() => undefined);
+  if (!tree) return { ...known, changes: await editedFiles(scope, tools) };
+  const baseline = snapshot?.tree;
+  const changes = baseline && await changesBetween(root, baseline, tree).catch(() => undefined);
+  if (changes) return { ...known, tree, changes, baseline };
+  return { ...known, tree, changes: await uncommittedChanges(root, tree) };
+}
+
+function editedFiles(scope: Scope, tools: ToolUse[]): Promise<Change[]> {
+  const { root } = scope.project;
+  const files = new Set(tools.flatMap((use) => use.files ?? []).filter((f) => isInside(root, f)));
+  return Promise.all(
+    [...files].sort().map(async (file): Promise<Change> => {
+      const path = relative(root, file);
+      if (!exists(file)) return { path, status: "deleted" };
+      return { path, status: await textBeforeTurn(scope, path) === null ? "added" : "modified" };
+    }),
+  );
+}

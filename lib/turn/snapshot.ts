@@ -1,0 +1,127 @@
+import { join } from "@std/path";
+import type { Check } from "../model/checks.ts";
+import { MAX_FILE_BYTES } from "../model/limits.ts";
+import type { Scope, Session } from "../model/project.ts";
+import type { Change, Tree } from "../model/turn.ts";
+import { readRecord, writePrivate, writeRecord } from "../state/records.ts";
+import { exists, listFolder, orUndefined, readBytes, remove, statOf } from "../system/files.ts";
+import { gitBlobs, gitBytes } from "../system/git.ts";
+import { nameFor } from "../system/hash.ts";
+import { readTree } from "./tree.ts";
+
+/** A project as the turn found it. */
+export interface Snapshot {
+  root: string;
+  /** Undefined outside git. */
+  tree?: Tree;
+  /** The checks that were in force at the person's prompt. */
+  checks?: Check[];
+}
+
+export function readSnapshot({ session, project }: Scope): Snapshot | undefined {
+  return readRecord(session.projectPath(project.root, "snapshot.json"));
+}
+
+/** When the snapshot was last stored, or 0. */
+export function snapshotTime({ session, project }: Scope): number {
+  return statOf(session.projectPath(project.root, "snapshot.json"))?.mtime?.getTime() ?? 0;
+}
+
+/** The roots of the projects that the session has worked in. */
+export function snapshotRoots(session: Session): string[] {
+  return listFolder(session.path("projects")).flatMap(({ name }) =>
+    readRecord<Snapshot>(session.path("projects", name, "snapshot.json"))?.root ?? []
+  );
+}
+
+/** Stores the snapshot, and drops the copies that belonged only to the one before. */
+export function writeSnapshot(scope: Scope, snapshot: Omit<Snapshot, "root">): void {
+  const { session, project: { root } } = scope;
+  const file = session.projectPath(root, "snapshot.json");
+  // An outdated snapshot could make a later change look like none.
+  if (!writeRecord(file, { ...snapshot, root })) remove(file);
+  const needed = new Set(snapshot.tree?.files.map(({ id }) => id?.split(":")[1]));
+  for (const { name } of listFolder(copyPath(scope, ""))) {
+    if (!needed.has(name)) remove(copyPath(scope, name));
+  }
+}
+
+/** Reads the tree, keeping private copies of uncommitted files. Undefined outside git. */
+export async function readTreeWithCopies(scope: Scope, signal: AbortSignal) {
+  if (!scope.project.gitFolder) return undefined;
+  return await readTree(scope.project.root, signal, (blob, bytes) => {
+    const copy = copyPath(scope, blob);
+    if (!exists(copy)) orUndefined(() => writePrivate(copy, bytes));
+  });
+}
+
+/** A file's content in `tree`: null if it was absent, and undefined if that is not known. */
+export async function bytesIn(
+  scope: Scope,
+  tree: Tree,
+  path: string,
+): Promise<Uint8Array | null | undefined> {
+  const dirty = tree.files.find((file) => file.path === path);
+  if (dirty) return dirty.id === null ? null : readBytes(copyPath(scope, dirty.id.split(":")[1]));
+  if (!tree.head) return null;
+  return await gitBytes(scope.project.root, ["cat-file", "blob", `${tree.head}:${path}`])
+    .catch(() => null);
+}
+
+/** The text that each changed file had, as {@linkcode textBeforeTurn} gives it for one. */
+export async function textsBefore(scope: Scope, changes: Change[]) {
+  const blobs = changes.map(({ from }) => from?.match(/^100\d{3}:(\w+)$/)?.[1]);
+  const committed = blobs.filter((blob) => blob && !exists(copyPath(scope, blob))) as string[];
+  const contents = await gitBlobs(scope.project.root, committed);
+  return await Promise.all(changes.map(({ path, from }, index) => {
+    if (from === undefined) return textBeforeTurn(scope, path);
+    const blob = blobs[index];
+    return from === null
+      ? null
+      : decode(blob ? contents.get(blob) ?? readBytes(copyPath(scope, blob)) : undefined);
+  }));
+}
+
+/** Keeps a file as it is before its first edit in this turn, for where there is no tree. */
+export function keepOriginal(scope: Scope, path: string): void {
+  const copy = originalPath(scope, path);
+  if (exists(copy) || exists(`${copy}.absent`)) return;
+  const file = join(scope.project.root, path);
+  const bytes = readBytes(file, MAX_FILE_BYTES);
+  if (bytes) orUndefined(() => writePrivate(copy, bytes));
+  else if (!exists(file)) orUndefined(() => writePrivate(`${copy}.absent`, ""));
+}
+
+export function dropOriginals(session: Session): void {
+  remove(session.path("originals"));
+}
+
+/**
+ * A file's text before this turn touched it: null if it was absent, undefined if that is not
+ * known. `reported` is the agent's own word on it, used where gate kept nothing.
+ */
+export async function textBeforeTurn(
+  scope: Scope,
+  path: string,
+  reported?: string | null,
+): Promise<string | null | undefined> {
+  const tree = readSnapshot(scope)?.tree;
+  if (tree) return decode(await bytesIn(scope, tree, path));
+  const copy = originalPath(scope, path);
+  if (exists(`${copy}.absent`)) return null;
+  const original = decode(readBytes(copy)) ?? reported;
+  if (original !== undefined || !scope.project.gitFolder) return original;
+  return decode(await bytesIn(scope, { head: "HEAD", files: [] }, path));
+}
+
+function decode(bytes?: Uint8Array | null): string | null | undefined {
+  return bytes && new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+}
+
+function copyPath({ session, project }: Scope, blob: string): string {
+  return session.projectPath(project.root, "copies", blob);
+}
+
+function originalPath({ session, project }: Scope, path: string): string {
+  return session.path("originals", nameFor(join(project.root, path)));
+}

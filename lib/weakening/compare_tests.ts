@@ -1,0 +1,130 @@
+import { basename } from "@std/path";
+import { isCodeFile, isTestFile, staysATest } from "../catalog/file_kinds.ts";
+import type { ChangedText } from "./changed_texts.ts";
+import { isScript, splitSource } from "./split_source.ts";
+
+export interface TestCase {
+  file: string;
+  line: number;
+  /** Undefined for a whole file in which no case is recognised, such as a helper or a fixture. */
+  name?: string;
+  body: string;
+  /** It is empty, or returns at once. */
+  hollow?: boolean;
+}
+
+const SCRIPT_CASE = new RegExp(
+  [
+    /(?<![.\w])(?:Deno\.|t\.)?[xf]?(?:it|test|specify|step)/,
+    /(?:\.(?:skip|only|todo|concurrent|serial|sequential|fails|failing|fixme|ignore)){0,3}/,
+    /(?:\.(?:each|for|skipIf|runIf)\b[^]{0,3000}?[)`])?/,
+    /\(\s{0,80}(?:\{\s{0,80}name: *)?(["'`])(?<name>(?:(?!\1)[^\\\n]|\\.){0,300})\1/,
+  ].map(({ source }) => source).join(""),
+  "g",
+);
+/** By extension: what opens a test case, with its name. */
+const CASES: Record<string, RegExp> = {
+  py: /\bdef +(?<name>test\w*)/g,
+  go: /\bfunc +(?:\([^)\n]{0,80}\) *)?(?<name>(?:Test|Fuzz|Example)\w*)/g,
+  rs: /#\[(?:\w+::)*(?:test|rstest|test_case)\b[^]{0,300}?\bfn +(?<name>\w+)/g,
+  java: /@(?:Parameterized|Repeated)?Test\b[^]{0,400}?\bvoid +(?<name>\w+)/g,
+  kt: /@(?:Parameterized|Repeated)?Test\b[^]{0,400}?\bfun +(?<name>\w+|`[^`\n]{1,200}`)/g,
+};
+/** What follows the name of a test that does nothing, with braces and in Python. */
+const HOLLOW =
+  /^(\s*\)|[^{};\n]{0,200}(=>|\))\s*\{\s*(\}|return *[;\n}])|\([^:]{0,200}\)( *-> *None)?:\s*(pass|return|\.{3}) *(\n|$))/;
+/** Tests that share this much of their text are one test, renamed. */
+const SAME_TEST = 0.5;
+const MAX_COMPARISONS = 250_000;
+
+/** Rust keeps tests inside its source files. */
+export function canHoldTests(path: string): boolean {
+  return isTestFile(path) || path.endsWith(".rs");
+}
+
+export interface TestComparison {
+  /** Turn up nowhere, under any name, or only as an empty shell. */
+  removed: TestCase[];
+  /** Every test in the changed files as they are now, in the order of their lines. */
+  present: TestCase[];
+  /** Those of `present` that are no earlier test, moved or renamed. */
+  added: Set<TestCase>;
+}
+
+export function compareTests(files: ChangedText[]): TestComparison {
+  const holders = files.filter(({ path }) => canHoldTests(path));
+  const present = holders.filter((file) => !isSetAside(file, holders))
+    .flatMap(({ path, after }) => casesIn(path, after));
+  let removed = holders.flatMap(({ path, before }) => casesIn(path, before));
+  const place = ({ file, name }: TestCase) => `${file}\n${name}`;
+  const wereHollow = new Set(removed.filter(({ hollow }) => hollow).map(place));
+  const places = new Set(removed.map(place));
+  const isGutted = (test: TestCase) =>
+    test.hollow && places.has(place(test)) && !wereHollow.has(place(test));
+  const added = new Set(present.filter((test) => !isGutted(test)));
+  const identities = [
+    place,
+    ({ body }: TestCase) => body.replace(/\W/g, ""),
+    ({ file, name }: TestCase) => name ?? basename(file),
+  ];
+  for (const identity of identities) {
+    const unclaimed = Map.groupBy(added, identity);
+    removed = removed.filter((test) => !claim(added, unclaimed.get(identity(test))?.pop()));
+  }
+  if (removed.length * added.size <= MAX_COMPARISONS) removed = withoutRenamed(removed, added);
+  return { removed, present, added };
+}
+
+/** A test file under a new name that no runner looks for, as `tests/old_api.py` is. */
+function isSetAside({ path, status, after }: ChangedText, files: ChangedText[]): boolean {
+  return status === "added" &&
+    files.some((gone) =>
+      gone.status === "deleted" && gone.before === after && isTestFile(gone.path) &&
+      !staysATest(gone.path, path)
+    );
+}
+
+function claim(added: Set<TestCase>, twin: TestCase | undefined): boolean {
+  return twin !== undefined && added.delete(twin);
+}
+
+function casesIn(file: string, text: string): TestCase[] {
+  if (!text.trim()) return [];
+  const pattern = isScript(file) ? SCRIPT_CASE : CASES[file.split(".").pop()!];
+  const views = isCodeFile(file) && pattern instanceof RegExp && splitSource(file, text);
+  const whole = isTestFile(file) ? [{ file, line: 1, body: text }] : [];
+  if (!views) return whole;
+  const { code, codeAndStrings } = views;
+  const openings = [...codeAndStrings.matchAll(pattern)].filter(({ index }) => code[index] !== " ");
+  let line = 1;
+  const cases = openings.map((opening, position) => ({
+    file,
+    line: line += text.slice(openings[position - 1]?.index, opening.index).split("\n").length - 1,
+    name: opening.groups!.name,
+    body: codeAndStrings.slice(opening.index, openings[position + 1]?.index)
+      .replace(opening.groups!.name, ""),
+    hollow: HOLLOW.test(code.slice(opening.index + opening[0].length)),
+  }));
+  return cases.length ? cases : whole;
+}
+
+function withoutRenamed(removed: TestCase[], added: Set<TestCase>): TestCase[] {
+  if (!removed.length) return [];
+  const pairsOf = new Map([...added].map((test) => [test, wordPairs(test.body)]));
+  return removed.filter(({ name, body }) => {
+    const pairs = [...wordPairs(body)];
+    const twin = [...added].find((candidate) => {
+      // A file that lost its last case still holds the text, and is no new home for it.
+      if (name !== undefined && candidate.name === undefined) return false;
+      const shared = pairs.filter((pair) => pairsOf.get(candidate)!.has(pair)).length;
+      // Measured against the old test alone, since a renamed test often grows.
+      return shared >= SAME_TEST * pairs.length;
+    });
+    return !claim(added, twin);
+  });
+}
+
+function wordPairs(body: string): Set<string> {
+  const words = body.slice(0, 2000).match(/[\p{L}\d_]+/gu) ?? [];
+  return new Set(words.map((word, index) => `${words[index - 1] ?? ""} ${word}`));
+}
