@@ -3,9 +3,8 @@ import { isCodeFile } from "../../lib/catalog/file_kinds.ts";
 import type { Finding, StopContext } from "../../lib/model/gates.ts";
 import type { ToolUse } from "../../lib/model/turn.ts";
 import type { SimpleCommand } from "../../lib/shell/types.ts";
-import { isInside, realPath } from "../../lib/system/files.ts";
+import { changedAt, isInside, realPath } from "../../lib/system/files.ts";
 import { counted } from "../../lib/text/wording.ts";
-import { changedSince } from "../../lib/turn/tree.ts";
 
 export interface RequiredRun {
   kind: "test" | "lint";
@@ -36,7 +35,7 @@ export async function missingRun(context: StopContext, wanted: RequiredRun): Pro
   );
   const openings = [...own, ...wanted.commands].map((command) => essence(command.split(/\s+/)));
   const editedSince = (time: number) =>
-    sources.some(({ path }) => changedSince(join(root, path), time));
+    sources.some(({ path }) => changedAt(join(root, path)) > time);
 
   function isWanted({ command = "", cwd, at }: ToolUse): boolean {
     if (own.includes(command.trim())) return isInside(root, realPath(cwd));

@@ -75,13 +75,3 @@ export class Folder {
     }
   }
 }
-
-/** Whether `path` is `folder` or lies below it. Both are relative to the root. */
-export function holds(folder: string, path: string): boolean {
-  return !folder || path === folder || path.startsWith(`${folder}/`);
-}
-
-/** `path` and each folder above it, nearest first, ending with the root's "". */
-export function pathsUp(path: string): string[] {
-  return path ? [path, ...pathsUp(path.slice(0, Math.max(0, path.lastIndexOf("/"))))] : [""];
-}

@@ -6,8 +6,7 @@ import type { Finding, HookContext, StopContext } from "../model/gates.ts";
 import { readRecord, writeRecord } from "../state/records.ts";
 import { exists, listFolder } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
-import { toolsInTurn } from "../turn/journal.ts";
-import { mayHaveWritten } from "../turn/may_have_written.ts";
+import { mayHaveWritten, toolsInTurn } from "../turn/journal.ts";
 import { versionOf } from "./faults.ts";
 import { codeFolders, CODETYPER_HOOKS, codeVersionsPath, PAW_CONFIG } from "./locations.ts";
 

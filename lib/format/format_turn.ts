@@ -36,16 +36,9 @@ export async function formatTurn(context: HookContext<"stop">, turn: Turn) {
   return { rewritten, notices };
 }
 
-async function filesOf(
-  root: string,
-  { changes, tree, baseline, tools }: Turn,
-): Promise<EditedFile[]> {
-  if (!tree) return changes.filter(({ status }) => status !== "deleted");
-  const files = await changedFiles(root, changes, tree);
-  if (baseline) return files;
-  // With no snapshot, an uncommitted file may be the person's own.
-  const edited = new Set(tools.flatMap((use) => use.files ?? []));
-  return files.filter(({ path }) => edited.has(join(root, path)));
+async function filesOf(root: string, { changes, tree }: Turn): Promise<EditedFile[]> {
+  const own = changes.filter(({ by, status }) => by === "agent" || status === "deleted");
+  return tree ? await changedFiles(root, own, tree) : own.filter((c) => c.status !== "deleted");
 }
 
 async function isSettled(context: HookContext, path: string): Promise<boolean> {

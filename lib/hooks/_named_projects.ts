@@ -3,11 +3,10 @@ import type { HookContext } from "../model/gates.ts";
 import type { Project } from "../model/project.ts";
 import type { ToolUse } from "../model/turn.ts";
 import { findProject } from "../project/find_project.ts";
-import { exists, statOf } from "../system/files.ts";
-import { toolsInTurn } from "../turn/journal.ts";
-import { mayHaveWritten } from "../turn/may_have_written.ts";
+import { changedAt, exists, statOf } from "../system/files.ts";
+import { mayHaveWritten, toolsInTurn } from "../turn/journal.ts";
 import { readSnapshot, snapshotTime } from "../turn/snapshot.ts";
-import { changedSince, headBefore, readTree } from "../turn/tree.ts";
+import { headBefore, readTree } from "../turn/tree.ts";
 import { contextFor } from "./_context.ts";
 import { enterProject, hasCommitted } from "./_snapshots.ts";
 
@@ -52,5 +51,5 @@ async function wasChanged({ root }: Project, uses: ToolUse[], context: HookConte
   if (!tree || hasCommitted(uses) && (await headBefore(root, since))?.head !== tree.head) {
     return true;
   }
-  return tree.files.some(({ path }) => changedSince(join(root, path), since));
+  return tree.files.some(({ path }) => changedAt(join(root, path)) > since);
 }

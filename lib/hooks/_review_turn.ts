@@ -3,11 +3,9 @@ import { gatesOn } from "../../gates/mod.ts";
 import { changedConfigFiles } from "../config/load.ts";
 import type { HookContext, Judged, StopContext } from "../model/gates.ts";
 import type { ToolUse, Turn } from "../model/turn.ts";
-import { writeRecord } from "../state/records.ts";
 import { remove } from "../system/files.ts";
 import { isStagedFile } from "../system/write_atomic.ts";
-import { mayHaveWritten } from "../turn/may_have_written.ts";
-import { isOthersWork } from "../turn/others_work.ts";
+import { mayHaveWritten } from "../turn/journal.ts";
 import { readTurn } from "../turn/read_turn.ts";
 import { readSnapshot } from "../turn/snapshot.ts";
 import { runGates } from "./run_gates.ts";
@@ -66,9 +64,8 @@ function sweep({ project }: HookContext, { tree }: Turn): boolean {
   return staged.filter(({ path }) => remove(join(project.root, path))).length > 0;
 }
 
+/** With no snapshot gate has not been following, and outside git it does not see every change. */
 async function isOwnChange(context: HookContext<"stop">, turn: Turn): Promise<boolean> {
-  if (!readSnapshot(context)) return true;
-  if (await mayHaveWritten(turn.tools)) return !isOthersWork(context, turn);
-  // An empty journal proves nothing where it could not have been written.
-  return !writeRecord(context.session.path("writable.json"), {});
+  if (turn.baseline) return turn.changes.some(({ by }) => by !== "other");
+  return !readSnapshot(context) || await mayHaveWritten(turn.tools);
 }

@@ -7,8 +7,7 @@ import type { Project, Scope, Session } from "../model/project.ts";
 import type { ToolUse } from "../model/turn.ts";
 import { findProject } from "../project/find_project.ts";
 import { exists } from "../system/files.ts";
-import { closeTurn, journalLength, toolsInTurn } from "../turn/journal.ts";
-import { mayHaveWritten } from "../turn/may_have_written.ts";
+import { closeTurn, journalLength, mayHaveWritten, toolsInTurn } from "../turn/journal.ts";
 import {
   dropOriginals,
   keepOriginal,

@@ -43,6 +43,16 @@ export interface ToolUse {
   succeeded?: boolean;
 }
 
+/**
+ * Whose change a file's is. `incoming` came from existing commits, by a pull, merge or switch.
+ * `other` is the person's or another session's. `unknown` may be anyone's, or a program's.
+ */
+export type Author = "agent" | "incoming" | "other" | "unknown";
+
+export interface TurnChange extends Change {
+  by: Author;
+}
+
 /** What a turn did to one project. */
 export interface Turn {
   /** The tree that the turn started from. Undefined outside git and with no snapshot. */
@@ -53,7 +63,7 @@ export interface Turn {
    * Complete only where there is a `baseline`. Otherwise it holds the uncommitted files or,
    * outside git, those that edit tools named.
    */
-  changes: Change[];
+  changes: TurnChange[];
   /** The checks that were in force at the person's prompt. */
   pinnedChecks?: Check[];
   /** The session's tool calls in this turn, in any project. */

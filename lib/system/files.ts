@@ -78,3 +78,9 @@ export function orUndefined<T>(attempt: () => T): T | undefined {
     return undefined;
   }
 }
+
+/** When a file last changed. A deleted one has left its time on the nearest folder that remains. */
+export function changedAt(file: string): number {
+  const stat = linkStatOf(file) ?? statOf(foldersUp(file).find(exists) ?? file);
+  return stat?.mtime?.getTime() ?? 0;
+}

@@ -1,7 +1,14 @@
 import type { Session } from "../model/project.ts";
 import type { ToolUse } from "../model/turn.ts";
-import { appendRecord, readRecord, readRecords, statePath, writeRecord } from "../state/records.ts";
-import { listFolder, modifiedSince, statOf } from "../system/files.ts";
+import {
+  appendRecord,
+  claim,
+  readRecord,
+  readRecords,
+  statePath,
+  writeRecord,
+} from "../state/records.ts";
+import { exists, listFolder, modifiedSince, statOf } from "../system/files.ts";
 
 const MAX_COMMAND_CHARS = 2000;
 /** Stands for entries that cannot be read, any of which may have changed a file. */
@@ -10,7 +17,33 @@ const LOST: ToolUse = { at: 0, phase: "started", tool: "unknown", kind: "unknown
 export function recordToolUse(session: Session, use: Omit<ToolUse, "at">): boolean {
   const cut = (use.command?.length ?? 0) > MAX_COMMAND_CHARS || undefined;
   const command = use.command?.slice(0, MAX_COMMAND_CHARS);
+  if (leavesJob(use)) claim(session.path("started-job"));
   return appendRecord(session.path("journal.jsonl"), { ...use, at: Date.now(), command, cut });
+}
+
+/** Whether a call may leave a process running: by the agent's own flag, or by a lone `&`. */
+export function leavesJob({ background, command = "" }: Omit<ToolUse, "at">): boolean {
+  return !!background || command.includes("&") && /(?<![&>|<])&(?![&>\w])/.test(command);
+}
+
+/** Such a job can write at any later time in the session. */
+export function hasStartedJob(session: Session): boolean {
+  return exists(session.path("started-job"));
+}
+
+/** The calls that can have changed a file. */
+export async function writersAmong<Use extends ToolUse>(tools: Use[]): Promise<Use[]> {
+  const suspects = tools.filter(({ kind }) => kind !== "read");
+  const isReadable = ({ kind, cut }: Use) => kind === "shell" && !cut;
+  const commands = new Set(suspects.filter(isReadable).map(({ command = "" }) => command));
+  if (!commands.size) return suspects;
+  const { onlyReads } = await import("../shell/only_reads.ts");
+  const readers = new Set([...commands].filter((command) => onlyReads(command)));
+  return suspects.filter((use) => !isReadable(use) || !readers.has(use.command ?? ""));
+}
+
+export async function mayHaveWritten(tools: ToolUse[]): Promise<boolean> {
+  return tools.some(({ kind }) => kind === "edit") || (await writersAmong(tools)).length > 0;
 }
 
 export function toolsInSession(session: Session): ToolUse[] {

@@ -8,14 +8,17 @@ import { changesBetween, uncommittedChanges } from "./tree.ts";
 export async function readTurn(scope: Scope, tools: ToolUse[], signal: AbortSignal): Promise<Turn> {
   const { root } = scope.project;
   const snapshot = readSnapshot(scope);
-  const known = { tools, pinnedChecks: snapshot?.checks, results: [] };
   // When git fails, less is known, and so every check runs.
   const tree = await readTreeWithCopies(scope, signal).catch(() => undefined);
-  if (!tree) return { ...known, changes: await editedFiles(scope, tools) };
-  const baseline = snapshot?.tree;
-  const changes = baseline && await changesBetween(root, baseline, tree).catch(() => undefined);
-  if (changes) return { ...known, tree, changes, baseline };
-  return { ...known, tree, changes: await uncommittedChanges(root, tree) };
+  const sinceSnapshot = tree && snapshot?.tree &&
+    await changesBetween(root, snapshot.tree, tree).catch(() => undefined);
+  const baseline = sinceSnapshot && snapshot?.tree;
+  const found = sinceSnapshot ??
+    await (tree ? uncommittedChanges(root, tree) : editedFiles(scope, tools));
+  const turn = { baseline, tree, tools, pinnedChecks: snapshot?.checks, results: [] };
+  if (!found.length) return { ...turn, changes: [] };
+  const { withAuthors } = await import("./authors.ts");
+  return { ...turn, changes: await withAuthors(scope, { ...turn, changes: found }) };
 }
 
 function editedFiles(scope: Scope, tools: ToolUse[]): Promise<Change[]> {

@@ -2,14 +2,7 @@ import { concat } from "@std/bytes";
 import { join } from "@std/path";
 import { MAX_FILE_BYTES, MAX_HASHED } from "../model/limits.ts";
 import type { Change, Tree } from "../model/turn.ts";
-import {
-  exists,
-  foldersUp,
-  linkStatOf,
-  modifiedSince,
-  orUndefined,
-  readBytes,
-} from "../system/files.ts";
+import { exists, linkStatOf, orUndefined, readBytes } from "../system/files.ts";
 import { gitFields, tryGit } from "../system/git.ts";
 import { hash } from "../system/hash.ts";
 
@@ -81,11 +74,6 @@ export async function changesBetween(root: string, from: Tree, to: Tree): Promis
 
 export function uncommittedChanges(root: string, tree: Tree): Promise<Change[]> {
   return changesBetween(root, { head: tree.head, files: [] }, tree);
-}
-
-/** A deleted file has left its time on the nearest folder that remains. */
-export function changedSince(file: string, time: number): boolean {
-  return modifiedSince(foldersUp(file).find(exists) ?? file, time);
 }
 
 interface Listed {

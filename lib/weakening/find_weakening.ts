@@ -27,13 +27,7 @@ const NOT_WRITTEN_BY_HAND =
 export async function findWeakening(context: StopContext) {
   const { project, turn } = context;
   const checks = turn.pinnedChecks ?? turn.results.map(({ check }) => check);
-  // With no snapshot, an uncommitted file that no edit tool named may be the person's own.
-  const edited = new Set(turn.tools.flatMap((use) => use.files ?? []));
-  const isAgents = (path: string) => !!turn.baseline || edited.has(join(project.root, path));
-  const files = await changedTexts(
-    context,
-    (path) => isAgents(path) && !NOT_WRITTEN_BY_HAND.test(path),
-  );
+  const files = await changedTexts(context, (path) => !NOT_WRITTEN_BY_HAND.test(path));
   const settings = changedSettings(checks, files);
   const tests = compareTests(files);
   const pathsWhere = (loosens: boolean) =>

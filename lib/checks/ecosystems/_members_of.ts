@@ -1,6 +1,7 @@
 import { orUndefined } from "../../system/files.ts";
+import { pathsUp } from "../../system/folder.ts";
 import { type Fields, fieldsOf, textsOf } from "../../text/fields.ts";
-import { type Folder, pathsUp } from "../_folder.ts";
+import type { Folder } from "../_folder.ts";
 
 const MAX_FOLDERS = 5000;
 

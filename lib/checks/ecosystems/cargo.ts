@@ -1,7 +1,8 @@
 import { dirname, relative } from "@std/path";
 import { projectStatePath } from "../../state/records.ts";
+import { holds } from "../../system/folder.ts";
 import { shellQuote } from "../../text/shell_quote.ts";
-import { type Folder, holds } from "../_folder.ts";
+import type { Folder } from "../_folder.ts";
 import { isIgnored } from "../_is_ignored.ts";
 import { detected, type Ecosystem } from "./_ecosystem.ts";
 

@@ -1,6 +1,7 @@
 import type { Project } from "../../model/project.ts";
 import { homeFolder, isInside } from "../../system/files.ts";
-import { Folder, pathsUp } from "../_folder.ts";
+import { pathsUp } from "../../system/folder.ts";
+import { Folder } from "../_folder.ts";
 import { isIgnored } from "../_is_ignored.ts";
 import type { Ecosystem, Package } from "../ecosystems/_ecosystem.ts";
 import { ECOSYSTEMS } from "../ecosystems/mod.ts";

@@ -1,7 +1,7 @@
 import { relative } from "@std/path";
 import { escape } from "@std/regexp";
+import { pathsUp } from "../../system/folder.ts";
 import { which } from "../../system/which.ts";
-import { pathsUp } from "../_folder.ts";
 import { type FoundCheck, KINDS } from "../ecosystems/_ecosystem.ts";
 import { commandsIn } from "../ecosystems/_side_effects.ts";
 import { ecosystemNamed } from "../ecosystems/mod.ts";

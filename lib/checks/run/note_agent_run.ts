@@ -1,10 +1,10 @@
 import { join, resolve } from "@std/path";
 import type { HookContext } from "../../model/gates.ts";
 import type { ToolUse, Tree } from "../../model/turn.ts";
-import { realPath } from "../../system/files.ts";
+import { changedAt, realPath } from "../../system/files.ts";
 import { toolsInTurn } from "../../turn/journal.ts";
 import { readSnapshot } from "../../turn/snapshot.ts";
-import { changedSince, changesBetween, readTree } from "../../turn/tree.ts";
+import { changesBetween, readTree } from "../../turn/tree.ts";
 
 const AFTER_A_CD = /^(?:cd +([\w./@-]+|'[^']+'|"[^"$`\\]+") *&& *)?(.*)$/s;
 
@@ -60,5 +60,5 @@ async function changedDuring(
   if (!changes) return true;
   const paths = [...changes, ...tree.files].map(({ path }) => join(root, path));
   return [...paths, ...tools.flatMap((use) => use.files ?? [])]
-    .some((file) => changedSince(file, startedAt));
+    .some((file) => changedAt(file) > startedAt);
 }

@@ -1,8 +1,9 @@
 import { basename, join } from "@std/path";
 import type { Project } from "../../model/project.ts";
 import type { Change } from "../../model/turn.ts";
+import { holds, pathsUp } from "../../system/folder.ts";
 import { fieldsOf, textsOf } from "../../text/fields.ts";
-import { Folder, holds, pathsUp } from "../_folder.ts";
+import { Folder } from "../_folder.ts";
 import type { FoundCheck, Package, Unit } from "../ecosystems/_ecosystem.ts";
 import { parseJsonc } from "../ecosystems/_json.ts";
 import { ecosystemNamed, ECOSYSTEMS } from "../ecosystems/mod.ts";

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "@std/path";
 import { isCodeFile, isTestFile } from "../../catalog/file_kinds.ts";
-import { holds, pathsUp } from "../_folder.ts";
+import { holds, pathsUp } from "../../system/folder.ts";
 import type { Unit } from "../ecosystems/_ecosystem.ts";
 import { search } from "../search_text.ts";
 

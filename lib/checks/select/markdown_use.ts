@@ -1,6 +1,6 @@
 import { basename } from "@std/path";
 import { isCodeFile, isTestFile } from "../../catalog/file_kinds.ts";
-import { pathsUp } from "../_folder.ts";
+import { pathsUp } from "../../system/folder.ts";
 import type { FoundCheck } from "../ecosystems/_ecosystem.ts";
 import { search } from "../search_text.ts";
 

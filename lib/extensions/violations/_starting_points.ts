@@ -2,8 +2,7 @@ import { join } from "@std/path";
 import type { Scope } from "../../model/project.ts";
 import { statOf } from "../../system/files.ts";
 import { tryGit } from "../../system/git.ts";
-import { toolsInTurn } from "../../turn/journal.ts";
-import { mayHaveWritten } from "../../turn/may_have_written.ts";
+import { mayHaveWritten, toolsInTurn } from "../../turn/journal.ts";
 import { bytesIn, readSnapshot, textBeforeTurn } from "../../turn/snapshot.ts";
 import { type Examined, readExamined } from "./store.ts";
 

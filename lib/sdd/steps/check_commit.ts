@@ -30,7 +30,8 @@ export async function checkCommit(
   const end = person.begin("Checks");
   const baseline = { head: state.base, files: own.files };
   const tree = (await readTreeWithCopies(run, signal))!;
-  const changes = await changesBetween(project.root, baseline, tree);
+  const changes = (await changesBetween(project.root, baseline, tree))
+    .map((change) => ({ ...change, by: "agent" as const }));
   const checks = mergePinned(project, state.checks, await findChecks(project, config));
   const { selected } = await selectChecks(project, checks, changes);
   const results = await runChecks(selected, { project, tree, signal });

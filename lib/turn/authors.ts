@@ -1,0 +1,112 @@
+// The one answer to "whose change is this?", from the journal and the times of the files.
+import { basename, join } from "@std/path";
+import type { Project, Scope } from "../model/project.ts";
+import type { Author, Change, ToolUse, Turn, TurnChange } from "../model/turn.ts";
+import { writeRecord } from "../state/records.ts";
+import { changedAt, exists } from "../system/files.ts";
+import { gitFields, tryGit } from "../system/git.ts";
+import { hasStartedJob, leavesJob, toolsOfOtherSessions, writersAmong } from "./journal.ts";
+import { snapshotTime } from "./snapshot.ts";
+import { changesBetween } from "./tree.ts";
+
+/** A file's time can lag the clock by a tick, and by two seconds where only seconds are kept. */
+const LAG_MS = { fine: 20, coarse: 2000 };
+const MOVES_HEAD = /\b(git|gh)\b[^\n]*\b(pull|merge|rebase|checkout|switch|reset|cherry-pick)\b/;
+/** Git keeps one of these while it waits for conflicts to be resolved. */
+const OPEN_OPERATIONS = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+
+/** A tool call from start to end. One whose end was not seen, or that left a job, never ends. */
+interface Call extends ToolUse {
+  end: number;
+}
+
+type UnattributedTurn = Pick<Turn, "baseline" | "tree" | "tools"> & { changes: Change[] };
+
+export async function withAuthors(scope: Scope, turn: UnattributedTurn): Promise<TurnChange[]> {
+  const { session, project: { root } } = scope;
+  if (!turn.changes.length) return [];
+  const began = snapshotTime(scope) || (turn.tools[0]?.at ?? Infinity);
+  const calls = callsOf(turn.tools);
+  const ownEdits = lastEdits(turn.tools);
+  const editedByAgent = ({ path }: Change) =>
+    changedAt(join(root, path)) <= (ownEdits.get(join(root, path)) ?? -1);
+  if (turn.changes.every(editedByAgent)) return turn.changes.map((c) => ({ ...c, by: "agent" }));
+
+  const othersEdits = lastEdits(toolsOfOtherSessions(session, began));
+  const incoming = await incomingPaths(scope.project, turn);
+  const writers = await writersAmong(calls);
+  const hasJobs = writers.length > 0 && hasStartedJob(session);
+  // An empty journal proves nothing where it could not have been written.
+  const isBlind = !calls.length && !writeRecord(session.path("writable.json"), {});
+
+  function authorOf(change: Change): Author {
+    if (editedByAgent(change)) return "agent";
+    const file = join(root, change.path);
+    const time = changedAt(file);
+    if (exists(file) && time <= (othersEdits.get(file) ?? -1)) {
+      return ownEdits.has(file) ? "unknown" : "other";
+    }
+    if (incoming(change.path) && !ownEdits.has(file)) return "incoming";
+    const lag = time % 1000 ? LAG_MS.fine : LAG_MS.coarse;
+    const running = writers.filter(({ at, end }) => at - lag <= time && time <= end);
+    // A move keeps a file's time, and a deletion leaves none of its own.
+    const isUndated = time < began || change.status === "deleted";
+    const naming = (isUndated ? writers : running)
+      .filter(({ command }) => command?.includes(basename(file)));
+    if (naming.length && naming.every(({ end }) => end < Infinity)) return "agent";
+    if (!turn.baseline && !running.length && !ownEdits.has(file)) return "other";
+    const isInDoubt = running.length || ownEdits.has(file) || hasJobs || isBlind ||
+      isUndated && writers.length;
+    return isInDoubt ? "unknown" : "other";
+  }
+  return turn.changes.map((change) => ({ ...change, by: authorOf(change) }));
+}
+
+/** What the agent answers for: all that is not surely someone else's. */
+export function mayBeAgents({ by }: TurnChange): boolean {
+  return by === "agent" || by === "unknown";
+}
+
+/** Pairs each finished entry of the journal with its start. */
+function callsOf(tools: ToolUse[]): Call[] {
+  const calls: Call[] = [];
+  const open = new Map<string, Call[]>();
+  for (const use of tools.filter(({ kind }) => kind !== "read")) {
+    const key = `${use.tool} ${use.command ?? use.files}`;
+    if (use.phase === "started") {
+      calls.push({ ...use, end: Infinity });
+      open.set(key, [...open.get(key) ?? [], calls.at(-1)!]);
+      continue;
+    }
+    const end = leavesJob(use) ? Infinity : use.at;
+    const started = open.get(key)?.pop();
+    if (started) started.end = end;
+    else calls.push({ ...use, at: 0, end });
+  }
+  return calls;
+}
+
+/** When an edit tool last finished with each file. */
+function lastEdits(tools: ToolUse[]): Map<string, number> {
+  const finished = tools.filter(({ phase }) => phase === "finished").sort((a, b) => a.at - b.at);
+  return new Map(finished.flatMap(({ files = [], at }) => files.map((file) => [file, at])));
+}
+
+/** Tells the files that git brought in from commits which were made before the turn. */
+async function incomingPaths({ root, gitFolder }: Project, turn: UnattributedTurn) {
+  const { baseline, tree, tools } = turn;
+  if (!gitFolder || !baseline?.head || !tree?.head) return () => false;
+  const open = OPEN_OPERATIONS.find((name) => exists(join(gitFolder, name)));
+  const range = open === "MERGE_HEAD" ? "HEAD...MERGE_HEAD" : `${open}^!`;
+  const listing = ["diff", "--name-only", "--no-renames", "-z", range, "--"];
+  const merging = new Set(open ? await gitFields(root, listing).catch(() => []) : []);
+
+  const moved = baseline.head !== tree.head && tools.some((t) => MOVES_HEAD.test(t.command ?? ""));
+  const earlier = ["rev-list", "-1", `--min-age=${Math.floor(tools[0]?.at / 1000) - 1}`, tree.head];
+  const arrived = moved &&
+    (await tryGit(root, [...earlier, `^${baseline.head}`]) || await tryGit(root, earlier));
+  if (!arrived) return (path: string) => merging.has(path);
+  const beyond = await changesBetween(root, { head: arrived, files: [] }, tree);
+  const own = new Set(beyond.map(({ path }) => path));
+  return (path: string) => merging.has(path) || !own.has(path);
+}
