@@ -2,7 +2,7 @@ import { basename, dirname, join, relative } from "@std/path";
 import { listFolder } from "../lib/system/files.ts";
 import { must, ROOT } from "./_steps.ts";
 
-const SOURCES = ["deno.json", "deno.lock", "main.ts", "lib", "gates", "formatters"];
+export const SOURCES = ["deno.json", "deno.lock", "main.ts", "lib", "gates", "formatters"];
 /** What every hook loads. */
 const HOT_MODULE = "lib/commands/hook.ts";
 
@@ -37,7 +37,7 @@ function stageSources(folder: string): string {
   return join(folder, "main.ts");
 }
 
-function filesAt(path: string): string[] {
+export function filesAt(path: string): string[] {
   if (Deno.statSync(join(ROOT, path)).isFile) return [path];
   return listFolder(join(ROOT, path)).flatMap(({ name }) => filesAt(join(path, name)));
 }

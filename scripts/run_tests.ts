@@ -1,17 +1,19 @@
 // Builds the binary, installs the test tools and runs the tests. Arguments go to `deno test`.
 import { readText } from "../lib/system/files.ts";
 import { ROOT } from "./_steps.ts";
-import { compile } from "./compile.ts";
+import { ensureBuilt } from "./ensure_built.ts";
 import { installTools } from "./install_tools.ts";
 
 await installTools();
-await compile(`${ROOT}/main.ts`, `${ROOT}/dist/gate`);
+await ensureBuilt();
 
 const report = `${ROOT}/dist/tests.xml`;
 await Deno.writeTextFile(report, "");
 const flags = ["-A", "--no-check", "--parallel", `--junit-path=${report}`];
 const args = ["test", ...flags, ...Deno.args];
-const { code } = await new Deno.Command(Deno.execPath(), { args, cwd: ROOT }).spawn().status;
+// One run tests one build, even if the sources are edited while it lasts.
+const env = { GATE_TEST_BUILT: "1" };
+const { code } = await new Deno.Command(Deno.execPath(), { args, env, cwd: ROOT }).spawn().status;
 
 const count = (tag: RegExp) => readText(report)?.match(tag)?.length ?? 0;
 const [failed, skipped] = [count(/<(failure|error)\b/g), count(/<skipped\b/g)];

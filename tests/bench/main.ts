@@ -1,7 +1,5 @@
 // deno task bench [CASE…]
-import { compile } from "../../scripts/compile.ts";
 import { installTools } from "../../scripts/install_tools.ts";
-import { GATE, ROOT } from "../support/tools.ts";
 import { buildEmptyBinary } from "./fixtures.ts";
 import * as peers from "./peers.ts";
 import * as stores from "./stores.ts";
@@ -15,6 +13,5 @@ if (unknown) {
   Deno.exit(2);
 }
 await installTools();
-await compile(`${ROOT}/main.ts`, GATE);
 await buildEmptyBinary();
 for (const name of Deno.args.length ? Deno.args : Object.keys(CASES)) await CASES[name]();

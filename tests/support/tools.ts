@@ -4,11 +4,20 @@ import { realPath } from "../../lib/system/files.ts";
 import { which } from "../../lib/system/which.ts";
 
 export const ROOT = dirname(dirname(dirname(fromFileUrl(import.meta.url))));
-export const GATE = join(ROOT, "dist/gate");
+export const GATE = await currentBinary();
 export const NODE_MODULES = realPath(join(ROOT, ".cache/npm/node_modules"));
 export const CONDA_BIN = realPath(join(ROOT, ".cache/conda/bin"));
 
 const FOLDERS = [join(NODE_MODULES, ".bin"), CONDA_BIN];
+
+/** The binary of today's sources. A unit test gets a path that names why it cannot be started. */
+async function currentBinary() {
+  if (Deno.mainModule.includes("/tests/unit/")) return "/unit-tests-have-no-binary";
+  if (!Deno.env.has("GATE_TEST_BUILT")) {
+    await (await import("../../scripts/ensure_built.ts")).ensureBuilt();
+  }
+  return join(ROOT, "dist/gate");
+}
 
 /** The path of a test tool: the pinned copy if there is one, else the machine's. */
 export function tool(name) {

@@ -1,8 +1,8 @@
 import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { simpleCommands } from "../../lib/shell/simple_commands.ts";
-import { UNKNOWN } from "../../lib/shell/words.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { simpleCommands } from "../../../lib/shell/simple_commands.ts";
+import { UNKNOWN } from "../../../lib/shell/words.ts";
+import { sandbox } from "../../support/sandbox.ts";
 
 const last = (text, folder = "/") => simpleCommands(text, folder).commands.at(-1);
 

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
-import { ignoreRules } from "../../lib/config/ignore_rules.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { ignoreRules } from "../../../lib/config/ignore_rules.ts";
+import { sandbox } from "../../support/sandbox.ts";
 
 Deno.test("an ignore file reads the same with a BOM and any line ending", async () => {
   await using box = await sandbox({}, { git: false });

@@ -1,7 +1,7 @@
 // The cases are model-labelled.
 import { assertEquals } from "@std/assert";
-import { rank } from "../../lib/memory/_rank.ts";
-import { termsOf } from "../../lib/memory/_terms.ts";
+import { rank } from "../../../lib/memory/_rank.ts";
+import { termsOf } from "../../../lib/memory/_terms.ts";
 
 const MEMORIES = {
   pnpm: "Always use pnpm to install dependencies.",

@@ -1,8 +1,8 @@
 import { assert, assertEquals } from "@std/assert";
-import { wantedEntries } from "../../lib/agents/setup/_entries.ts";
-import { addEntries } from "../../lib/agents/setup/_merge_entries.ts";
-import { registrableAgents } from "../../lib/agents/setup/choose_agents.ts";
-import { settingsGuard } from "../../lib/agents/switches_gate_off.ts";
+import { wantedEntries } from "../../../lib/agents/setup/_entries.ts";
+import { addEntries } from "../../../lib/agents/setup/_merge_entries.ts";
+import { registrableAgents } from "../../../lib/agents/setup/choose_agents.ts";
+import { settingsGuard } from "../../../lib/agents/switches_gate_off.ts";
 
 const guard = await settingsGuard();
 const files = guard.files("/project");

@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { update, UPDATED_FILES } from "../../../lib/sdd/planning/updates.ts";
-import { sample } from "../_phases.ts";
+import { sample } from "../../sdd/_phases.ts";
 
 const SEEDED = { seed: 7, numRuns: 300 };
 const HALF = {

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { parsePlan } from "../../../lib/sdd/planning/parse_plan.ts";
 import { listedIn, pathsIn } from "../../../lib/sdd/planning/task_files.ts";
 import { UserError } from "../../../lib/system/user_error.ts";
-import { plan, sample } from "../_phases.ts";
+import { plan, sample } from "../../sdd/_phases.ts";
 
 const SEEDED = { seed: 7, numRuns: 300 };
 const SAMPLE = sample("phases/01-slug-core/01-01-PLAN.md");

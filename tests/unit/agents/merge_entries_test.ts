@@ -1,10 +1,10 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { gateHooks, wantedEntries } from "../../lib/agents/setup/_entries.ts";
-import { addEntries, removeEntries } from "../../lib/agents/setup/_merge_entries.ts";
-import { registrableAgents } from "../../lib/agents/setup/choose_agents.ts";
-import { appendItem, nodeAt, removeItem } from "../../lib/text/json_text.ts";
+import { gateHooks, wantedEntries } from "../../../lib/agents/setup/_entries.ts";
+import { addEntries, removeEntries } from "../../../lib/agents/setup/_merge_entries.ts";
+import { registrableAgents } from "../../../lib/agents/setup/choose_agents.ts";
+import { appendItem, nodeAt, removeItem } from "../../../lib/text/json_text.ts";
 
 const agents = await registrableAgents();
 const entriesOf = (agent, inProject) => (

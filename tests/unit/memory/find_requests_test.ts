@@ -1,7 +1,7 @@
 // The cases are model-labelled.
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { findRequests } from "../../lib/memory/find_requests.ts";
+import { findRequests } from "../../../lib/memory/find_requests.ts";
 
 const textsIn = (prompt) => findRequests(prompt).map(({ text }) => text);
 

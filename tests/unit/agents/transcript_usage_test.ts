@@ -1,8 +1,8 @@
 import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { readClaudeUsage } from "../../lib/agents/transcript_usage.ts";
-import { sandbox } from "../support/sandbox.ts";
-import { assistantLine } from "./_support.ts";
+import { readClaudeUsage } from "../../../lib/agents/transcript_usage.ts";
+import { sandbox } from "../../support/sandbox.ts";
+import { assistantLine } from "../../telemetry/_support.ts";
 
 const NOISE = [
   "",

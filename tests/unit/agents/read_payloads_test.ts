@@ -1,10 +1,10 @@
 import { assert, assertEquals, assertObjectMatch } from "@std/assert";
 import * as fc from "fast-check";
-import { AGENTS } from "../../lib/agents/mod.ts";
-import { readEvent } from "../../lib/agents/_read_event.ts";
-import { receive } from "../../lib/agents/receive.ts";
-import { listFolder } from "../../lib/system/files.ts";
-import { ROOT } from "../support/tools.ts";
+import { readEvent } from "../../../lib/agents/_read_event.ts";
+import { AGENTS } from "../../../lib/agents/mod.ts";
+import { receive } from "../../../lib/agents/receive.ts";
+import { listFolder } from "../../../lib/system/files.ts";
+import { ROOT } from "../../support/tools.ts";
 
 const PAYLOADS = `${ROOT}/tests/fixtures/payloads`;
 const PROJECT = "/home/dev/project";

@@ -1,6 +1,6 @@
 // The cases are model-labelled. The keys are made up, and joined here so that no scanner objects.
 import { assertEquals } from "@std/assert";
-import { looksSecret } from "../../lib/memory/_secrets.ts";
+import { looksSecret } from "../../../lib/memory/_secrets.ts";
 
 const SECRET = [
   "the password is hunter2",

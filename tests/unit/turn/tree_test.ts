@@ -1,8 +1,8 @@
 import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { shellQuote } from "../../lib/text/shell_quote.ts";
-import { changesBetween, readTree } from "../../lib/turn/tree.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { shellQuote } from "../../../lib/text/shell_quote.ts";
+import { changesBetween, readTree } from "../../../lib/turn/tree.ts";
+import { sandbox } from "../../support/sandbox.ts";
 
 const NAMES = ["a.txt", "-dash", "two words", "line\nbreak", "naïve/'q\".js", "__proto__"];
 const name = fc.constantFrom(...NAMES).map(shellQuote);

@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { dirname, join } from "@std/path";
-import { splitSource } from "../lib/weakening/split_source.ts";
-import { ROOT } from "./support/tools.ts";
+import { splitSource } from "../../lib/weakening/split_source.ts";
+import { ROOT } from "../support/tools.ts";
 
 /** A part may import from itself and from the rows after its own. */
 const LAYERS = [
