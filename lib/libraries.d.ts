@@ -74,10 +74,6 @@ declare module "@std/text" {
   export function levenshteinDistance(a: string, b: string): number;
 }
 
-declare module "@std/toml" {
-  export function parse(text: string): Record<string, unknown>;
-}
-
 declare module "@std/yaml" {
   export function parse(text: string, options?: Record<string, unknown>): unknown;
   export function stringify(value: unknown, options?: Record<string, unknown>): string;

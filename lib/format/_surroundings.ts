@@ -1,7 +1,7 @@
 import { dirname, extname, join } from "@std/path";
 import type { FormatTarget, Runnable, Sign } from "../model/formatter.ts";
 import { MAX_CONFIG_BYTES } from "../model/limits.ts";
-import { foldersUp, listFolder, orUndefined, readText, statOf } from "../system/files.ts";
+import { foldersUp, listFolder, readText, statOf } from "../system/files.ts";
 import { which } from "../system/which.ts";
 
 export interface FoundFile {
@@ -59,11 +59,8 @@ export class Surroundings {
     const texts = (name: string) => this.find(dirname(path), [name]).map(({ text }) => text);
     async function tomls<Shape>(name: string): Promise<Shape[]> {
       if (!texts(name).length) return [];
-      const { parse } = await import("@std/toml");
-      const read = (text: string) => orUndefined(() => parse(text) as Shape);
-      // The parser refuses some valid TOML, which must not hide the tables that it can read.
-      const readable = (text: string) => text.split(/^(?=\[)/m).filter(read).join("");
-      return texts(name).flatMap((text) => read(text) ?? read(readable(text)) ?? []);
+      const { parseToml } = await import("../text/toml.ts");
+      return texts(name).map(parseToml) as Shape[];
     }
     return { path, extension: extname(path).toLowerCase(), texts, tomls };
   }

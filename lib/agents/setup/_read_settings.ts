@@ -1,11 +1,10 @@
-import { parse as parseToml } from "@std/toml";
-import { orUndefined } from "../../system/files.ts";
 import type { Fields } from "../../text/fields.ts";
+import { parseToml } from "../../text/toml.ts";
 import type { Setup } from "../_agent.ts";
 import { syntaxProblem, valueOf } from "./_settings_file.ts";
 
 export function readSettings(path: string, text = ""): Fields {
-  return path.endsWith(".toml") ? orUndefined(() => parseToml(text)) ?? {} : valueOf(text);
+  return path.endsWith(".toml") ? parseToml(text) : valueOf(text);
 }
 
 /** Why the agent would ignore a file of hooks, with all that is in it. */
