@@ -1,34 +1,20 @@
+import { pairUp, unpaired } from "../../text/pair_up.ts";
 import type { GateFinding } from "./read_result.ts";
 
 /**
- * Pairs each finding with the one among `earlier` that it is, though its line may have moved.
- * Two are the same when gate, rule, file and the text of the line agree, and the message but for
- * its numbers. A measurement, such as a file's length, is the same on any line.
+ * Two findings are the same when gate, rule, file and the text of the line agree, and the message
+ * but for its numbers. A measurement, such as a file's length, is the same on any line.
  */
-export function matchFindings<Earlier extends GateFinding>(
-  findings: readonly GateFinding[],
-  earlier: readonly Earlier[],
-): Map<GateFinding, Earlier> {
-  const pairs = new Map<GateFinding, Earlier>();
-  for (const keyOf of [samePlace, sameCode, sameMeasurement]) {
-    const taken = new Set(pairs.values());
-    const free = Map.groupBy(earlier.filter((one) => !taken.has(one)).reverse(), keyOf);
-    for (const finding of findings.filter((one) => !pairs.has(one))) {
-      const key = keyOf(finding);
-      const partner = key && free.get(key)?.pop();
-      if (partner) pairs.set(finding, partner);
-    }
-  }
-  return pairs;
+const IDENTITIES = [samePlace, sameCode, sameMeasurement];
+
+/** Pairs each finding with the one among `earlier` that it is, though its line may have moved. */
+export function matchFindings<F extends GateFinding>(findings: GateFinding[], earlier: F[]) {
+  return pairUp(findings, earlier, IDENTITIES);
 }
 
 /** The findings that have no partner among `earlier`. */
-export function without<F extends GateFinding>(
-  findings: F[],
-  earlier: readonly GateFinding[],
-): F[] {
-  const pairs = matchFindings(findings, earlier);
-  return findings.filter((finding) => !pairs.has(finding));
+export function without<F extends GateFinding>(findings: F[], earlier: GateFinding[]): F[] {
+  return unpaired(findings, earlier, IDENTITIES);
 }
 
 function kindOf({ gate, rule, file, message }: GateFinding): string {
@@ -43,7 +29,7 @@ function samePlace(finding: GateFinding): string {
   return `${sameCode(finding)}\0${finding.around}`;
 }
 
-/** Such a finding sits on no line, on the first, or on the one whose number it states. */
+/** A measurement sits on no line, on the first, or on the one whose number it states. */
 function sameMeasurement(finding: GateFinding): string | undefined {
   const { line = 1, message, code = "" } = finding;
   const numbers = message.match(/\d+/g)?.filter((number) => !code.includes(number)) ?? [];
