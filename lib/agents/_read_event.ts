@@ -2,23 +2,25 @@ import { resolve } from "@std/path";
 import type { HookEvent, ToolCall } from "../model/events.ts";
 import { orUndefined } from "../system/files.ts";
 import { fieldsOf, lookUp, textOf } from "../text/fields.ts";
-import type { Agent, Call, Facts } from "./_agent.ts";
+import type { Adapter, HookCall, PayloadFacts } from "./common/adapter.ts";
 
 /** A whole prompt of one line, so that no block reason or pasted text can pass for it. */
 const FORCE_EXIT_PHRASE =
   /^(?:(?:gate |\/)force-exit(?::|\s|$)|force-exit(?::|(?= +["'])|$))(.*)$/i;
 
-const settingsGuard = async () => (await import("./switches_gate_off.ts")).settingsGuard();
+const settingsGuard = async () => (await import("./setup/settings_guard.ts")).settingsGuard();
 
 /** Undefined when the payload lacks what the event is about. `complain` hears what was wrong. */
 export function readEvent(
-  agent: Agent,
-  { kind, name, raw }: Call,
-  facts: Facts,
+  agent: Adapter,
+  call: HookCall,
+  facts: PayloadFacts,
   complain: (problem: string) => void,
 ): HookEvent | undefined {
+  const { kind, name, raw } = call;
   const { sessionId, subagentId, text = "" } = facts;
-  const folder = facts.launchFolder ? resolve(facts.launchFolder) : undefined;
+  const named = agent.launchVariable ? Deno.env.get(agent.launchVariable) : facts.launchFolder;
+  const folder = named ? resolve(named) : undefined;
   const cwd = resolve(folder ?? orUndefined(Deno.cwd) ?? "/", facts.cwd ?? ".");
   const base = { sessionId, subagentId, cwd, launchFolder: folder ?? cwd, raw };
   const hasCommand = Object.values(agent.events).includes("force-exit");
@@ -49,13 +51,11 @@ export function readEvent(
       const wayOut = `${agent.interrupt}, then ${typed}`;
       return { ...base, kind, lastMessage, premature, firstInTurn, wayOut };
     }
-    case "subagent-stop":
-      return {
-        ...base,
-        kind,
-        subagentType: facts.subagentType ?? "unknown",
-        readUsage: facts.readUsage,
-      };
+    case "subagent-stop": {
+      const readUsage = async () =>
+        (await import("./common/usage.ts")).readUsage(agent, call, facts);
+      return { ...base, kind, subagentType: facts.subagentType ?? "unknown", readUsage };
+    }
     case "notification":
       return { ...base, kind, message: text };
     default:
@@ -64,16 +64,16 @@ export function readEvent(
 }
 
 function readTool(
-  agent: Agent,
+  agent: Adapter,
   name: string,
-  { toolInput, original }: Facts,
+  { toolInput, original }: PayloadFacts,
   cwd: string,
   complain: (problem: string) => void,
 ): ToolCall {
   const input = fieldsOf(toolInput);
   const readAction = lookUp(agent.actions, name);
   if (!readAction) {
-    // A prompt that the model schedules or sends comes back looking typed, so the guards get to judge it now.
+    // A prompt that the model schedules or sends comes back looking typed, so guards judge it now.
     if (forceExitReason(textOf(input.prompt, input.message) ?? "") !== undefined) {
       return { name, kind: "shell", command: "gate force-exit" };
     }

@@ -1,7 +1,8 @@
-import type { Agent } from "./_agent.ts";
+import type { Fields } from "../text/fields.ts";
+import type { Adapter } from "./common/adapter.ts";
 
-/** By the name that `gate hook` and `--agent` take. A hook loads only its caller. */
-export const AGENTS: Record<string, () => Promise<{ agent: Agent }>> = {
+/** By the name that `gate hook` takes. A hook loads only its caller. */
+export const ADAPTERS: Record<string, () => Promise<{ adapter: Adapter }>> = {
   claude: () => import("./claude/hooks.ts"),
   copilot: () => import("./copilot/hooks.ts"),
   vscode: () => import("./vscode/hooks.ts"),
@@ -9,3 +10,19 @@ export const AGENTS: Record<string, () => Promise<{ agent: Agent }>> = {
   gemini: () => import("./gemini/hooks.ts"),
   cursor: () => import("./cursor/hooks.ts"),
 };
+
+/**
+ * Copilot, VS Code and Cursor also run hooks that were registered for another agent. The payload
+ * decides where it can: an agent that another's shell started inherits that one's variables.
+ */
+export function callerOf(named: string, raw: Fields): string {
+  if (named !== "claude" && named !== "copilot") return named;
+  if (raw.cursor_version) return "cursor";
+  const fromClaude = raw.session_id && raw.session_id === Deno.env.get("CLAUDE_CODE_SESSION_ID");
+  if (!raw.timestamp || fromClaude) return named;
+  if (typeof raw.timestamp === "number" || !(raw.hook_event_name ?? raw.hookEventName)) {
+    return raw.sessionId || raw.toolName ? "copilot" : named;
+  }
+  const fromCli = raw.stop_reason || raw.tool_result || Deno.env.get("COPILOT_CLI") === "1";
+  return fromCli && !raw.tool_use_id ? "copilot" : "vscode";
+}

@@ -1,14 +1,12 @@
 import type { Decision, EventKind, HookEvent } from "../model/events.ts";
 import { log } from "../state/log.ts";
 import { openSession } from "../state/session.ts";
-import { type Fields, fieldsOf, isFields, lookUp, nameOf } from "../text/fields.ts";
-import type { Agent, Call } from "./_agent.ts";
-import { CLAUDE_EVENTS } from "./_dialect.ts";
-import { isRepeat } from "./_is_repeat.ts";
-import { noteCall } from "./_last_called.ts";
+import { fieldsOf, isFields, lookUp, nameOf } from "../text/fields.ts";
+import { deferContext, isRepeat, noteCall } from "./_call_records.ts";
 import { readEvent } from "./_read_event.ts";
-import { timeContext } from "./_time_context.ts";
-import { AGENTS } from "./mod.ts";
+import type { Adapter, HookCall } from "./common/adapter.ts";
+import { CLAUDE_EVENTS } from "./common/dialect.ts";
+import { ADAPTERS, callerOf } from "./mod.ts";
 
 export interface Delivery {
   /** Undefined when gate has no opinion: an unknown event, or one that was already acted on. */
@@ -31,14 +29,14 @@ export async function receive(
     else log({ type: "error", message });
   }
   const [named = "", registeredName, ...rest] = args.filter((arg) => !FLAGS.includes(arg));
-  if (!lookUp(AGENTS, named)) {
-    complain(`the agent must be one of ${Object.keys(AGENTS).join(", ")}`);
+  if (!lookUp(ADAPTERS, named)) {
+    complain(`the agent must be one of ${Object.keys(ADAPTERS).join(", ")}`);
     return { reply: () => "{}" };
   }
 
   const raw = fieldsOf(payload);
   const caller = callerOf(named, raw);
-  const { agent } = await AGENTS[caller]();
+  const { adapter: agent } = await ADAPTERS[caller]();
   const silence = (problem?: string): Delivery => {
     if (problem) complain(problem);
     return { reply: (decision) => agent.reply(decision) };
@@ -54,7 +52,7 @@ export async function receive(
   if (!kind || misnamed) return silence(`"${kind ? registeredName : name}" is an unknown event`);
 
   if (!dryRun) noteCall(caller);
-  const call: Call = { name, kind, raw, dryRun };
+  const call: HookCall = { name, kind, raw, dryRun };
   const facts = agent.read(call);
   const event = facts && readEvent(agent, call, facts, complain);
   if (!event) return silence();
@@ -63,26 +61,18 @@ export async function receive(
   if (!dryRun && isRepeat(session, event, facts.stamp, route)) return silence();
   return {
     event,
-    reply: (decision) => agent.reply(timeContext(agent, call, session, decision), call),
+    reply: (decision) =>
+      agent.reply(deferContext(agent, call, session, keepingResult(agent, call, decision)), call),
   };
 }
 
-function kindOf(agent: Agent, name: string): EventKind | undefined {
+function kindOf(agent: Adapter, name: string): EventKind | undefined {
   return lookUp(agent.events, name) ?? lookUp(CLAUDE_EVENTS, name);
 }
 
-/**
- * Copilot, VS Code and Cursor also run hooks that were registered for another agent. The payload
- * decides where it can: an agent that another's shell started inherits that one's variables.
- */
-function callerOf(named: string, raw: Fields): string {
-  if (named !== "claude" && named !== "copilot") return named;
-  if (raw.cursor_version) return "cursor";
-  const fromClaude = raw.session_id && raw.session_id === Deno.env.get("CLAUDE_CODE_SESSION_ID");
-  if (!raw.timestamp || fromClaude) return named;
-  if (typeof raw.timestamp === "number" || !(raw.hook_event_name ?? raw.hookEventName)) {
-    return raw.sessionId || raw.toolName ? "copilot" : named;
-  }
-  const fromCli = raw.stop_reason || raw.tool_result || Deno.env.get("COPILOT_CLI") === "1";
-  return fromCli && !raw.tool_use_id ? "copilot" : "vscode";
+/** Most clients would put a block after a tool in the place of the tool's result. */
+function keepingResult(agent: Adapter, call: HookCall, decision: Decision): Decision {
+  const { block, context, notice } = decision;
+  if (agent.blockKeepsResult || call.kind !== "after-tool" || !block) return decision;
+  return { context: context ? `${block}\n${context}` : block, notice };
 }

@@ -1,7 +1,7 @@
 import { bold } from "@std/fmt/colors";
 import { join } from "@std/path";
 import { allGates } from "../../gates/mod.ts";
-import { agentStatuses } from "../agents/registrations.ts";
+import { agentStatuses } from "../agents/setup/inspect.ts";
 import { findChecks } from "../checks/find/find_checks.ts";
 import { labelOf } from "../checks/label.ts";
 import { selectChecks } from "../checks/select/select_checks.ts";
@@ -41,7 +41,7 @@ export async function explainProject(project: Project, config: Config, { json = 
     "Gates": await gateRows(config),
     "The project's own gates, plugins and scripts": explainProjectCode(project, config),
     "Ignore rules": ignoreRows(project),
-    "Agents": (await agentStatuses(project.root)).map(({ title, status }) => [title, status]),
+    "Agents": agentStatuses(project.root).map(({ title, status }) => [title, status]),
   };
   if (json) return JSON.stringify(sections, null, 2);
   return Object.entries(sections)

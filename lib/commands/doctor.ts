@@ -1,8 +1,8 @@
 import { bold, green, red } from "@std/fmt/colors";
 import { allGates } from "../../gates/mod.ts";
-import { isPresent } from "../agents/setup/choose_agents.ts";
+import { isPresent } from "../agents/setup/agents.ts";
 import { diagnose } from "../agents/setup/diagnose.ts";
-import { pawHooks, type Problem } from "../agents/setup/inspect.ts";
+import { pawHooks, type SetupProblem } from "../agents/setup/inspect.ts";
 import { loadConfig } from "../config/load.ts";
 import { exitForced, verificationSwitchedOff } from "../config/switches.ts";
 import { findProject } from "../project/find_project.ts";
@@ -13,10 +13,10 @@ import { counted } from "../text/wording.ts";
 import { AGENT_FLAG, agentsIn } from "./_agent_flags.ts";
 import type { Command } from "./_command.ts";
 
-interface Section {
+interface DoctorSection {
   title: string;
   facts: string[];
-  problems: Problem[];
+  problems: SetupProblem[];
 }
 
 export const command: Command = {
@@ -26,8 +26,8 @@ export const command: Command = {
   flags: AGENT_FLAG,
   async run(_args, flags) {
     const project = findProject(Deno.cwd());
-    const agents = await agentsIn(flags);
-    const sections: Section[] = [];
+    const agents = agentsIn(flags);
+    const sections: DoctorSection[] = [];
     for (const agent of agents) {
       const { registered, ...found } = await diagnose(agent, project.root);
       if (registered || flags.agent || isPresent(agent)) {
@@ -53,7 +53,7 @@ export const command: Command = {
   },
 };
 
-function machineProblems(): Problem[] {
+function machineProblems(): SetupProblem[] {
   const trial = statePath(`doctor-${Deno.pid}.json`);
   const writable = writeRecord(trial, {}) && remove(trial);
   const off = verificationSwitchedOff() ?? exitForced();
@@ -67,7 +67,7 @@ function machineProblems(): Problem[] {
   ].flatMap((problem) => problem || []);
 }
 
-function print({ title, facts, problems }: Section): void {
+function print({ title, facts, problems }: DoctorSection): void {
   const mark = problems.length ? red("✗") : green("✓");
   console.log(`${mark} ${bold(title)}${facts.length ? `: ${facts.join("; ")}` : ""}`);
   for (const { what, fix } of problems) console.log(`  - ${what}${fix && `\n    ${fix}`}`);

@@ -1,5 +1,5 @@
-import { isPresent } from "../agents/setup/choose_agents.ts";
-import { inspect } from "../agents/setup/inspect.ts";
+import { isPresent } from "../agents/setup/agents.ts";
+import { inspectSetup } from "../agents/setup/inspect.ts";
 import { register } from "../agents/setup/register.ts";
 import { findProject } from "../project/find_project.ts";
 import { rememberInstallPath } from "../state/install_path.ts";
@@ -14,10 +14,10 @@ export const command: Command = {
     project: { help: "Write the files that a team commits, for every agent, into this project" },
     ...DRY_RUN,
   },
-  async run(_args, flags) {
+  run(_args, flags) {
     const dryRun = !!flags["dry-run"];
     const root = projectIn(flags);
-    const named = await agentsIn(flags);
+    const named = agentsIn(flags);
     const found = flags.agent || root ? named : named.filter(isPresent);
     if (!found.length) console.log(`No agent was found, so this is for ${named[0].title}.`);
     if (!dryRun) rememberInstallPath();
@@ -32,8 +32,8 @@ export const command: Command = {
       }
       const verb = !changed ? "already registered" : dryRun ? "would register" : "registered";
       console.log(`${agent.title}: ${verb} in ${file}`);
-      const { problems, unapproved } = inspect(agent, root ?? findProject(Deno.cwd()).root);
-      const { personalStep } = agent.setup;
+      const { problems, unapproved } = inspectSetup(agent, root ?? findProject(Deno.cwd()).root);
+      const { personalStep } = agent;
       if (personalStep && (changed || unapproved.length)) notes.push(`Your step: ${personalStep}`);
       if (!dryRun) notes.push(...problems.map(({ what, fix }) => `Warning: ${what}. ${fix}`));
       for (const note of notes) console.log(`  ${note}`);

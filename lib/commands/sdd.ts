@@ -1,5 +1,4 @@
-import { headlessAgent } from "../agents/headless/headless_agent.ts";
-import { HEADLESS } from "../agents/headless/mod.ts";
+import { HEADLESS, headlessAgent } from "../agents/headless_agent.ts";
 import { inPlanRun } from "../config/switches.ts";
 import { findPlace } from "../sdd/open_phase.ts";
 import { previewPhase, previewPrompt } from "../sdd/reports/preview.ts";

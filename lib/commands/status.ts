@@ -1,5 +1,5 @@
 import { bold } from "@std/fmt/colors";
-import { agentStatuses } from "../agents/registrations.ts";
+import { agentStatuses } from "../agents/setup/inspect.ts";
 import { exitForced, verificationSwitchedOff } from "../config/switches.ts";
 import { explainViolations } from "../extensions/explain_enforcement.ts";
 import { pendingForceExit } from "../state/force_exit.ts";
@@ -16,7 +16,7 @@ export const command: Command = {
     const [stop] = newestEntries(1, (entry) => entry.project === root && entry.type === "stop");
     const grant = pendingForceExit(root);
     const switched = verificationSwitchedOff() ?? exitForced();
-    const agents = await agentStatuses(root);
+    const agents = agentStatuses(root);
     const [violations, ...more] = explainViolations(project);
     const rows = [
       ["Project", root],

@@ -14,7 +14,7 @@ export const command: Command = {
   async run(_args, flags) {
     const dryRun = !!flags["dry-run"];
     const root = projectIn(flags);
-    const outcomes = (await agentsIn(flags))
+    const outcomes = agentsIn(flags)
       .map((agent) => ({ title: agent.title, ...unregister({ agent, root }, dryRun) }))
       .filter(({ changed, failure }) => changed || failure);
     for (const { title, file, failure } of outcomes) {

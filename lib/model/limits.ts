@@ -4,6 +4,7 @@ const MB = 2 ** 20;
 
 export const MAX_PAYLOAD_BYTES = 32 * MB;
 export const MAX_CONFIG_BYTES = 1 * MB;
+export const MAX_TRANSCRIPT_BYTES = 256 * MB;
 /** Larger files are not formatted, copied into a snapshot or read by a gate. */
 export const MAX_FILE_BYTES = 4 * MB;
 /** What one look at the working tree may hash. Further files count by size and time. */

@@ -1,13 +1,13 @@
 import { fieldsOf, listOf, nameOf, textOf } from "../../text/fields.ts";
-import { GIT_COMMANDS, type Headless, ofType, refusal, sum } from "../headless/_headless.ts";
+import { GIT_COMMANDS, type Headless, ofType, refusal, tokensIn } from "../common/headless.ts";
 
 const EDITORS = ["Edit", "Write", "NotebookEdit"];
 
-export const claude: Headless = {
+export const claudeHeadless: Headless = {
   program: "claude",
   instructionFile: "CLAUDE.md",
   knowsProfileModels: true,
-  // Its own memory would carry one task's notes into the next.
+  // The client's own memory would carry one task's notes into the next.
   env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" },
   always: () => ["-p", "--output-format=json", "--no-session-persistence"],
   readOnly: (schema) => [
@@ -31,8 +31,13 @@ export const claude: Headless = {
       text: textOf(result.result) ?? "",
       structured: result.structured_output,
       error: result.is_error ? reason : undefined,
-      inputTokens: sum(usage, "inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"),
-      outputTokens: sum(usage, "outputTokens"),
+      inputTokens: tokensIn(
+        usage,
+        "inputTokens",
+        "cacheReadInputTokens",
+        "cacheCreationInputTokens",
+      ),
+      outputTokens: tokensIn(usage, "outputTokens"),
       refused: listOf(result.permission_denials).map(fieldsOf).map(({ tool_name, tool_input }) =>
         refusal(tool_name, tool_input, EDITORS)
       ),

@@ -1,52 +1,15 @@
-import { join } from "@std/path";
-import { homeFolder } from "../../system/files.ts";
-import { type Fields, fieldsOf, listOf, nameOf, textOf } from "../../text/fields.ts";
-import { changes, replaces, runs, writes } from "../_actions.ts";
-import type { Agent, Call, Facts } from "../_agent.ts";
+import { fieldsOf, listOf, textOf } from "../../text/fields.ts";
+import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
 import {
   CLAUDE_EVENTS,
-  commonEntry,
   commonFacts,
   commonReply,
-  disablesAllHooks,
   permissionOf,
   reportsFailure,
-} from "../_dialect.ts";
+} from "../common/dialect.ts";
+import { changes, replaces, runs, writes } from "../common/tool_actions.ts";
 
-const FORCE_EXIT_COMMAND = `---
-description: Let the next stop through without gate's checks
-argument-hint: "[reason]"
-disable-model-invocation: true
----
-
-gate's hook answers this command, so if you are reading it, gate is not running. Tell the user that
-nothing was bypassed, and that \`gate doctor\` says why.
-`;
-
-const SWITCH_VARIABLE =
-  /^(GATE_.*|ANVIL_(REQUIRE_VERIFICATION|FORCE_EXIT)|CLAUDE_CODE_(SIMPLE|STOP_HOOK_BLOCK_CAP))$/;
-/** Values that leave gate on, and let it reach its own cap before the client's. */
-const HARMLESS_SWITCH =
-  /^\w+_(REQUIRE_VERIFICATION=(true|1|yes|on|)|FORCE_EXIT=(false|0|no|off|)|CAP=(0|[89]|[1-9]\d+))$/i;
-
-/** The commonest of the keys that the client validates. */
-const KEY_TYPES = {
-  "model": "string",
-  "outputStyle": "string",
-  "apiKeyHelper": "string",
-  "cleanupPeriodDays": "number",
-  "disableAllHooks": "boolean",
-  "includeCoAuthoredBy": "boolean",
-  "env": "object",
-  "statusLine": "object",
-  "enabledPlugins": "object",
-  "permissions": "object",
-  "permissions.allow": "array",
-  "permissions.ask": "array",
-  "permissions.deny": "array",
-};
-
-export const agent: Agent = {
+export const adapter: Adapter = {
   title: "Claude Code",
   // Only the expansion proves that the person typed the command: a prompt can be scheduled.
   events: { ...CLAUDE_EVENTS, UserPromptExpansion: "force-exit" },
@@ -59,43 +22,33 @@ export const agent: Agent = {
     NotebookEdit: (input) => changes(input.notebook_path),
   },
   readers: "Read|Glob|Grep|LSP|WebFetch|WebSearch|ToolSearch|ListMcpResourcesTool|" +
-    "ReadMcpResourceTool|McpTaskCheck|Agent|Task|Workflow|Skill|SendMessage|" +
+    "ReadMcpResourceTool|McpTaskCheck|Adapter|Task|Workflow|Skill|SendMessage|" +
     "ListAgents|TaskCreate|TaskGet|TaskList|TaskUpdate|TaskOutput|TaskStop|TodoWrite|" +
     "CronCreate|CronDelete|CronList|ScheduleWakeup|EnterPlanMode|EnterWorktree|" +
     "ExitPlanMode|ExitWorktree|AskUserQuestion|ReportFindings|StructuredOutput",
+  launchVariable: "CLAUDE_PROJECT_DIR",
   canAsk: true,
+  blockKeepsResult: true,
   interrupt: "Esc",
   read,
   reply(decision, call) {
     const text = JSON.stringify(commonReply(decision, call, permissionOf(decision, call)));
     return text === "{}" ? "" : text;
   },
-  setup: {
-    folder: () => Deno.env.get("CLAUDE_CONFIG_DIR") || join(homeFolder(), ".claude"),
-    programs: ["claude"],
-    file: { user: "settings.json", project: ".claude/settings.json" },
-    tolerates: { byteOrderMark: true },
-    watched: ["CronCreate", "ScheduleWakeup"],
-    runByCursor: true,
-    entry: (hook) =>
-      commonEntry(
-        hook.kind === "force-exit" ? { ...hook, matcher: "force-exit" } : hook,
-        hook.kind === "stop" ? { statusMessage: "gate is checking the changes" } : {},
-      ),
-    forceExitCommand: {
-      file: { user: "commands/force-exit.md", project: ".claude/commands/force-exit.md" },
-      text: FORCE_EXIT_COMMAND,
-    },
-    otherFiles: { user: [], project: [".claude/settings.local.json"] },
-    silencers: (settings) => [...disablesAllHooks(settings), ...switchesIn(settings.env)],
-    faults,
-    sample: { shellTool: "Bash", launchVariable: "CLAUDE_PROJECT_DIR" },
+  answerIn({ type, message }) {
+    const { id, model, usage } = fieldsOf(message);
+    // The client writes messages of its own, such as an API error, under this model.
+    if (type !== "assistant" || !usage || model === "<synthetic>") return undefined;
+    const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens, output_tokens } =
+      fieldsOf(usage);
+    const input = [input_tokens, cache_creation_input_tokens, cache_read_input_tokens];
+    return { id, model, input, output: output_tokens };
   },
 };
 
-function read(call: Call): Facts | undefined {
+function read(call: HookCall): PayloadFacts | undefined {
   const { kind, raw } = call;
-  const facts = { ...commonFacts(call), launchFolder: Deno.env.get("CLAUDE_PROJECT_DIR") };
+  const facts = commonFacts(call);
   switch (kind) {
     case "prompt":
       return { ...facts, automatic: facts.text?.trimStart().startsWith("<task-notification>") };
@@ -107,7 +60,7 @@ function read(call: Call): Facts | undefined {
       const original = response.type === "create"
         ? null
         : textOf(response.originalFile, response.original_file);
-      // The last is set for an exit code that the client excuses, such as that of `grep`.
+      // An interpretation comes with an exit code that the client excuses, such as that of `grep`.
       const unclear = response.backgroundTaskId || response.interrupted ||
         response.returnCodeInterpretation;
       return { ...facts, original, succeeded: unclear ? undefined : !reportsFailure(call) };
@@ -118,33 +71,10 @@ function read(call: Call): Facts | undefined {
       const premature = waiting || raw.permission_mode === "plan";
       return { ...facts, premature, firstInTurn: !raw.stop_hook_active };
     }
-    case "subagent-stop": {
+    case "subagent-stop":
       // A compaction ends with this event too.
-      if (raw.agent_type === "") return undefined;
-      const transcript = nameOf(raw.agent_transcript_path);
-      if (!transcript) return facts;
-      const readUsage = async () =>
-        await (await import("../transcript_usage.ts")).readClaudeUsage(transcript) ??
-          facts.readUsage?.();
-      return { ...facts, readUsage };
-    }
+      return raw.agent_type === "" ? undefined : facts;
     default:
       return facts;
   }
-}
-
-function switchesIn(env: unknown): string[] {
-  return Object.entries(fieldsOf(env))
-    .filter(([name, value]) =>
-      SWITCH_VARIABLE.test(name) && !HARMLESS_SWITCH.test(`${name}=${value}`)
-    )
-    .map(([name, value]) => `"${name}": ${JSON.stringify(value)}`);
-}
-
-function faults(settings: Fields): string[] {
-  return Object.entries(KEY_TYPES).flatMap(([key, expected]) => {
-    const value = key.split(".").reduce<unknown>((at, part) => fieldsOf(at)[part], settings);
-    const type = value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
-    return [expected, "undefined"].includes(type) ? [] : `"${key}" must be of type ${expected}`;
-  });
 }

@@ -1,9 +1,9 @@
 import { join } from "@std/path";
 import { UserError } from "../../system/user_error.ts";
 import { fieldsOf, listOf, textOf } from "../../text/fields.ts";
-import { type Headless, ofType, refusal, sum } from "../headless/_headless.ts";
+import { type Headless, ofType, refusal, tokensIn } from "../common/headless.ts";
 
-export const codex: Headless = {
+export const codexHeadless: Headless = {
   program: "codex",
   instructionFile: "AGENTS.md",
   always: () => ["exec", "--json", "--ephemeral"],
@@ -16,7 +16,7 @@ export const codex: Headless = {
     if (rules.length) {
       throw new UserError(`Codex has no rule "${rules[0]}": --allow takes edit or shell for it`);
     }
-    // Its sandbox keeps git's folder read-only unless that is named.
+    // Codex's sandbox keeps git's folder read-only unless that is named.
     return edit ? ["--sandbox=workspace-write", ...gitFolders.map((f) => `--add-dir=${f}`)] : [];
   },
   read(events) {
@@ -29,8 +29,8 @@ export const codex: Headless = {
     return {
       text: textOf(ofType(items, "agent_message").at(-1)?.text) ?? "",
       error: failures.map(({ error }) => textOf(fieldsOf(error).message) ?? "its turn failed")[0],
-      inputTokens: sum(usage, "input_tokens"),
-      outputTokens: sum(usage, "output_tokens"),
+      inputTokens: tokensIn(usage, "input_tokens"),
+      outputTokens: tokensIn(usage, "output_tokens"),
       refused: unwritten.map((change) => refusal("apply_patch", change, ["apply_patch"])),
     };
   },

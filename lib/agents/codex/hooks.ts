@@ -1,23 +1,13 @@
-import { join } from "@std/path";
-import { homeFolder, orUndefined } from "../../system/files.ts";
+import { orUndefined } from "../../system/files.ts";
 import { fieldsOf, nameOf, textOf } from "../../text/fields.ts";
-import { runs } from "../_actions.ts";
-import type { Agent, Call, Facts, ToolAction } from "../_agent.ts";
-import {
-  COMMON_EVENTS,
-  commonEntry,
-  commonFacts,
-  commonReply,
-  keepingResult,
-  permissionOf,
-} from "../_dialect.ts";
-import { patches } from "../_patches.ts";
+import type { Adapter, HookCall, PayloadFacts, ToolAction } from "../common/adapter.ts";
+import { patches } from "../common/apply_patch.ts";
+import { COMMON_EVENTS, commonFacts, commonReply, permissionOf } from "../common/dialect.ts";
+import { runs } from "../common/tool_actions.ts";
 
-/** The client warns of a longer one at each start. */
-const SESSION_END_SECONDS = 3;
 const PATCH_HERE_DOCUMENT = /^(?:cd ([\w./-]+) && )?apply_patch *<< *(['"]?)(\w+)\2$/;
 
-export const agent: Agent = {
+export const adapter: Adapter = {
   title: "Codex",
   events: COMMON_EVENTS,
   actions: {
@@ -29,41 +19,18 @@ export const agent: Agent = {
     "list_mcp_resources|list_mcp_resource_templates|read_mcp_resource",
   interrupt: "Esc",
   read,
-  reply(original, call) {
-    const decision = keepingResult(original, call);
-    return JSON.stringify(commonReply(decision, call, permissionOf(decision, call)));
-  },
-  setup: {
-    folder: () => Deno.env.get("CODEX_HOME") || join(homeFolder(), ".codex"),
-    programs: ["codex"],
-    file: { user: "hooks.json", project: ".codex/hooks.json" },
-    // Any change to these entries needs the person's approval again. They have no matcher, since
-    // the client's regular expressions cannot say "all but these".
-    entry: ({ kind, command, seconds }) =>
-      commonEntry({
-        kind,
-        command,
-        seconds: kind === "session-end" ? SESSION_END_SECONDS : seconds,
-      }),
-    personalStep: "Start codex and approve gate's hooks in its review dialog, or under /hooks. " +
-      "Until then Codex skips them without a warning.",
-    otherFiles: { user: ["config.toml"], project: [".codex/config.toml"] },
-    silencers: ({ features }) =>
-      ["hooks", "codex_hooks"].filter((name) => fieldsOf(features)[name] === false)
-        .map((name) => `features.${name} = false`),
-    faults: (settings) =>
-      Object.keys(settings).filter((key) => !["hooks", "description"].includes(key))
-        .map((key) => `"${key}" is not a key that it knows`),
-    approved({ file, event, indexes }, config) {
-      const key = [file, event.replace(/\B[A-Z]/g, "_$&").toLowerCase(), ...indexes].join(":");
-      const state = fieldsOf(fieldsOf(fieldsOf(config.hooks).state)[key]);
-      return !!state.trusted_hash && state.enabled !== false;
-    },
-    sample: { shellTool: "Bash" },
+  reply: (decision, call) =>
+    JSON.stringify(commonReply(decision, call, permissionOf(decision, call))),
+  answerIn({ type, payload }, subagentId) {
+    const { thread_id, response_id, model, usage } = fieldsOf(payload);
+    // A forked subagent's transcript starts with its parent's.
+    if (type !== "token_usage_record" || thread_id !== subagentId) return undefined;
+    const { input_tokens, output_tokens } = fieldsOf(usage);
+    return { id: response_id, model, input: [input_tokens], output: output_tokens };
   },
 };
 
-function read(call: Call): Facts {
+function read(call: HookCall): PayloadFacts {
   const { raw } = call;
   const facts = commonFacts(call);
   // A tool's `cwd` is wherever the model ran it, but hooks start where the session did.
@@ -75,14 +42,10 @@ function read(call: Call): Facts {
     toolName: raw.tool_target_is_remote ? `remote ${facts.toolName}` : facts.toolName,
     premature: raw.permission_mode === "plan",
     firstInTurn: !raw.stop_hook_active,
-    readUsage: async () =>
-      await (await import("../transcript_usage.ts"))
-        .readCodexUsage(textOf(raw.agent_transcript_path) ?? "", facts.subagentId ?? "") ??
-        facts.readUsage?.(),
   };
 }
 
-/** The client applies such a command itself. As a shell call it could not mend a violation. */
+/** Codex applies `apply_patch <<EOF` itself. As a shell call it could not mend a violation. */
 function patchInShell(command = ""): ToolAction | undefined {
   if (!command.includes("apply_patch")) return undefined;
   const [first, ...lines] = command.trim().split("\n");

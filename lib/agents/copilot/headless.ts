@@ -1,11 +1,11 @@
 import { join } from "@std/path";
 import { readText } from "../../system/files.ts";
 import { decoded, fieldsOf, textOf } from "../../text/fields.ts";
-import { GIT_COMMANDS, type Headless, ofType, refusal, sum } from "../headless/_headless.ts";
+import { GIT_COMMANDS, type Headless, ofType, refusal, tokensIn } from "../common/headless.ts";
 
 const EDITORS = ["create", "edit", "apply_patch"];
 
-export const copilot: Headless = {
+export const copilotHeadless: Headless = {
   program: "copilot",
   instructionFile: ".github/copilot-instructions.md",
   always: (scratch) => [
@@ -28,8 +28,8 @@ export const copilot: Headless = {
     return {
       text: textOf(dataOf("assistant.message").at(-1)?.content) ?? "",
       error: result.exitCode ? textOf(dataOf("session.error").at(-1)?.message) : undefined,
-      inputTokens: sum(usage, "inputTokens"),
-      outputTokens: sum(usage, "outputTokens"),
+      inputTokens: tokensIn(usage, "inputTokens"),
+      outputTokens: tokensIn(usage, "outputTokens"),
       refused: dataOf("tool.execution_complete")
         .filter(({ error }) => /^Permission denied/.test(`${fieldsOf(error).message}`))
         .map(({ toolCallId }) => fieldsOf(calls.get(toolCallId))).map((call) =>

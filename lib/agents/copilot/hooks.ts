@@ -1,19 +1,13 @@
-import { join } from "@std/path";
+import { dirname } from "@std/path";
+import { MAX_TRANSCRIPT_BYTES } from "../../model/limits.ts";
 import { readRecord, writeRecord } from "../../state/records.ts";
 import { openSession } from "../../state/session.ts";
-import { homeFolder } from "../../system/files.ts";
+import { exists, readText } from "../../system/files.ts";
 import { decoded, type Fields, fieldsOf, nameOf, textOf } from "../../text/fields.ts";
-import { replaces, runs, writes } from "../_actions.ts";
-import type { Agent, Call, Facts } from "../_agent.ts";
-import {
-  blockOf,
-  commonFacts,
-  disablesAllHooks,
-  keepingResult,
-  permissionOf,
-  reportsFailure,
-} from "../_dialect.ts";
-import { patches } from "../_patches.ts";
+import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
+import { patches } from "../common/apply_patch.ts";
+import { blockOf, commonFacts, permissionOf, reportsFailure } from "../common/dialect.ts";
+import { replaces, runs, writes } from "../common/tool_actions.ts";
 
 const bash = (input: Fields) => runs(input.command, input.mode === "async");
 const create = (input: Fields) => writes(input.path, input.file_text);
@@ -21,7 +15,7 @@ const edit = (input: Fields) =>
   patches(textOf(input.input, input.patch)) ?? replaces(input.path, input.old_str, input.new_str);
 
 /** Copilot CLI. Called through Claude Code's settings, it uses that agent's spellings. */
-export const agent: Agent = {
+export const adapter: Adapter = {
   title: "Copilot",
   events: {
     sessionStart: "session-start",
@@ -38,12 +32,12 @@ export const agent: Agent = {
   readers: "view|grep|rg|glob|web_fetch|web_search|fetch_copilot_cli_documentation|read_bash|" +
     "list_bash|stop_bash|task|read_agent|write_agent|list_agents|skill|sql|" +
     "session_store_sql|ask_user|report_intent|update_todo|task_complete|exit_plan_mode|" +
-    "Read|Grep|Glob|WebFetch|WebSearch|AskUserQuestion|TodoWrite|Agent",
+    "Read|Grep|Glob|WebFetch|WebSearch|AskUserQuestion|TodoWrite|Adapter",
+  launchVariable: "COPILOT_PROJECT_DIR",
   canAsk: true,
   interrupt: "Esc",
   read,
-  reply(original, call) {
-    const decision = keepingResult(original, call);
+  reply(decision, call) {
     const answer = JSON.stringify({
       ...permissionOf(decision, call) ?? blockOf(decision),
       additionalContext: decision.context,
@@ -51,52 +45,40 @@ export const agent: Agent = {
     const progress = { type: "progress", message: decision.notice };
     return decision.notice ? `${JSON.stringify(progress)}\n${answer}` : answer;
   },
-  setup: {
-    folder: () => Deno.env.get("COPILOT_HOME") || join(homeFolder(), ".copilot"),
-    programs: ["copilot", "code", "code-insiders"],
-    file: { user: "hooks/gate.json", project: ".github/hooks/hooks.json" },
-    preamble: { version: 1 },
-    entry: ({ command, seconds, matcher }) => (
-      { type: "command", matcher, bash: command, timeoutSec: seconds }
-    ),
-    otherFiles: {
-      user: ["settings.json"],
-      project: [".github/copilot/settings.json", ".github/copilot/settings.local.json"],
-    },
-    silencers: disablesAllHooks,
-    faults: ({ version = 1 }) => version === 1 ? [] : ['"version" must be 1'],
-    sample: { shellTool: "bash", launchVariable: "COPILOT_PROJECT_DIR" },
+  answerIn({ type, id, agentId, data }, subagentId) {
+    if (type !== "session.usage_record" || agentId !== subagentId) return undefined;
+    const { model, inputTokens, outputTokens } = fieldsOf(fieldsOf(data).usage);
+    return { id, model, input: [inputTokens], output: outputTokens };
   },
+  // The transcript records each hook's payload. Early in a session, only its folder is there.
+  lags: (transcript, { raw }) =>
+    exists(transcript)
+      ? readText(transcript, MAX_TRANSCRIPT_BYTES)?.includes(String(raw.timestamp ?? "")) === false
+      : exists(dirname(transcript)),
 };
 
-function read(call: Call): Facts | undefined {
+function read(call: HookCall): PayloadFacts | undefined {
   const { kind, raw } = call;
   const common = commonFacts(call);
   // A subagent's end arrives as a stop first, and then as itself.
   if (kind === "stop" && common.subagentId) return undefined;
-  // These tell the model of finished background work, and need nothing of the person.
+  // A notification of finished background work is for the model, and needs nothing of the person.
   if (/_(completed|idle)$/.test(textOf(raw.notification_type) ?? "")) return undefined;
   const input = decoded(raw.toolArgs ?? raw.tool_input);
-  const facts: Facts = {
+  const facts: PayloadFacts = {
     ...common,
     sessionId: rootSession(call, common.subagentId) ?? common.sessionId,
-    launchFolder: Deno.env.get("COPILOT_PROJECT_DIR"),
     stamp: typeof raw.timestamp === "string" ? Date.parse(raw.timestamp) : raw.timestamp,
     toolName: nameOf(raw.toolName, raw.tool_name),
     toolInput: typeof input === "string" ? { patch: input } : input,
-    readUsage: async () =>
-      await (await import("../transcript_usage.ts")).readCopilotUsage(
-        textOf(raw.transcriptPath, raw.transcript_path) ?? "",
-        common.subagentId ?? "",
-        raw.timestamp ?? "",
-      ) ?? common.readUsage?.(),
+    transcript: textOf(raw.transcriptPath, raw.transcript_path),
     automatic: common.text?.trimStart().startsWith("<system_notification>"),
   };
   return kind === "after-tool" ? { ...facts, succeeded: succeeded(call, facts.toolName) } : facts;
 }
 
 /** A subagent has a session of its own and names only its parent, which can be a subagent too. */
-function rootSession({ kind, raw, dryRun }: Call, subagentId?: string): string | undefined {
+function rootSession({ kind, raw, dryRun }: HookCall, subagentId?: string): string | undefined {
   const parent = nameOf(raw.parentAgentId, raw.parent_agent_id);
   if (!parent || !subagentId) return undefined;
   const fileOf = (id: string) => openSession(id, "/").path("root.json");
@@ -105,7 +87,7 @@ function rootSession({ kind, raw, dryRun }: Call, subagentId?: string): string |
   return root;
 }
 
-function succeeded(call: Call, toolName = ""): boolean | undefined {
+function succeeded(call: HookCall, toolName = ""): boolean | undefined {
   const result = fieldsOf(call.raw.toolResult ?? call.raw.tool_result);
   const type = result.resultType ?? result.result_type ?? "success";
   if (reportsFailure(call) || type !== "success") return false;

@@ -1,14 +1,12 @@
-import { join } from "@std/path";
 import type { Decision } from "../../model/events.ts";
-import { homeFolder } from "../../system/files.ts";
 import { decoded, type Fields, fieldsOf, listOf, nameOf } from "../../text/fields.ts";
-import { changes, replaces, runs, writes } from "../_actions.ts";
-import type { Agent, Call, Facts } from "../_agent.ts";
-import { commonFacts, keepingResult, reportsFailure } from "../_dialect.ts";
+import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
+import { commonFacts, reportsFailure } from "../common/dialect.ts";
+import { changes, replaces, runs, writes } from "../common/tool_actions.ts";
 
-const pathIn = (input: Fields) => input.file_path ?? input.path;
+const fileIn = (input: Fields) => input.file_path ?? input.path;
 
-export const agent: Agent = {
+export const adapter: Adapter = {
   title: "Cursor",
   events: {
     sessionStart: "session-start",
@@ -24,38 +22,25 @@ export const agent: Agent = {
   },
   actions: {
     Shell: (input) => runs(input.command, input.is_background),
-    Write: (input) => writes(pathIn(input), input.content ?? input.contents),
-    StrReplace: (i) => replaces(pathIn(i), i.old_string, i.new_string, i.replace_all),
-    Delete: (input) => changes(pathIn(input), { deleted: true }),
+    Write: (input) => writes(fileIn(input), input.content ?? input.contents),
+    StrReplace: (i) => replaces(fileIn(i), i.old_string, i.new_string, i.replace_all),
+    Delete: (input) => changes(fileIn(input), { deleted: true }),
   },
   readers: "Read|ReadFile|ReadLints|Grep|Glob|List|LS|SemanticSearch|WebSearch|WebFetch|" +
     "Task|TodoWrite|AskQuestion|SwitchMode",
   dropsContextOn: ["beforeSubmitPrompt", "preToolUse", "afterFileEdit"],
   interrupt: "Stop",
   read,
-  reply: (decision, call) => JSON.stringify(answer(keepingResult(decision, call), call)),
-  setup: {
-    folder: () => join(homeFolder(), ".cursor"),
-    programs: ["cursor", "cursor-agent"],
-    file: { user: "hooks.json", project: ".cursor/hooks.json" },
-    preamble: { version: 1 },
-    tolerates: { comments: true },
-    runByCursor: true,
-    // Gate bounds the loop itself, and tells the person when it gives up.
-    entry: ({ kind, command, seconds }) => (
-      { command, timeout: seconds, ...kind === "stop" && { loop_limit: null } }
-    ),
-    sample: { shellTool: "Shell" },
-  },
+  reply: (decision, call) => JSON.stringify(replyFields(decision, call)),
 };
 
-function read(call: Call): Facts | undefined {
+function read(call: HookCall): PayloadFacts | undefined {
   const { name, kind, raw } = call;
   if (kind === "stop" && ["aborted", "error"].includes(String(raw.status))) return undefined;
   if (raw.failure_type === "permission_denied") return undefined;
   const common = commonFacts(call);
   const input = fieldsOf(decoded(raw.tool_input));
-  const facts: Facts = {
+  const facts: PayloadFacts = {
     ...common,
     sessionId: nameOf(raw.conversation_id, common.sessionId),
     subagentId: nameOf(raw.subagent_id),
@@ -76,7 +61,7 @@ function read(call: Call): Facts | undefined {
   return { ...facts, succeeded: typeof exitCode === "number" ? exitCode === 0 : undefined };
 }
 
-function answer({ block, context, notice }: Decision, call?: Call): Fields {
+function replyFields({ block, context, notice }: Decision, call?: HookCall): Fields {
   if (!block) return { additional_context: context };
   switch (call?.kind) {
     case "before-tool":

@@ -1,6 +1,6 @@
 import { join } from "@std/path";
 import { fieldsOf, textOf } from "../../text/fields.ts";
-import { GIT_COMMANDS, type Headless, ofType, refusal, sum } from "../headless/_headless.ts";
+import { GIT_COMMANDS, type Headless, ofType, refusal, tokensIn } from "../common/headless.ts";
 
 const SHELL = "run_shell_command";
 const EDITORS = ["write_file", "replace"];
@@ -10,7 +10,7 @@ decision = "deny"
 priority = 999
 `;
 
-export const gemini: Headless = {
+export const geminiHeadless: Headless = {
   program: "gemini",
   instructionFile: "GEMINI.md",
   always: () => ["--output-format=stream-json"],
@@ -36,8 +36,8 @@ export const gemini: Headless = {
         "",
       ),
       error: result.status === "success" ? undefined : reason,
-      inputTokens: sum([result.stats], "input_tokens"),
-      outputTokens: sum([result.stats], "output_tokens"),
+      inputTokens: tokensIn([result.stats], "input_tokens"),
+      outputTokens: tokensIn([result.stats], "output_tokens"),
       // A tool that would need approval is not offered at all.
       refused: ofType(events, "tool_result")
         .filter(({ error }) =>

@@ -1,15 +1,13 @@
-import { join, resolve } from "@std/path";
-import { homeFolder } from "../../system/files.ts";
-import { type Fields, fieldsOf, listOf, nameOf, textOf } from "../../text/fields.ts";
-import { replaces, runs, writes } from "../_actions.ts";
-import type { Agent, Call, Facts } from "../_agent.ts";
-import { commonEntry, commonFacts, commonReply, keepingResult } from "../_dialect.ts";
+import { resolve } from "@std/path";
+import { type Fields, fieldsOf, nameOf, textOf } from "../../text/fields.ts";
+import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
+import { commonFacts, commonReply } from "../common/dialect.ts";
+import { replaces, runs, writes } from "../common/tool_actions.ts";
 
-const HOOK_NAME = "gate";
 /** A headless run puts what the session's start added in front of the prompt. */
 const START_CONTEXT = /^<hook_context>.*?<\/hook_context>\s*/s;
 
-export const agent: Agent = {
+export const adapter: Adapter = {
   title: "Gemini CLI",
   events: {
     SessionStart: "session-start",
@@ -32,30 +30,13 @@ export const agent: Agent = {
   dropsContextOn: ["BeforeTool"],
   interrupt: "Esc",
   read,
-  reply(original, call) {
-    const decision = keepingResult(original, call);
+  reply(decision, call) {
     const denial = decision.block && call?.kind === "before-tool" && { decision: "deny" };
     return JSON.stringify({ ...commonReply(decision, call), ...denial });
   },
-  setup: {
-    folder: () => join(Deno.env.get("GEMINI_CLI_HOME") || homeFolder(), ".gemini"),
-    programs: ["gemini"],
-    file: { user: "settings.json", project: ".gemini/settings.json" },
-    tolerates: { comments: true },
-    entry: (hook) => commonEntry(hook, { timeout: hook.seconds * 1000, name: HOOK_NAME }),
-    personalStep: "Trust each project's folder when gemini asks. In others it runs no hooks.",
-    silencers({ hooksConfig }) {
-      const { enabled, disabled } = fieldsOf(hooksConfig);
-      return [
-        ...enabled === undefined || enabled ? [] : [`"hooksConfig.enabled": ${enabled}`],
-        ...listOf(disabled).includes(HOOK_NAME) ? [`"hooksConfig.disabled": ["${HOOK_NAME}"]`] : [],
-      ];
-    },
-    sample: { shellTool: "run_shell_command" },
-  },
 };
 
-function read(call: Call): Facts {
+function read(call: HookCall): PayloadFacts {
   const { kind, raw } = call;
   const facts = commonFacts(call);
   const inShell = facts.toolName === "run_shell_command";
@@ -69,7 +50,7 @@ function read(call: Call): Facts {
   };
 }
 
-function outcomeOf({ error, llmContent, returnDisplay }: Fields, inShell: boolean): Facts {
+function outcomeOf({ error, llmContent, returnDisplay }: Fields, inShell: boolean): PayloadFacts {
   if (error) return { succeeded: false };
   if (inShell) {
     // The client names an exit code only when it is not 0, so nothing says that a command passed.

@@ -11,7 +11,7 @@ import {
   sourceOf,
 } from "../../text/json_text.ts";
 import { allHooks, type FoundHook, gateHooks, sameEntry } from "./_entries.ts";
-import { valueOf } from "./_settings_file.ts";
+import { parseSettings } from "./_settings_file.ts";
 
 /** What undoing a merge needs to know, and the text no longer shows. */
 export interface Receipt {
@@ -21,7 +21,7 @@ export interface Receipt {
   hollow: Record<string, string>;
   /** The keys of the preamble that the file lacked. */
   addedKeys: string[];
-  /** It had others' hooks, which did without those keys. */
+  /** The file had others' hooks, which did without those keys. */
   hadHooks?: boolean;
 }
 
@@ -32,11 +32,11 @@ export function addEntries(
   earlier?: Receipt,
 ): { text: string; receipt: Receipt } {
   let text = original?.trim() ? original : "{}\n";
-  const receipt: Receipt = earlier && gateHooks(valueOf(text)).length ? earlier : {
+  const receipt: Receipt = earlier && gateHooks(parseSettings(text)).length ? earlier : {
     blank: text === original ? undefined : original ?? null,
     hollow: {},
     addedKeys: [],
-    hadHooks: allHooks(valueOf(text)).length > 0,
+    hadHooks: allHooks(parseSettings(text)).length > 0,
   };
   function append(path: Path, value: unknown, key?: string): void {
     const container = nodeAt(text, path);
@@ -52,14 +52,14 @@ export function addEntries(
     receipt.addedKeys.push(key);
   }
   for (const [event, entry] of Object.entries(wanted)) {
-    const settings = valueOf(text);
+    const settings = parseSettings(text);
     const own = gateHooks(settings).filter((hook) => hook.event === event);
     if (own.some((hook) => sameEntry(hook.entry, entry))) continue;
     const stale = own.find((hook) => standsAlone(settings, hook));
     if (stale) text = replaceItem(text, existing(text, ["hooks", event, stale.indexes[0]]), entry);
     else append(["hooks", event], entry);
   }
-  const own = gateHooks(valueOf(text));
+  const own = gateHooks(parseSettings(text));
   const kept = Object.entries(wanted).map(([event, entry]) =>
     own.find((hook) => hook.event === event && sameEntry(hook.entry, entry))
   );
@@ -72,8 +72,8 @@ export function addEntries(
  */
 export function removeEntries(original: string, preamble: Fields = {}, known?: Receipt) {
   const receipt = known ?? { blank: null, hollow: {}, addedKeys: Object.keys(preamble) };
-  const text = removeHooks(original, gateHooks(valueOf(original)), receipt);
-  if (!receipt.hadHooks && allHooks(valueOf(text)).length) return text;
+  const text = removeHooks(original, gateHooks(parseSettings(original)), receipt);
+  if (!receipt.hadHooks && allHooks(parseSettings(text)).length) return text;
   const bare = receipt.addedKeys.reduce(
     (rest, key) => nodeAt(rest, [key]) ? prune(rest, [key], receipt) : rest,
     text,
@@ -85,7 +85,7 @@ function removeHooks(original: string, hooks: FoundHook[], receipt: Receipt): st
   // From the last to the first, so that the places of the others hold.
   return hooks.reduceRight((text, hook) => {
     const [index, inner] = hook.indexes;
-    const within = standsAlone(valueOf(text), hook) ? [] : ["hooks", inner];
+    const within = standsAlone(parseSettings(text), hook) ? [] : ["hooks", inner];
     return prune(text, ["hooks", hook.event, index, ...within], receipt);
   }, original);
 }

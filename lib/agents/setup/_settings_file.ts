@@ -1,10 +1,11 @@
 import { type Node, parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import { MAX_FILE_BYTES } from "../../model/limits.ts";
-import { exactText, linkStatOf, orUndefined, statOf } from "../../system/files.ts";
+import { exactText, linkStatOf, orUndefined, readText, statOf } from "../../system/files.ts";
 import { messageOf, UserError } from "../../system/user_error.ts";
 import { type Fields, fieldsOf } from "../../text/fields.ts";
 import { nodeAt } from "../../text/json_text.ts";
-import type { Setup } from "../_agent.ts";
+import { parseToml } from "../../text/toml.ts";
+import type { AgentSetup } from "../common/setup.ts";
 
 /** The text with any byte order mark; undefined for an absent file. Throws if it is unusable. */
 export function readSettingsText(path: string): string | undefined {
@@ -21,22 +22,22 @@ export function readSettingsText(path: string): string | undefined {
 }
 
 /** As much of the settings as can be read, whatever the agent would make of them. */
-export function valueOf(text: string): Fields {
+export function parseSettings(text: string): Fields {
   return fieldsOf(orUndefined(() => parse(text, [], { allowTrailingComma: true })));
 }
 
-/** Why gate cannot edit the text. Without `setup`, all that any agent takes is fine. */
-export function syntaxProblem(source: string, setup?: Setup): string | undefined {
-  const { comments, byteOrderMark } = setup
-    ? setup.tolerates ?? {}
+/** Why gate cannot edit the text. Without `agent`, all that any agent takes is fine. */
+export function syntaxProblem(source: string, agent?: AgentSetup): string | undefined {
+  const { comments, byteOrderMark } = agent
+    ? agent.tolerates ?? {}
     : { comments: true, byteOrderMark: true };
   const text = source.replace(/^\uFEFF/, " ");
   if (!text.trim()) return undefined;
   if (text !== source && !byteOrderMark) return "line 1 starts with a byte order mark";
   const lineOf = (offset: number) => `line ${text.slice(0, offset).split("\n").length}`;
   const errors: ParseError[] = [];
-  parse(text, errors, { disallowComments: !comments, allowTrailingComma: !setup });
-  if (errors.length) return `${lineOf(errors[0].offset)} ${describe(errors[0], text)}`;
+  parse(text, errors, { disallowComments: !comments, allowTrailingComma: !agent });
+  if (errors.length) return `${lineOf(errors[0].offset)} ${describeError(errors[0], text)}`;
 
   const hooks = nodeAt(text, ["hooks"]);
   const lists = hooks?.type === "object" ? hooks.children ?? [] : [];
@@ -56,11 +57,21 @@ function isEventName(key: string): boolean {
   return !["enabled", "disabled", "notifications"].includes(key);
 }
 
-function describe({ error, offset }: ParseError, text: string): string {
+function describeError({ error, offset }: ParseError, text: string): string {
   const code = printParseErrorCode(error);
   if (code === "InvalidCommentToken") return "has a comment, which the agent does not accept";
   if (/[\]}]/.test(text[offset] ?? "") && text.slice(0, offset).trimEnd().endsWith(",")) {
     return "follows a trailing comma, which the agent does not accept";
   }
   return `is not valid JSON (${code.replace(/\B[A-Z]/g, " $&").toLowerCase()})`;
+}
+
+export function readSettings(path: string, text = readText(path) ?? ""): Fields {
+  return path.endsWith(".toml") ? parseToml(text) : parseSettings(text);
+}
+
+/** Why the agent would ignore a file of hooks, with all that is in it. */
+export function reasonsToDrop(agent: AgentSetup, text: string): string[] {
+  const problem = syntaxProblem(text, agent);
+  return problem ? [problem] : agent.faults?.(parseSettings(text)) ?? [];
 }

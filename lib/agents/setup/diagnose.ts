@@ -1,24 +1,34 @@
-import type { RegistrableAgent } from "../_agent.ts";
-import { hookCommand, programIn } from "./_hook_command.ts";
-import { tryHooks } from "./_try_hooks.ts";
+import { join } from "@std/path";
+import { PROJECT_CONFIG } from "../../config/load.ts";
+import { listFolder, realPath, remove } from "../../system/files.ts";
+import { tryGit } from "../../system/git.ts";
+import { run } from "../../system/run.ts";
+import { lookUp } from "../../text/fields.ts";
+import { CALLS_FOLDER } from "../_call_records.ts";
+import type { AgentSetup } from "../common/setup.ts";
+import { type FoundHook, hookCommand, programIn } from "./_entries.ts";
 import {
   describeLastCall,
-  inspect,
+  inspectSetup,
   installCommand,
-  type Problem,
   type Registration,
+  type SetupProblem,
 } from "./inspect.ts";
+
+const TRIAL_SECONDS = 30;
+/** A command that gate denies in any folder. */
+const DENIED_COMMAND = "gate force-exit sample";
 
 export interface Diagnosis {
   registered: boolean;
   /** What was seen to be in order. */
   facts: string[];
-  problems: Problem[];
+  problems: SetupProblem[];
 }
 
 /** Reads an agent's settings, and calls each command that gate has there. */
-export async function diagnose(agent: RegistrableAgent, root: string): Promise<Diagnosis> {
-  const { registrations, problems, unapproved } = inspect(agent, root);
+export async function diagnose(agent: AgentSetup, root: string): Promise<Diagnosis> {
+  const { registrations, problems, unapproved } = inspectSetup(agent, root);
   problems.push(...unapproved);
   if (!registrations.length) {
     const fix = `Run ${installCommand({ agent })}.`;
@@ -29,8 +39,8 @@ export async function diagnose(agent: RegistrableAgent, root: string): Promise<D
   for (const registration of registrations) {
     const { hooks, file } = registration;
     const tried = safeToRun(registration);
-    const dumb = await tryHooks(agent, tried);
-    if (dumb.length) problems.push(noAnswer(registration, dumb));
+    const silent = await tryHooks(agent, tried);
+    if (silent.length) problems.push(noAnswer(registration, silent));
     else if (tried.length === hooks.length) {
       facts.push(`the ${hooks.length} hooks in ${file} answer a sample call`);
     }
@@ -39,18 +49,63 @@ export async function diagnose(agent: RegistrableAgent, root: string): Promise<D
 }
 
 /** A repository's file could hold any command, so only those that gate would write there run. */
-function safeToRun({ target: { agent, root }, hooks }: Registration) {
+function safeToRun({ scope: { agent, root }, hooks }: Registration) {
   const isOwn = (event: string, command: string) =>
     Object.hasOwn(agent.events, event) && command === hookCommand(agent, event, true);
   return hooks.filter(({ event, command }) => !root || isOwn(event, command));
 }
 
-function noAnswer({ target, file, hooks }: Registration, dumb: Registration["hooks"]): Problem {
-  const events = dumb.length < hooks.length ? ` ${dumb.map(({ event }) => event).join(", ")}` : "";
+function noAnswer(
+  { scope, file, hooks }: Registration,
+  silent: Registration["hooks"],
+): SetupProblem {
+  const program = programIn(silent[0].command);
+  const events = silent.length < hooks.length
+    ? ` ${silent.map(({ event }) => event).join(", ")}`
+    : "";
   return {
-    what: `${
-      programIn(dumb[0].command)
-    }, which ${file} names, is missing or does not answer${events}`,
-    fix: target.root ? "Put gate on PATH." : `Run ${installCommand(target)}.`,
+    what: `${program}, which ${file} names, is missing or does not answer${events}`,
+    fix: scope.root ? "Put gate on PATH." : `Run ${installCommand(scope)}.`,
   };
+}
+
+/**
+ * Runs registered commands with a sample payload, and gives those that did not answer as gate does.
+ * Each gets an empty project and a state folder of its own, so no check runs and nothing is kept.
+ */
+async function tryHooks(agent: AgentSetup, hooks: FoundHook[]): Promise<FoundHook[]> {
+  const scratch = realPath(await Deno.makeTempDir({ prefix: "gate-doctor-" }));
+  try {
+    const project = join(scratch, "project");
+    await Deno.mkdir(join(project, ".gate"), { recursive: true });
+    await Deno.writeTextFile(join(project, PROJECT_CONFIG), '{ "notify": false }');
+    // The temporary folder could lie in a repository, which would then count as the project.
+    await tryGit(project, ["--git-dir=.git", "init", "--quiet", "--template="]);
+    const answered = await Promise.all(
+      hooks.map((hook, index) => answers(agent, hook, project, join(scratch, String(index)))),
+    );
+    return hooks.filter((_, index) => !answered[index]);
+  } finally {
+    remove(scratch);
+  }
+}
+
+async function answers(agent: AgentSetup, hook: FoundHook, cwd: string, state: string) {
+  const { launchVariable, actions } = agent;
+  const [shellTool] = Object.keys(actions);
+  const payload = { cwd, tool_name: shellTool, tool_input: { command: DENIED_COMMAND } };
+  const { code, stdout } = await run(["sh", "-c", hook.command], {
+    cwd,
+    env: {
+      GATE_HOME: state,
+      XDG_CONFIG_HOME: state,
+      ...launchVariable && { [launchVariable]: cwd },
+    },
+    input: JSON.stringify(payload),
+    signal: AbortSignal.timeout(TRIAL_SECONDS * 1000),
+  });
+  // The command hides a missing binary from the agent, so its exit code proves little.
+  if (code !== 0 || !listFolder(join(state, CALLS_FOLDER)).length) return false;
+  const mustDeny = lookUp(agent.events, hook.event) === "before-tool";
+  return !mustDeny || new TextDecoder().decode(stdout).includes('"deny"');
 }

@@ -1,20 +1,19 @@
 import { type Fields, fieldsOf, listOf } from "../../text/fields.ts";
-import { changes, changesAll, replaces, runs, writes } from "../_actions.ts";
-import type { Agent } from "../_agent.ts";
+import type { Adapter } from "../common/adapter.ts";
+import { patches } from "../common/apply_patch.ts";
 import {
   blockOf,
   COMMON_EVENTS,
   commonFacts,
   commonReply,
-  keepingResult,
   permissionOf,
-} from "../_dialect.ts";
-import { patches } from "../_patches.ts";
+} from "../common/dialect.ts";
+import { changes, changesAll, replaces, runs, writes } from "../common/tool_actions.ts";
 
 const replace = (input: Fields) => replaces(input.filePath, input.oldString, input.newString);
 
 /** Copilot in VS Code. It runs the hooks that are registered for Copilot CLI or Claude Code. */
-export const agent: Agent = {
+export const adapter: Adapter = {
   title: "VS Code",
   events: COMMON_EVENTS,
   actions: {
@@ -36,8 +35,7 @@ export const agent: Agent = {
   canAsk: true,
   interrupt: "Stop",
   read: commonFacts,
-  reply(original, call) {
-    const decision = keepingResult(original, call);
+  reply(decision, call) {
     const specific = call?.kind === "stop" ? blockOf(decision) : permissionOf(decision, call);
     return JSON.stringify(commonReply(decision, call, specific));
   },

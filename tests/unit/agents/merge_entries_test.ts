@@ -3,12 +3,11 @@ import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { gateHooks, wantedEntries } from "../../../lib/agents/setup/_entries.ts";
 import { addEntries, removeEntries } from "../../../lib/agents/setup/_merge_entries.ts";
-import { registrableAgents } from "../../../lib/agents/setup/choose_agents.ts";
+import { AGENTS } from "../../../lib/agents/setup/agents.ts";
 import { appendItem, nodeAt, removeItem } from "../../../lib/text/json_text.ts";
 
-const agents = await registrableAgents();
 const entriesOf = (agent, inProject) => (
-  { wanted: wantedEntries(agent, inProject), preamble: agent.setup.preamble }
+  { wanted: wantedEntries(agent, inProject), preamble: agent.preamble }
 );
 
 function settingsFor(agent) {
@@ -31,7 +30,7 @@ const layout = fc.oneof(
   fc.constantFrom(0, 2, 4, "\t").map((indent) => (value) => JSON.stringify(value, null, indent)),
   fc.array(gap, { minLength: 1 }).map((gaps) => (value) => scattered(value, gaps)),
 );
-const cases = fc.constantFrom(...agents).chain((agent) =>
+const cases = fc.constantFrom(...AGENTS).chain((agent) =>
   fc.tuple(settingsFor(agent), layout).map(([value, lay]) => ({ agent, original: lay(value) }))
 );
 

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertObjectMatch } from "@std/assert";
 import * as fc from "fast-check";
+import { ADAPTERS } from "../../../lib/agents/mod.ts";
 import { readEvent } from "../../../lib/agents/_read_event.ts";
-import { AGENTS } from "../../../lib/agents/mod.ts";
 import { receive } from "../../../lib/agents/receive.ts";
 import { listFolder } from "../../../lib/system/files.ts";
 import { ROOT } from "../../support/tools.ts";
@@ -175,7 +175,9 @@ Deno.test("a field of any type, or none, makes no adapter throw", async () => {
   const payloads = listFolder(PAYLOADS).flatMap(({ name: agent }) =>
     listFolder(`${PAYLOADS}/${agent}`).map(({ name }) => captured(`${agent}/${name.slice(0, -5)}`))
   );
-  const agents = await Promise.all(Object.values(AGENTS).map(async (load) => (await load()).agent));
+  const agents = await Promise.all(
+    Object.values(ADAPTERS).map(async (load) => (await load()).adapter),
+  );
   const spoilt = fc.constantFrom(...payloads).chain((payload) =>
     fc.dictionary(fc.constantFrom(...Object.keys(payload), "status"), fc.jsonValue(), {
       maxKeys: 3,

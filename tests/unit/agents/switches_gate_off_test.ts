@@ -1,12 +1,11 @@
 import { assert, assertEquals } from "@std/assert";
 import { wantedEntries } from "../../../lib/agents/setup/_entries.ts";
 import { addEntries } from "../../../lib/agents/setup/_merge_entries.ts";
-import { registrableAgents } from "../../../lib/agents/setup/choose_agents.ts";
-import { settingsGuard } from "../../../lib/agents/switches_gate_off.ts";
+import { AGENTS } from "../../../lib/agents/setup/agents.ts";
+import { settingsGuard } from "../../../lib/agents/setup/settings_guard.ts";
 
-const guard = await settingsGuard();
+const guard = settingsGuard();
 const files = guard.files("/project");
-const agents = await registrableAgents();
 
 function switchesOff(file, before, after) {
   assert(files.includes(`/project/${file}`), file);
@@ -15,8 +14,8 @@ function switchesOff(file, before, after) {
 }
 
 Deno.test("removing, altering or spoiling gate's entries switches it off, in every agent", () => {
-  for (const agent of agents) {
-    const { file: { project: file }, preamble } = agent.setup;
+  for (const agent of AGENTS) {
+    const { file: { project: file }, preamble } = agent;
     const { text } = addEntries(undefined, { wanted: wantedEntries(agent, true), preamble });
     const spoilt = [
       null,

@@ -1,9 +1,12 @@
 import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { readClaudeUsage } from "../../../lib/agents/transcript_usage.ts";
+import { adapter } from "../../../lib/agents/claude/hooks.ts";
+import { readUsage } from "../../../lib/agents/common/usage.ts";
 import { sandbox } from "../../support/sandbox.ts";
 import { assistantLine } from "../../telemetry/_support.ts";
 
+const readClaudeUsage = (transcript) => readUsage(adapter, { raw: {} }, { transcript });
+const NO_USAGE = { model: "", inputTokens: 0, outputTokens: 0 };
 const NOISE = [
   "",
   '{"type":"assistant","message":{"usage":',
@@ -38,6 +41,6 @@ Deno.test("each message counts once, with its cache tokens and its final output"
 
 Deno.test("a transcript that is absent or has no usage gives none", async () => {
   await using box = await sandbox({ "t.jsonl": NOISE.join("\n") }, { git: false });
-  assertEquals(await readClaudeUsage(box.path("t.jsonl")), undefined);
-  assertEquals(await readClaudeUsage(box.path("absent")), undefined);
+  assertEquals(await readClaudeUsage(box.path("t.jsonl")), NO_USAGE);
+  assertEquals(await readClaudeUsage(box.path("absent")), NO_USAGE);
 });

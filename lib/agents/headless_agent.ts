@@ -1,14 +1,25 @@
 import { resolve } from "@std/path";
-import type { Agent, AgentRequest, AgentResult } from "../../sdd/agent.ts";
-import { tryGit } from "../../system/git.ts";
-import { run } from "../../system/run.ts";
-import { UserError } from "../../system/user_error.ts";
-import { which } from "../../system/which.ts";
-import { decoded, isFields, lookUp } from "../../text/fields.ts";
-import { chooseAgents } from "../setup/choose_agents.ts";
-import { inspect, installCommand } from "../setup/inspect.ts";
-import type { Grant, Headless } from "./_headless.ts";
-import { HEADLESS } from "./mod.ts";
+import type { Agent, AgentRequest, AgentResult } from "../sdd/agent.ts";
+import { tryGit } from "../system/git.ts";
+import { run } from "../system/run.ts";
+import { UserError } from "../system/user_error.ts";
+import { which } from "../system/which.ts";
+import { decoded, isFields, lookUp } from "../text/fields.ts";
+import { claudeHeadless } from "./claude/headless.ts";
+import { codexHeadless } from "./codex/headless.ts";
+import type { Grant, Headless } from "./common/headless.ts";
+import { copilotHeadless } from "./copilot/headless.ts";
+import { geminiHeadless } from "./gemini/headless.ts";
+import { chooseAgents } from "./setup/agents.ts";
+import { inspectSetup, installCommand } from "./setup/inspect.ts";
+
+/** By the name that `gate sdd --agent` takes. The first is the default. */
+export const HEADLESS: Record<string, Headless> = {
+  claude: claudeHeadless,
+  codex: codexHeadless,
+  gemini: geminiHeadless,
+  copilot: copilotHeadless,
+};
 
 export interface AgentChoice {
   name?: string;
@@ -57,12 +68,12 @@ export function headlessAgent(choice: AgentChoice, root: string): Agent & {
       const folders = await tryGit(root, ["rev-parse", "--git-dir", "--git-common-dir"]);
       const gitFolders = new Set(folders?.split("\n").map((folder) => resolve(root, folder)));
       editing = [...choice.extra, ...client.editing(grant, [...gitFolders])];
-      return await hookWarnings(name, root);
+      return hookWarnings(name, root);
     },
     async run(request) {
       const known = client.knowsProfileModels || !PROFILE_MODELS.includes(request.model ?? "");
       const model = choice.model ?? (known ? request.model : undefined);
-      const result = await start(client, { ...request, model }, editing);
+      const result = await runHeadless(client, { ...request, model }, editing);
       const refused = result.refused
         .map(({ action, flag = "" }) => given.includes(flag) ? { action } : { action, flag });
       return { ...result, refused };
@@ -70,7 +81,7 @@ export function headlessAgent(choice: AgentChoice, root: string): Agent & {
   };
 }
 
-async function start(
+async function runHeadless(
   client: Headless,
   request: AgentRequest,
   editing: string[],
@@ -98,9 +109,9 @@ async function start(
   }
 }
 
-async function hookWarnings(name: string, root: string): Promise<string[]> {
-  const [agent] = await chooseAgents(name);
-  const { registrations, problems, unapproved } = inspect(agent, root);
+function hookWarnings(name: string, root: string): string[] {
+  const [agent] = chooseAgents(name);
+  const { registrations, problems, unapproved } = inspectSetup(agent, root);
   if (registrations.length) return [...problems, ...unapproved].map((p) => `${p.what}. ${p.fix}`);
   return [
     `its hooks are not registered with ${agent.title}, so guards, formatting and per-edit gates ` +

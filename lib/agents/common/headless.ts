@@ -1,22 +1,23 @@
 import type { AgentResult, Refusal } from "../../sdd/agent.ts";
 import { type Fields, fieldsOf, textOf } from "../../text/fields.ts";
+import { totalTokens } from "./usage.ts";
 
 /** What the person permits with `--allow`, beyond their own settings. */
 export interface Grant {
   /** Editing files, and committing. */
   edit: boolean;
-  /** Any command. It includes `edit`. */
+  /** Running any command, which includes `edit`. */
   shell: boolean;
-  /** In the agent's own words. */
+  /** Permission rules, in the agent's own words. */
   rules: string[];
 }
 
 /** How to run an agent without a terminal. It takes its prompt on stdin and prints JSON lines. */
 export interface Headless {
   program: string;
-  /** Where it looks for a project's conventions. */
+  /** Where the agent looks for a project's conventions. */
   instructionFile: string;
-  /** It knows the models that planning profiles name. */
+  /** The agent knows the models that planning profiles name. */
   knowsProfileModels?: boolean;
   env?: Record<string, string>;
   /** The arguments of every run. `scratch` is an empty folder that lasts as long as the run. */
@@ -28,7 +29,7 @@ export interface Headless {
   read(events: Fields[], scratch: string): AgentResult | undefined;
 }
 
-/** What it takes to commit. */
+/** The commands that an agent needs in order to commit. */
 export const GIT_COMMANDS = ["git add", "git rm", "git mv", "git commit", "git status", "git diff"];
 
 /** A call that was refused. `editors` are the agent's tools for changing files. */
@@ -42,10 +43,9 @@ export function refusal(tool: unknown, input: unknown, editors: string[]): Refus
   return { action, flag: command.split(/&&|;/).every(commits) ? "--allow edit" : "--allow shell" };
 }
 
-/** The total of the named numbers in each of `records`. */
-export function sum(records: unknown[], ...keys: string[]): number {
-  return records.flatMap((record) => keys.map((key) => Number(fieldsOf(record)[key]) || 0))
-    .reduce((total, count) => total + count, 0);
+/** The total of the named token counts in each of `records`. */
+export function tokensIn(records: unknown[], ...keys: string[]): number {
+  return totalTokens(records.flatMap((record) => keys.map((key) => fieldsOf(record)[key])));
 }
 
 export function ofType(events: Fields[], type: string): Fields[] {

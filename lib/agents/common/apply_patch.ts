@@ -1,11 +1,11 @@
 import { isAbsolute, join } from "@std/path";
-import type { FileEdit } from "../model/events.ts";
-import type { ToolAction } from "./_agent.ts";
+import type { FileEdit } from "../../model/events.ts";
+import type { ToolAction } from "./adapter.ts";
 
 const HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)/;
 const MOVE = /^\*\*\* Move to: (.+)/;
 
-interface Section {
+interface PatchSection {
   verb: string;
   path: string;
   lines: string[];
@@ -14,7 +14,7 @@ interface Section {
 /** The edits in a patch of the `apply_patch` tool, applied in `folder`. */
 export function patches(patch: unknown, folder = "."): ToolAction | undefined {
   if (typeof patch !== "string") return undefined;
-  const sections: Section[] = [];
+  const sections: PatchSection[] = [];
   for (const line of patch.split(/\r?\n/)) {
     const current = sections.at(-1);
     if (line.trimEnd() === "*** End Patch") break;
@@ -27,7 +27,7 @@ export function patches(patch: unknown, folder = "."): ToolAction | undefined {
   return edits.length ? { kind: "edit", edits } : undefined;
 }
 
-function editOf({ verb, path: named, lines }: Section, folder: string): FileEdit {
+function editOf({ verb, path: named, lines }: PatchSection, folder: string): FileEdit {
   const located = (name: string) => isAbsolute(name) ? name : join(folder, name);
   const path = located(named.trim());
   if (verb === "Delete") return { path, deleted: true };

@@ -1,16 +1,14 @@
 // What tools do, from input fields that may be missing or of the wrong type.
-import type { FileEdit } from "../model/events.ts";
-import { nameOf, textOf } from "../text/fields.ts";
-import type { ToolAction } from "./_agent.ts";
-
-type Change = Omit<FileEdit, "path">;
+import type { FileEdit } from "../../model/events.ts";
+import { nameOf, textOf } from "../../text/fields.ts";
+import type { ToolAction } from "./adapter.ts";
 
 export function runs(command: unknown, background?: unknown): ToolAction | undefined {
   if (typeof command !== "string") return undefined;
   return { kind: "shell", command, background: background === true || undefined };
 }
 
-export function changes(file: unknown, change?: Change): ToolAction | undefined {
+export function changes(file: unknown, change?: Omit<FileEdit, "path">): ToolAction | undefined {
   const path = nameOf(file);
   return path ? { kind: "edit", edits: [{ path, ...change }] } : undefined;
 }

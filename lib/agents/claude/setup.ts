@@ -1,0 +1,75 @@
+import { type Fields, fieldsOf } from "../../text/fields.ts";
+import { type AgentSetup, disablesAllHooks, groupEntry } from "../common/setup.ts";
+import { adapter } from "./hooks.ts";
+
+const FORCE_EXIT_COMMAND = `---
+description: Let the next stop through without gate's checks
+argument-hint: "[reason]"
+disable-model-invocation: true
+---
+
+gate's hook answers this command, so if you are reading it, gate is not running. Tell the user that
+nothing was bypassed, and that \`gate doctor\` says why.
+`;
+
+const SWITCH_VARIABLE =
+  /^(GATE_.*|ANVIL_(REQUIRE_VERIFICATION|FORCE_EXIT)|CLAUDE_CODE_(SIMPLE|STOP_HOOK_BLOCK_CAP))$/;
+/** Values that leave gate on, and let it reach its own cap before the client's. */
+const HARMLESS_SWITCH =
+  /^\w+_(REQUIRE_VERIFICATION=(true|1|yes|on|)|FORCE_EXIT=(false|0|no|off|)|CAP=(0|[89]|[1-9]\d+))$/i;
+
+/** The commonest of the keys that the client validates. */
+const KEY_TYPES = {
+  "model": "string",
+  "outputStyle": "string",
+  "apiKeyHelper": "string",
+  "cleanupPeriodDays": "number",
+  "disableAllHooks": "boolean",
+  "includeCoAuthoredBy": "boolean",
+  "env": "object",
+  "statusLine": "object",
+  "enabledPlugins": "object",
+  "permissions": "object",
+  "permissions.allow": "array",
+  "permissions.ask": "array",
+  "permissions.deny": "array",
+};
+
+export const claude: AgentSetup = {
+  ...adapter,
+  id: "claude",
+  folder: { path: ".claude", movedBy: "CLAUDE_CONFIG_DIR" },
+  programs: ["claude"],
+  file: { user: "settings.json", project: ".claude/settings.json" },
+  tolerates: { byteOrderMark: true },
+  watched: ["CronCreate", "ScheduleWakeup"],
+  runByCursor: true,
+  entry: (hook) =>
+    groupEntry(
+      hook.kind === "force-exit" ? { ...hook, matcher: "force-exit" } : hook,
+      hook.kind === "stop" ? { statusMessage: "gate is checking the changes" } : {},
+    ),
+  forceExitCommand: {
+    file: { user: "commands/force-exit.md", project: ".claude/commands/force-exit.md" },
+    text: FORCE_EXIT_COMMAND,
+  },
+  otherFiles: { user: [], project: [".claude/settings.local.json"] },
+  silencers: (settings) => [...disablesAllHooks(settings), ...switchesIn(settings.env)],
+  faults,
+};
+
+function switchesIn(env: unknown): string[] {
+  return Object.entries(fieldsOf(env))
+    .filter(([name, value]) =>
+      SWITCH_VARIABLE.test(name) && !HARMLESS_SWITCH.test(`${name}=${value}`)
+    )
+    .map(([name, value]) => `"${name}": ${JSON.stringify(value)}`);
+}
+
+function faults(settings: Fields): string[] {
+  return Object.entries(KEY_TYPES).flatMap(([key, expected]) => {
+    const value = key.split(".").reduce<unknown>((at, part) => fieldsOf(at)[part], settings);
+    const type = value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+    return [expected, "undefined"].includes(type) ? [] : `"${key}" must be of type ${expected}`;
+  });
+}
