@@ -5,7 +5,8 @@ import { shellQuote } from "../../lib/text/shell_quote.ts";
 import { fillMemory, withMemory } from "../memory/_support.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { GATE } from "../support/tools.ts";
-import { eventually, seedDatabase, sql, subagentStop } from "../telemetry/_support.ts";
+import { eventually } from "../support/waiting.ts";
+import { seedDatabase, sql, subagentStop } from "../telemetry/_support.ts";
 import { race, report } from "./measure.ts";
 
 const ROUNDS = 30;

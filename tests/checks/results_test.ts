@@ -1,6 +1,7 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { nodeProject, runs } from "../support/projects.ts";
 import { sandbox } from "../support/sandbox.ts";
+import { eventually, fileClockTick, startHook, waitsForLock } from "../support/waiting.ts";
 
 const COUNT = 'echo run >> "$HOME/../runs"';
 const withCheck = (script) =>
@@ -50,7 +51,9 @@ Deno.test("a run that proves less than the check does is not its pass", async (t
       }),
     "an edit while it ran": (agent) =>
       agent.useTool("Bash", { command: "./check.sh" }, async () => {
-        await agent.box.sh("./check.sh; sleep 0.02; echo c > a.txt");
+        await agent.box.sh("./check.sh");
+        await fileClockTick(agent.box);
+        agent.box.write({ "a.txt": "c\n" });
         return { tool_response: { stdout: "", stderr: "", interrupted: false } };
       }),
   };
@@ -119,11 +122,16 @@ Deno.test("a pass during which a source changed is not remembered", async () => 
 });
 
 Deno.test("sessions that stop together share one run of a check", async () => {
-  await using box = await withCheck("sleep 0.5");
+  await using box = await withCheck("until test -e ../go; do sleep 0.05; done");
   const agents = [box.session(), box.session(), box.session()];
   for (const agent of agents) await agent.prompt();
   for (const agent of agents) await agent.write("a.txt", "b\n");
-  assertEquals(await Promise.all(agents.map((agent) => agent.stop())), [{}, {}, {}]);
+  const stops = await Promise.all(agents.map((agent) => startHook(agent, "Stop")));
+  await eventually(() => runs(box).length > 1 || stops.filter(waitsForLock).length >= 2);
+  box.write({ "../go": "" });
+  await Promise.all(stops.map((stop) => stop.output()));
+  const outcomes = box.log().flatMap(({ type, outcome }) => type === "stop" ? outcome : []);
+  assertEquals(outcomes, ["passed", "passed", "passed"]);
   assertEquals(runs(box), ["run"]);
 });
 

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { delay } from "@std/async/delay";
 import { testWith } from "../support/tools.ts";
+import { eventually } from "../support/waiting.ts";
 import { checkedProject, nodeTests, playTurn } from "./_checked_project.ts";
 
 const outcomes = (box) => box.log().filter(({ type }) => type === "check").map((e) => e.status);
@@ -18,14 +18,9 @@ const HANGS = {
     console.log("waiting for the database");`,
 };
 
-async function until(holds) {
-  for (let tries = 0; tries < 600 && !await holds(); tries++) await delay(50);
-  assert(await holds());
-}
-
 async function assertAllEnded(box) {
   const ps = ["ps", "-o", "stat=", "-p", box.read("../pids")];
-  await until(async () => !/^\s*[^Z\s]/m.test((await box.run(ps)).stdout));
+  await eventually(async () => !/^\s*[^Z\s]/m.test((await box.run(ps)).stdout));
 }
 
 Deno.test("a check that hangs is ended with its children, and is no pass", async () => {
@@ -40,10 +35,10 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
   Deno.test(`a check's processes end when gate gets ${signal}`, async () => {
     await using box = await checkedProject("node hang.js", HANGS);
     const gate = box.spawn(box.gateCommand);
-    await until(() => box.read("../pids"));
+    await eventually(() => box.read("../pids"));
     gate.kill(signal);
     await gate.stdin.close();
-    await gate.output();
+    assertEquals((await gate.output()).signal, signal);
     await assertAllEnded(box);
   });
 }

@@ -9,9 +9,10 @@ Deno.test("a hook answers although its caller leaves stdin open", async () => {
   await using box = await sandbox();
   const child = box.spawn([GATE, "hook", "claude"]);
   const writer = child.stdin.getWriter();
-  const payload = new TextEncoder().encode(box.session().payload("PreToolUse", PUSH));
+  // The padding is more than a pipe holds, so the hook has read part of it before the end is sent.
+  const fields = { ...PUSH, padding: "}".repeat(300_000) };
+  const payload = new TextEncoder().encode(box.session().payload("PreToolUse", fields));
   await writer.write(payload.subarray(0, -1));
-  await new Promise((done) => setTimeout(done, 100));
   await writer.write(payload.subarray(-1));
   const { code, stdout } = await child.output();
   await writer.close().catch(() => {});

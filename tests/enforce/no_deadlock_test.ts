@@ -1,6 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { orUndefined } from "../../lib/system/files.ts";
+import { killHook } from "../support/waiting.ts";
 import { GATE_FILE, gatedProject, tryWrite } from "./_support.ts";
 
 const FILES = ["a.ts", "b.ts"];
@@ -20,8 +20,8 @@ const edit = fc.record({
   by: fc.constantFrom(0, 1),
   file: fc.constantFrom(...FILES),
   adds: fc.constantFrom("BAD", "BAD", "fine"),
-  /** The hook after the edit is killed this many milliseconds in. */
-  killAfter: fc.option(fc.nat(250), { freq: 2, nil: undefined }),
+  /** The hook after the edit is killed after this many writes. */
+  killAfter: fc.option(fc.integer({ min: 1, max: 8 }), { freq: 2, nil: undefined }),
 });
 const outside = fc.record({
   script: fc.constantFrom(
@@ -33,19 +33,14 @@ const outside = fc.record({
   ),
 });
 
-async function killedEdit(agent, file, content, delay) {
+/** Says whether the kill landed. */
+async function killedEdit(agent, file, content, writes) {
   const { box } = agent;
   const call = { tool_name: "Write", tool_input: { file_path: box.path(file), content } };
-  if ((await agent.send("PreToolUse", call)).deny) return;
+  if ((await agent.send("PreToolUse", call)).deny) return false;
   const tool_response = { originalFile: box.read(file) ?? null };
   box.write({ [file]: content });
-  const hook = box.spawn([...box.gateCommand, "hook", "claude", "PostToolUse"], agent);
-  const payload = agent.payload("PostToolUse", { ...call, tool_response });
-  await new Blob([payload]).stream().pipeTo(hook.stdin);
-  // The hook may have finished by then.
-  const timer = setTimeout(() => orUndefined(() => hook.kill("SIGKILL")), delay);
-  await hook.output();
-  clearTimeout(timer);
+  return await killHook(agent, "PostToolUse", { ...call, tool_response }, writes);
 }
 
 /** Follows each denial's own advice until a write elsewhere is allowed, and counts the denials. */
@@ -68,6 +63,7 @@ async function findWayOut(agent, name) {
 
 Deno.test("whatever two sessions and a person do, each session has a way out", async () => {
   let denials = 0;
+  let kills = 0;
   const steps = fc.array(fc.oneof(edit, edit, outside), { minLength: 8, maxLength: 10 });
   const property = fc.asyncProperty(steps, async (sequence) => {
     await using box = await gatedProject({
@@ -83,10 +79,11 @@ Deno.test("whatever two sessions and a person do, each session has a way out", a
       const content = `${adds} ${author} ${index}\n${script ? "" : box.read(file) ?? ""}`;
       if (script) await box.sh(script);
       else if (killAfter === undefined) await agents[by].write(file, content);
-      else await killedEdit(agents[by], file, content, killAfter);
+      else if (await killedEdit(agents[by], file, content, killAfter)) kills++;
     }
     for (const [index, agent] of agents.entries()) denials += await findWayOut(agent, names[index]);
   });
   await fc.assert(property, { seed: 4, numRuns: 6, endOnFailure: true });
   assert(denials > 0);
+  assert(kills > 0, "Every hook finished before its kill");
 });

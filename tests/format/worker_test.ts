@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertMatch, assertNotEquals } from "@std/assert";
-import { delay } from "@std/async/delay";
 import { dirname } from "@std/path";
 import { exists } from "../../lib/system/files.ts";
 import { NODE_MODULES, ROOT } from "../support/tools.ts";
+import { eventually } from "../support/waiting.ts";
 import { formatLog, lines, prettierProject, TIDY, UNTIDY, workerOf } from "./_projects.ts";
 
 const PATIENT = { ".gate/config.jsonc": { format: { timeout: 40 } } };
@@ -25,10 +25,7 @@ function pluginProject() {
 
 async function untilGone(box, { pid, socket }) {
   const state = async () => (await box.run(["ps", "-o", "stat=", "-p", pid], { cwd: "/" })).stdout;
-  for (let tries = 0; /^[^Z]/.test((await state()).trim()); tries++) {
-    assert(tries < 300, "the worker is still running");
-    await delay(100);
-  }
+  await eventually(async () => !/^[^Z]/.test((await state()).trim()));
   assert(!exists(socket));
 }
 
@@ -196,10 +193,7 @@ for (
     await box.session({ env: { NODE_OPTIONS: `--require "${box.path("../clock.cjs")}"` } })
       .prompt();
     const worker = workerOf(box);
-    for (let tries = 0; !exists(worker.socket); tries++) {
-      assert(tries < 300, "the worker never listened");
-      await delay(100);
-    }
+    await eventually(() => exists(worker.socket));
     await end(box);
     await untilGone(box, worker);
   });

@@ -2,6 +2,7 @@ import { assertEquals, assertStringIncludes } from "@std/assert";
 import { brokenTurn, nodeProject, runs } from "../support/projects.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { testWith } from "../support/tools.ts";
+import { fileClockTick } from "../support/waiting.ts";
 
 Deno.test("a broken test blocks the stop until it is fixed", async () => {
   await using box = await sandbox(nodeProject());
@@ -107,7 +108,8 @@ Deno.test("nor is one whose commands left another session's edits as they were",
 
   await runner.prompt();
   await writer.edit("add.js", "a - b", "a + b");
-  await runner.shell("sleep 0.02; echo 'export const add = () => 0;' > add.js");
+  await fileClockTick(box);
+  await runner.shell("echo 'export const add = () => 0;' > add.js");
   assertStringIncludes((await runner.stop()).block, "Tests failing");
 });
 

@@ -1,7 +1,8 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { listFolder } from "../../lib/system/files.ts";
 import { NODE_MODULES, testWith } from "../support/tools.ts";
-import { CONFIG, eventually } from "../telemetry/_support.ts";
+import { eventually } from "../support/waiting.ts";
+import { CONFIG } from "../telemetry/_support.ts";
 import { startHoncho } from "./_honcho_server.ts";
 import { isOnDisk, listed, recalled, withMemory } from "./_support.ts";
 

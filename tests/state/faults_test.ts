@@ -2,6 +2,7 @@ import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import * as fc from "fast-check";
 import { sandbox } from "../support/sandbox.ts";
 import { GATE, testWith } from "../support/tools.ts";
+import { eventually, killHook, startHook } from "../support/waiting.ts";
 
 const UPPER = { "*.txt": { run: ["tr", "a-z", "A-Z"] } };
 const project = (test = "! grep -qi bad a.txt") =>
@@ -19,30 +20,20 @@ async function processesOf(box) {
   );
 }
 
-async function assertNoProcessLeft(box) {
-  for (let tries = 0; tries < 100 && (await processesOf(box)).length; tries++) {
-    await new Promise((done) => setTimeout(done, 100));
-  }
-  assertEquals(await processesOf(box), []);
-}
-
-async function startHook(box, agent, event, fields) {
-  const child = box.spawn([GATE, "hook", "claude", event], agent);
-  await new Blob([agent.payload(event, fields)]).stream().pipeTo(child.stdin).catch(() => {});
-  return child;
-}
+const assertNoProcessLeft = (box) => eventually(async () => !(await processesOf(box)).length);
 
 for (const signal of ["SIGTERM", "SIGKILL"]) {
   Deno.test(`a stop that gets ${signal} takes its checks along, and leaves no lock`, async () => {
     await using box = await project(
-      "test -e ../began || { trap '' TERM; sleep 300 & bash -mc 'sleep 301 & wait' & touch ../began; wait; }",
+      "test -e ../began || { touch ../began; trap '' TERM; sleep 300 & bash -mc 'sleep 301 & wait' & wait; }",
     );
     const agent = box.session();
-    const hook = await startHook(box, agent, "Stop");
-    await box.sh("until test -e ../began; do sleep 0.05; done");
-    assert((await processesOf(box)).some((line) => line.includes("sleep 300")));
+    const hook = await startHook(agent, "Stop");
+    await eventually(async () =>
+      (await processesOf(box)).some((line) => /\d sleep 301/.test(line))
+    );
     hook.kill(signal);
-    await hook.output();
+    assertEquals((await hook.output()).signal, signal);
     await assertNoProcessLeft(box);
     assertEquals(await agent.stop(), {});
   });
@@ -53,26 +44,21 @@ Deno.test("hooks killed at random moments damage nothing and hide no failure", a
   await using box = await project();
   const kills = Number(Deno.env.get("GATE_TEST_KILLS") ?? 40);
   const events = fc.constantFrom("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop");
-  const plan = await fc.sample(fc.tuple(events, fc.nat(100)), { seed: 2027, numRuns: kills });
+  const plan = await fc.sample(fc.tuple(events, fc.integer({ min: 1, max: 6 })), {
+    seed: 2027,
+    numRuns: kills,
+  });
   const agent = box.session();
   const call = { tool_name: "Write", tool_input: { file_path: box.path("a.txt") }, prompt: "Go" };
   const gitFiles = () => box.sh("find .git -type f | sort | xargs cat | cksum");
   const gitBefore = await gitFiles();
+  let landed = 0;
 
-  for (const [round, [event, percent]] of plan.entries()) {
+  for (const [round, [event, writes]] of plan.entries()) {
     const text = `good ${round}\n`.repeat(5000);
     await agent.before("Write", call.tool_input);
     box.write({ "a.txt": text });
-    // This call takes as long as the start of a real one, which scales the wait to this machine.
-    const startedAt = performance.now();
-    await box.gate(["--version"]);
-    const wait = (performance.now() - startedAt) * (0.6 + percent / 60);
-    const hook = await startHook(box, agent, event, call);
-    await new Promise((done) => setTimeout(done, wait));
-    try {
-      hook.kill("SIGKILL");
-    } catch { /* It had finished. */ }
-    await hook.output();
+    if (await killHook(agent, event, call, writes)) landed++;
     assert(
       [text, text.toUpperCase()].includes(box.read("a.txt")),
       `a.txt is torn in round ${round}`,
@@ -84,6 +70,7 @@ Deno.test("hooks killed at random moments damage nothing and hide no failure", a
     await agent.write("a.txt", "good\n");
     assertEquals((await agent.stop()).block, undefined);
   }
+  assert(landed > 0, "Every hook finished before its kill");
   await agent.stop();
   await assertNoProcessLeft(box);
   assertEquals([await gitFiles(), await box.sh("ls -A")], [gitBefore, ".gate\n.git\na.txt"]);

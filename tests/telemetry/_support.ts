@@ -79,11 +79,3 @@ export async function holdOpen(box, script, database = databaseOf(box)) {
   await run(script);
   return { run, close: () => end(input.close()), kill: () => end(child.kill("SIGKILL")) };
 }
-
-/** Waits for what a background process does. */
-export async function eventually(holds) {
-  for (let tries = 0; !await holds(); tries++) {
-    if (tries === 600) throw new Error(`It never came true: ${holds}`);
-    await new Promise((resolve) => setTimeout(resolve, 100));
-  }
-}

@@ -1,11 +1,11 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { exists, listFolder, orUndefined } from "../../lib/system/files.ts";
+import { exists, listFolder } from "../../lib/system/files.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { testWith } from "../support/tools.ts";
+import { eventually, killHook } from "../support/waiting.ts";
 import {
   CONFIG,
   databaseOf,
-  eventually,
   finish,
   holdOpen,
   oldRows,
@@ -72,26 +72,17 @@ testBothWays("fifty hooks at once give fifty rows", async ({ box, agent }) => {
 
 testBothWays("a killed writer loses and doubles nothing", async ({ box, agent, flush }) => {
   await seedDatabase(box, 5000);
-  const started = performance.now();
-  await finish(agent, "timed");
-  const duration = performance.now() - started;
-  const KILLS = 12;
+  await finish(agent, "first");
   let rows = 5001;
-  for (let n = 1; n <= KILLS; n++) {
-    const child = box.spawn([...box.gateCommand, "hook", "claude", "SubagentStop"], agent);
-    const payload = agent.payload("SubagentStop", subagentStop(box, `a${n}`));
-    await new Blob([payload]).stream().pipeTo(child.stdin);
-    const timer = setTimeout(
-      () => orUndefined(() => child.kill("SIGKILL")),
-      duration * (0.4 + 0.6 * n / KILLS),
-    );
-    await child.output();
-    clearTimeout(timer);
+  let kills = 0;
+  for (let writes = 1; writes <= 34; writes += 3) {
+    if (await killHook(agent, "SubagentStop", subagentStop(box, `a${writes}`), writes)) kills++;
     assertEquals(await sql(box, "PRAGMA integrity_check"), [{ integrity_check: "ok" }]);
     const now = await count(box);
     assert(now >= rows);
     rows = now;
   }
+  assert(kills > 0, "Every hook finished before its kill");
   await finish(agent, "last");
   assertEquals((await flush()).code, 0);
   const [{ n, ids }] = await sql(

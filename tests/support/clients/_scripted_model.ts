@@ -7,7 +7,7 @@
  *     { tools: [{ tool, input }] }   calls several in one message
  *     { status }                     fails the request with that HTTP status
  *
- * and may add `delayMs`, or `subagent: true` where the client marks a subagent's requests. In a
+ * and may add `subagent: true` where the client marks a subagent's requests. In a
  * list, a function stands for the turn that it returns, so a test can look around in mid-run.
  *
  * Each request is kept as `{body, model, tools, text}`, where `text` is what the model had not been
@@ -33,7 +33,6 @@ export function startScriptedModel(script, wire) {
     const request = { body, model: body.model, subagent: false, ...wire.read(body, http.headers) };
     if (!request.aside) (request.subagent ? subagentRequests : requests).push(request);
     const turn = (request.aside ? undefined : await nextTurn(request)) ?? { text: "Done." };
-    if (turn.delayMs) await new Promise((done) => setTimeout(done, turn.delayMs));
     if (!turn.status) return wire.answer(body, turn.text, turn.tools ?? (turn.tool ? [turn] : []));
     const error = { type: "api_error", message: "scripted failure" };
     return Response.json({ type: "error", error }, { status: turn.status });
