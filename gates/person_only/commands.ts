@@ -2,11 +2,11 @@ import type { HookEvent } from "../../lib/model/events.ts";
 import { commandsOf } from "../../lib/shell/commands_of.ts";
 import { PROGRAMS, withoutPackageRunner } from "../../lib/shell/file_effects.ts";
 import { isReader } from "../../lib/shell/is_reader.ts";
-import { parseOptions } from "../../lib/shell/parse_options.ts";
 import type { SimpleCommand } from "../../lib/shell/types.ts";
 import { pathIn, programOf } from "../../lib/shell/words.ts";
 import { realPath } from "../../lib/system/files.ts";
 import { which } from "../../lib/system/which.ts";
+import { parseOptions } from "../../lib/text/parse_options.ts";
 import { ownProgram } from "./may_concern_gate.ts";
 
 const FOR_A_PERSON = /^(force-exit|unblock|trust|uninstall|hook|memory (on|off|add|forget))(?= |$)/;

@@ -2,10 +2,10 @@
 // the command that it was shown.
 import { MAX_FILE_BYTES } from "../model/limits.ts";
 import { exists, listFolder, readText, statOf } from "../system/files.ts";
+import { parseOptions } from "../text/parse_options.ts";
 import { type GitCall, gitCall } from "./git/git_call.ts";
 import type { Repositories } from "./git/repositories.ts";
 import { gitIn, setting } from "./git/repository.ts";
-import { parseOptions } from "./parse_options.ts";
 import type { Invocation } from "./types.ts";
 import { isKnown, pathIn, programOf, recordsOf, UNKNOWN } from "./words.ts";
 

@@ -1,6 +1,6 @@
 // The builtins that change the state of the shell.
+import { parseOptions } from "../text/parse_options.ts";
 import { assign, type Frame, lookUp } from "./_frame.ts";
-import { parseOptions } from "./parse_options.ts";
 import { isKnown, pathIn, UNKNOWN } from "./words.ts";
 
 type Builtin = (args: string[], frame: Frame) => void;

@@ -8,7 +8,7 @@ import { isKnown, pathIn } from "./words.ts";
 export function expandGlob(pattern: string, frame: Frame): string[] {
   const { run, scope: { folder } } = frame;
   const literal = unescaped(pattern);
-  if (!hasWildcard(pattern) || !isKnown(pattern) || !folder) return [literal];
+  if (!hasWildcard(pattern) || !isKnown(pattern) || !folder || run.keepsGlobs) return [literal];
 
   let cut = false;
   function entriesOf(prefix: string): Deno.DirEntry[] {

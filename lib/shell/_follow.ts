@@ -23,7 +23,7 @@ export function follow(node: SyntaxNode, frame: Frame): string {
     case "Pipeline":
       return followPipeline(node, frame);
     case "Command":
-      return followCommand(node, frame);
+      return followCommand(node, { ...frame, typed: frame.typed ?? node });
     case "Redirected":
       return withRedirects(node.redirects, frame, (inner) => follow(node.command, inner));
     case "BraceGroup":
@@ -80,12 +80,18 @@ function followChain({ commands, operators }: AndOr, frame: Frame): string {
   const lastOr = operators.lastIndexOf("||");
   return commands.reduce((output, command, index) => {
     if (operators[index - 1] === "||") {
-      follow(command, subshell(frame, { decidesStatus: false }));
+      follow(command, subshell(frame, { decidesStatus: false, isConditional: true }));
       return output;
     }
     const decidesStatus = frame.decidesStatus && index > lastOr;
-    return joinOutput(frame, output, follow(command, { ...frame, decidesStatus }));
+    const isConditional = frame.isConditional || index > 0 && isCondition(commands[0]);
+    return joinOutput(frame, output, follow(command, { ...frame, decidesStatus, isConditional }));
   }, "");
+}
+
+function isCondition(node: SyntaxNode): boolean {
+  return node.type === "TestCommand" ||
+    node.type === "Command" && ["[", "test"].includes(node.name?.value ?? "");
 }
 
 function followPipeline({ commands, prefixes }: Pipeline, frame: Frame): string {
@@ -101,7 +107,7 @@ function followPipeline({ commands, prefixes }: Pipeline, frame: Frame): string 
 function followEither(branches: (SyntaxNode | undefined)[], frame: Frame): string {
   const { scope } = frame;
   const ends = branches.map((branch) => {
-    const own = subshell(frame);
+    const own = subshell(frame, { isConditional: true });
     if (branch) follow(branch, own);
     return own.scope;
   });

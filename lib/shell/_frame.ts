@@ -1,5 +1,5 @@
 // The state in which a piece of shell text is followed.
-import type { ParsedScript, SyntaxNode } from "unbash";
+import type { Command, ParsedScript, SyntaxNode } from "unbash";
 import { MAX_DEPTH, MAX_EXPANDED_CHARS, MAX_REPEATS, MAX_STEPS } from "./limits.ts";
 import type { Ask, Script } from "./types.ts";
 import { UNKNOWN } from "./words.ts";
@@ -22,6 +22,8 @@ export interface ShellScope {
 /** What the whole text shares. */
 export interface Run extends Script {
   ask: Ask;
+  /** Globs stay as they are written. */
+  keepsGlobs?: boolean;
   /** Follows a node or a nested script, and gives what it prints. */
   follow(node: SyntaxNode | ParsedScript, frame: Frame): string;
   /** An `exit` that reports success may have been reached. */
@@ -41,6 +43,8 @@ export interface Frame {
   /** The text on stdin; undefined when nothing is fed in. */
   input?: string;
   decidesStatus: boolean;
+  isConditional?: boolean;
+  typed?: Command;
   depth: number;
 }
 

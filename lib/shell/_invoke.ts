@@ -2,6 +2,7 @@
 import { dirname } from "@std/path";
 import { parse } from "unbash";
 import { findProject } from "../project/find_project.ts";
+import { parseOptions } from "../text/parse_options.ts";
 import { shellQuote } from "../text/shell_quote.ts";
 import { BUILTINS, set } from "./_builtins.ts";
 import { findActions } from "./_find_actions.ts";
@@ -18,7 +19,6 @@ import {
 import { knownOutput } from "./_known_output.ts";
 import { unwrap, wrapperWrites } from "./_unwrap.ts";
 import { type GitCall, gitCall, isGitCommand } from "./git/git_call.ts";
-import { parseOptions } from "./parse_options.ts";
 import type { Invocation, SimpleCommand } from "./types.ts";
 import { isKnown, isSystemProgram, pathIn, programOf, recordsOf, UNKNOWN } from "./words.ts";
 
@@ -66,8 +66,9 @@ export function invoke(call: Invocation, frame: Frame): string {
   return deeper(frame, (frame) => runner?.(call, frame) ?? runProgram(call, frame));
 }
 
-export function record(call: Invocation, { run, input, decidesStatus }: Frame): SimpleCommand {
-  const command = { ...call, input, redirects: [], decidesStatus };
+export function record(call: Invocation, frame: Frame): SimpleCommand {
+  const { run, input, decidesStatus, isConditional, typed } = frame;
+  const command = { ...call, input, redirects: [], decidesStatus, isConditional, typed };
   if (run.mayHaveExited) command.decidesStatus = false;
   run.commands.push(command);
   return command;

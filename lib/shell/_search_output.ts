@@ -3,9 +3,9 @@
 import { basename, join, relative } from "@std/path";
 import { isInside, statOf } from "../system/files.ts";
 import { tryGit } from "../system/git.ts";
+import { type Options, parseOptions } from "../text/parse_options.ts";
 import { gitCall } from "./git/git_call.ts";
 import { MAX_SEARCH_MS } from "./limits.ts";
-import { type Options, parseOptions } from "./parse_options.ts";
 import type { Invocation } from "./types.ts";
 import { wildcard } from "./wildcard.ts";
 import { isKnown, pathIn, programOf, UNKNOWN } from "./words.ts";

@@ -1,4 +1,4 @@
-import { parseOptions } from "./parse_options.ts";
+import { parseOptions } from "../text/parse_options.ts";
 import type { Invocation } from "./types.ts";
 import { pathIn, programOf } from "./words.ts";
 

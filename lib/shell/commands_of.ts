@@ -5,7 +5,7 @@ import { gitCall } from "./git/git_call.ts";
 import { Repositories } from "./git/repositories.ts";
 import { MAX_DEPTH, MAX_QUESTIONS } from "./limits.ts";
 import { simpleCommands } from "./simple_commands.ts";
-import type { Invocation, SimpleCommand } from "./types.ts";
+import type { Ask, Invocation, SimpleCommand } from "./types.ts";
 import { isKnown, programOf, UNKNOWN } from "./words.ts";
 
 const parsed = new WeakMap<object, Promise<SimpleCommand[]>>();
@@ -26,7 +26,7 @@ async function resolve(text: string, folder: string): Promise<SimpleCommand[]> {
   for (let round = 1;; round++) {
     const times = new Map<string, number>();
     const open = new Map<string, { question: Invocation; after: number }>();
-    const { commands, complete } = simpleCommands(text, folder, (question, earlier) => {
+    const ask: Ask = (question, earlier) => {
       if (!isAnswerable(question)) return UNKNOWN;
       // Asked again after a checkout, the same question has another answer.
       const subject = JSON.stringify([question.args, question.folder]);
@@ -34,7 +34,8 @@ async function resolve(text: string, folder: string): Promise<SimpleCommand[]> {
       const key = `${times.get(subject)} ${subject}`;
       if (!answers.has(key) && !open.has(key)) open.set(key, { question, after: earlier.length });
       return answers.get(key) ?? UNKNOWN;
-    });
+    };
+    const { commands, complete } = simpleCommands(text, folder, { ask });
     // An alias can be a checkout, which changes the other answers, so aliases come first.
     const aliases = [...open].filter(([, { question }]) => asksForAlias(question));
     const wanted = aliases.length ? aliases : commands.some(hangsOnUnknown) ? [...open] : [];

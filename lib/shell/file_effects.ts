@@ -1,8 +1,8 @@
 import { basename, join } from "@std/path";
 import { statOf } from "../system/files.ts";
-import { isReader } from "./is_reader.ts";
+import { parseOptions } from "../text/parse_options.ts";
 import { gitCall } from "./git/git_call.ts";
-import { parseOptions } from "./parse_options.ts";
+import { isReader } from "./is_reader.ts";
 import type { SimpleCommand } from "./types.ts";
 import { isKnown, pathIn, programOf, UNKNOWN } from "./words.ts";
 

@@ -1,5 +1,5 @@
+import { parseOptions } from "../text/parse_options.ts";
 import { gitCall } from "./git/git_call.ts";
-import { parseOptions } from "./parse_options.ts";
 import type { Invocation } from "./types.ts";
 import { isKnown, isSystemProgram, programOf, wordSet } from "./words.ts";
 

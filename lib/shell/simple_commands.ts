@@ -11,11 +11,16 @@ import { UNKNOWN } from "./words.ts";
  * @example simpleCommands("cd web && CI=1 timeout 60 npm test", "/app").commands[1]
  * // { args: ["npm", "test"], folder: "/app/web", env: { CI: "1" }, decidesStatus: true, … }
  */
-export function simpleCommands(text: string, folder?: string, ask: Ask = () => UNKNOWN): Script {
+export function simpleCommands(
+  text: string,
+  folder?: string,
+  { ask = () => UNKNOWN, keepsGlobs }: { ask?: Ask; keepsGlobs?: boolean } = {},
+): Script {
   const run: Run = {
     commands: [],
     complete: true,
     ask,
+    keepsGlobs,
     follow,
     written: new Map(),
     traps: [],

@@ -1,3 +1,5 @@
+import type { Command } from "unbash";
+
 /** One program or builtin that a shell text may run. Any text in it can hold `UNKNOWN`. */
 export interface SimpleCommand {
   /** Expanded, and without wrappers such as `env` or `timeout`. Empty for a bare redirect. */
@@ -12,6 +14,10 @@ export interface SimpleCommand {
   redirects: { path?: string; append: boolean; content: string }[];
   /** If the whole text succeeded, then this command ran and succeeded. */
   decidesStatus: boolean;
+  /** It runs only if a condition holds, or only if something else fails. */
+  isConditional?: boolean;
+  /** The command of the outermost text that led to it. */
+  typed?: Command;
 }
 
 export interface Script {

@@ -1,6 +1,6 @@
 // How git's commands change where a later push goes.
 import { exists } from "../../system/files.ts";
-import { type Options, parseOptions } from "../parse_options.ts";
+import { type Options, parseOptions } from "../../text/parse_options.ts";
 import type { SimpleCommand } from "../types.ts";
 import { isKnown, pathIn, UNKNOWN } from "../words.ts";
 import type { GitCall } from "./git_call.ts";

@@ -1,5 +1,5 @@
 // Git's rules for turning a push's arguments and config into updates. The remote is not asked.
-import { parseOptions } from "../parse_options.ts";
+import { parseOptions } from "../../text/parse_options.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import type { GitCall } from "./git_call.ts";
 import { refsUnder, type Repository, setting, settings } from "./repository.ts";

@@ -1,6 +1,6 @@
 import { basename } from "@std/path";
 import { exists, foldersUp } from "../../system/files.ts";
-import { parseOptions } from "../parse_options.ts";
+import { parseOptions } from "../../text/parse_options.ts";
 import type { SimpleCommand } from "../types.ts";
 import { pathIn, programOf, UNKNOWN } from "../words.ts";
 import { CHANGES, startBranch, switchTo } from "./_changes.ts";
