@@ -1,5 +1,5 @@
 import { unregister } from "../agents/setup/register.ts";
-import { stopWorkers } from "../format/stop_workers.ts";
+import { stopWorkers } from "../format/worker/process.ts";
 import { AGENT_FLAG, agentsIn, projectIn } from "./_agent_flags.ts";
 import { type Command, DRY_RUN } from "./_command.ts";
 

@@ -1,18 +1,18 @@
-import type { Output } from "../model/formatter.ts";
+import type { FormatterOutput } from "../model/formatter.ts";
 import { run } from "../system/run.ts";
 import { messageOf } from "../system/user_error.ts";
-import { askWorker } from "./_ask_worker.ts";
-import type { Plan } from "./_plan_file.ts";
-import { workerFor } from "./_worker_process.ts";
+import { askWorker } from "./worker/client.ts";
+import type { FormatJob } from "./_format_job.ts";
+import { workerFor } from "./worker/process.ts";
 
-export interface Failure {
+export interface FormatFailure {
   status: "failed" | "timed out" | "declined";
   detail: string;
 }
 
 /** Timers overflow on much more. */
 const MAX_SECONDS = 86_400;
-const NOT_TAKEN: Failure = { status: "declined", detail: "does not take it" };
+const NOT_TAKEN: FormatFailure = { status: "declined", detail: "does not take it" };
 
 export interface Patience {
   /** For one run of a formatter. */
@@ -23,14 +23,14 @@ export interface Patience {
 
 /** What the planned formatter makes of `text`. It never touches the file. */
 export async function runFormatter(
-  plan: Plan,
+  job: FormatJob,
   text: string,
   patience: Patience,
-): Promise<string | Failure> {
-  const { formatter } = plan;
-  const output = await outputFor(plan, text, patience);
+): Promise<string | FormatFailure> {
+  const { formatter } = job;
+  const output = await outputFor(job, text, patience);
   if (!output) return { status: "timed out", detail: `ran out of time (${patience.seconds} s)` };
-  if (output.stdout !== text && await isExcluded(plan, patience)) return NOT_TAKEN;
+  if (output.stdout !== text && await isExcluded(job, patience)) return NOT_TAKEN;
   try {
     const read = formatter.read ?? (({ code, stdout }) => code ? undefined : stdout);
     const formatted = read(output, text);
@@ -45,35 +45,35 @@ export async function runFormatter(
 }
 
 /** Whether the formatter's own settings exclude the file, for one that has to be asked. */
-async function isExcluded(plan: Plan, patience: Patience): Promise<boolean> {
-  const { exclusion } = plan.formatter;
+async function isExcluded(job: FormatJob, patience: Patience): Promise<boolean> {
+  const { exclusion } = job.formatter;
   if (!exclusion) return false;
-  const output = await call(plan, exclusion.args(plan.target), "", patience);
+  const output = await call(job, exclusion.args(job.target), "", patience);
   return !output || exclusion.says.test(output.stderr);
 }
 
 /** Undefined when time ran out. */
 async function outputFor(
-  plan: Plan,
+  job: FormatJob,
   text: string,
   patience: Patience,
-): Promise<Output | undefined> {
-  const { root, formatter, target } = plan;
-  const worker = workerFor(root, plan);
+): Promise<FormatterOutput | undefined> {
+  const { root, formatter, target } = job;
+  const worker = workerFor(root, job);
   const answer = worker && await askWorker(worker, target.path, text, () => deadline(patience));
   if (answer && "formatted" in answer) return { code: 0, stdout: answer.formatted, stderr: "" };
   if (answer && "syntaxError" in answer) return { code: 2, stdout: "", stderr: answer.syntaxError };
   if (answer && "timedOut" in answer) return undefined;
-  return call(plan, await formatter.args(target), text, patience);
+  return call(job, await formatter.args(target), text, patience);
 }
 
 async function call(
-  { program, folder, formatter }: Plan,
+  { program, cwd, formatter }: FormatJob,
   args: string[],
   input: string,
   patience: Patience,
-): Promise<Output | undefined> {
-  const options = { cwd: folder, env: formatter.env, input, signal: deadline(patience) };
+): Promise<FormatterOutput | undefined> {
+  const options = { cwd, env: formatter.env, input, signal: deadline(patience) };
   const { code, aborted, stdout, stderr } = await run([program!, ...args], options);
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   return aborted ? undefined : { code, stdout: decoder.decode(stdout), stderr };
@@ -86,8 +86,25 @@ export function deadline({ seconds, signal }: Patience): AbortSignal {
   ]);
 }
 
-async function failure(errors: string): Promise<Failure> {
+async function failure(errors: string): Promise<FormatFailure> {
   const { stripAnsiCode } = await import("@std/fmt/colors");
   const lines = stripAnsiCode(errors.slice(0, 2000)).split("\n").filter((line) => line.trim());
   return { status: "failed", detail: `failed: ${lines.slice(0, 3).join(" ").slice(0, 300)}` };
+}
+const YAML = /\.ya?ml$/i;
+const MARKUP = /\.(x?html?|md|markdown|mjml)$/i;
+/** Django reads a tag or a comment only if it stands on one line. */
+const TAG = /\{%[^\n]{0,500}?%\}|\{#[^\n]{0,500}?#\}/g;
+const VARIABLE = /\{\{[^\n]{0,500}?\}\}/g;
+
+/**
+ * Whether formatting has taken template syntax apart. A Helm chart or a Django page parses as YAML
+ * or HTML, so its formatter reports no error when it turns `{{ a }}` into `{ { a } }`.
+ */
+export function breaksTemplate(path: string, text: string, formatted: string): boolean {
+  const count = (pattern: RegExp, within: string) => within.match(pattern)?.length ?? 0;
+  const loses = (pattern: RegExp) => count(pattern, formatted) < count(pattern, text);
+  if (YAML.test(path)) return loses(/\{[{%#]/g);
+  // Angular's variables may span lines, and its pages have no tags.
+  return MARKUP.test(path) && count(TAG, text) > 0 && (loses(TAG) || loses(VARIABLE));
 }

@@ -1,83 +1,76 @@
-import { basename, dirname, extname, join, relative, resolve } from "@std/path";
+import { basename, dirname, extname, join, resolve } from "@std/path";
 import { FORMATTERS } from "../../formatters/mod.ts";
 import type { Config } from "../model/config.ts";
-import type { Formatter, Runnable } from "../model/formatter.ts";
-import { isExecutable } from "../system/which.ts";
-import { commandFormatter } from "./_command_formatter.ts";
-import type { FoundFile, Surroundings } from "./_surroundings.ts";
+import type { Formatter, Runnable, Sign } from "../model/formatter.ts";
+import { foldersUp, statOf } from "../system/files.ts";
+import type { Folder } from "../system/folder.ts";
+import { isExecutable, searchPath, which } from "../system/which.ts";
 
-export type Use = Config["format"]["use"];
+type Use = Config["format"]["use"];
 
 export interface Choice {
   formatter: Runnable;
   /** Absolute. Undefined when it is not installed. */
   program?: string;
   /** Where it starts. */
-  folder: string;
+  cwd: string;
   /** The root-relative file, or the setting, by which the project opted in. */
   optedInBy?: string;
   /** The project has opted in, or the language has only this one style. */
   optedIn: boolean;
 }
 
-/** The formatter for the file at the absolute `path`, if any takes it. */
-export async function chooseFormatter(
-  around: Surroundings,
-  use: Use,
-  path: string,
-  readFirstLine: () => string,
-): Promise<Choice | undefined> {
-  const from = dirname(path);
-  const setting = await settingFor(use, relative(around.root, path));
-  if (setting !== undefined) return setting ? configuredChoice(around, from, setting) : undefined;
+interface FoundFile {
+  folder: Folder;
+  name: string;
+}
 
-  const interpreter = extname(path) ? undefined : interpreterOf(readFirstLine());
-  const name = basename(path);
+const PLACEHOLDER = "{file}";
+/** Below this, one replaced word can be most of a file. */
+const FEW_WORDS = 10;
+
+/** The formatter for the root-relative `path`, if any takes it. */
+export async function chooseFormatter(root: Folder, use: Use, path: string) {
+  const [from, name] = [root.at(dirname(path)), basename(path)];
+  const setting = await settingFor(use, path);
+  if (setting !== undefined) return setting ? configuredChoice(from, setting) : undefined;
+
+  const interpreter = extname(name) ? undefined : interpreterOf(from.read(name));
   const takers = FORMATTERS.filter(({ extensions, fileNames, interpreters }) =>
     extensions.some((extension) => name.toLowerCase().endsWith(extension)) ||
     fileNames?.includes(name) || interpreter && interpreters?.includes(interpreter)
   );
-  const extended = () => FORMATTERS.filter((each) => around.nearestSign(from, each.extendedBy));
-  return chooseAmong(around, from, takers.length ? takers : extended());
+  if (takers.length) return chooseAmong(from, takers);
+  return chooseAmong(from, FORMATTERS.filter(({ extendedBy }) => nearestSign(from, extendedBy)));
 }
 
 /** The nearest sign wins, and in one folder a config beats a hint. With none, the first installed. */
-function chooseAmong(around: Surroundings, from: string, formatters: Formatter[]) {
+function chooseAmong(from: Folder, formatters: Formatter[]): Choice | undefined {
   const [claim] = formatters
     .flatMap((formatter) =>
       [formatter.configs, formatter.hints].flatMap((signs, weakness) => {
-        const sign = around.nearestSign(from, signs);
+        const sign = nearestSign(from, signs);
         return sign ? { formatter, sign, weakness } : [];
       })
     )
     .sort((a, b) =>
       Number(!!a.formatter.fallback) - Number(!!b.formatter.fallback) ||
-      b.sign.folder.length - a.sign.folder.length || a.weakness - b.weakness
+      b.sign.folder.path.length - a.sign.folder.path.length || a.weakness - b.weakness
     );
-  if (claim) return choiceOf(around, from, claim.formatter, claim.sign);
+  if (claim) return choiceOf(from, claim.formatter, claim.sign);
   const defaults = formatters.filter(({ unconfigured }) => unconfigured)
-    .map((formatter) => choiceOf(around, from, formatter));
+    .map((formatter) => choiceOf(from, formatter));
   return defaults.find(({ program }) => program) ?? defaults.at(0);
 }
 
 /** What a value of `format.use` stands for. */
-export function configuredChoice(
-  around: Surroundings,
-  from: string,
-  setting: Exclude<Use[string], false>,
-): Choice | undefined {
-  const configured = { optedIn: true, optedInBy: "format.use" };
-  if (typeof setting === "string") {
-    const formatter = FORMATTERS.find(({ name }) => name === setting);
-    const sign = around.nearestSign(from, formatter?.configs);
-    return formatter && { ...choiceOf(around, from, formatter, sign), ...configured };
-  }
-  const formatter = commandFormatter(setting.run);
-  const { name } = formatter;
-  const program = name.includes("/")
-    ? [resolve(around.root, name)].find(isExecutable)
-    : around.program(from, formatter);
-  return { formatter, program, folder: around.root, ...configured };
+export function configuredChoice(from: Folder, setting: Exclude<Use[string], false>) {
+  const formatter = typeof setting === "string"
+    ? FORMATTERS.find(({ name }) => name === setting)
+    : commandFormatter(setting.run);
+  if (!formatter) return undefined;
+  const choice = choiceOf(from, formatter, nearestSign(from, formatter.configs));
+  return { ...choice, optedIn: true, optedInBy: "format.use" };
 }
 
 /** One line for each name in `format.use` that is no formatter. */
@@ -91,14 +84,43 @@ export function unknownFormatters(use: Use): string[] {
     );
 }
 
-function choiceOf(around: Surroundings, from: string, formatter: Formatter, sign?: FoundFile) {
+/** The files called one of `names`, from `from` up to the root, nearest first. */
+export function filesAbove(from: Folder, names: string[] = []): FoundFile[] {
+  return from.lineage.flatMap((folder) =>
+    names.filter((name) => name.includes("/") ? folder.has(name) : folder.entries.has(name)).map((
+      name,
+    ) => ({ folder, name }))
+  );
+}
+
+function nearestSign(from: Folder, signs: Sign[] = []): FoundFile | undefined {
+  const found = signs.flatMap(({ files, has, lacks }) =>
+    filesAbove(from, files).filter(({ folder, name }) =>
+      (has?.test(folder.read(name)) ?? true) && !lacks?.test(folder.read(name))
+    )
+  );
+  return found.sort((a, b) => b.folder.path.length - a.folder.path.length).at(0);
+}
+
+function choiceOf(from: Folder, formatter: Runnable, sign?: FoundFile): Choice {
   return {
     formatter,
-    program: around.program(from, formatter),
-    folder: formatter.startsBesideFile ? from : sign?.folder ?? around.root,
-    optedInBy: sign && relative(around.root, join(sign.folder, sign.name)),
+    program: findProgram(from, formatter),
+    cwd: (formatter.startsBesideFile ? from : sign?.folder)?.absolute() ?? from.files.root,
+    optedInBy: sign?.folder.pathOf(sign.name),
     optedIn: !!sign || formatter.unconfigured === "standard",
-  } satisfies Choice;
+  };
+}
+
+/** The nearest install, or else the one on PATH. */
+function findProgram(from: Folder, { name, installs = [] }: Runnable): string | undefined {
+  const { root } = from.files;
+  if (name.includes("/")) return [resolve(root, name)].find(isExecutable);
+  // A worktree or a workspace member uses the install above it, but not one in a shared folder.
+  const own = foldersUp(from.absolute())
+    .filter((folder) => folder.length >= root.length || !(statOf(folder)!.mode! & 0o002))
+    .flatMap((folder) => installs.map((install) => join(folder, install)));
+  return which(name, [...own, ...searchPath()]);
 }
 
 /** The last match wins, so that a project's rules override the user's. */
@@ -109,6 +131,31 @@ async function settingFor(use: Use, path: string): Promise<Use[string] | undefin
   return rules.findLast(([glob]) => matchesAny([glob])(path))?.[1];
 }
 
-function interpreterOf(firstLine: string): string | undefined {
-  return firstLine.match(/^#!\s*(?:\S*\/env\s+(?:-\S+\s+)*|\S*\/)?([\w-]+)/)?.[1];
+function interpreterOf(text: string): string | undefined {
+  return text.match(/^#![ \t]*(?:\S*\/env +(?:-\S+ +)*|\S*\/)?([\w-]+)/)?.[1];
+}
+
+/** A command from `format.use`, as a formatter. */
+function commandFormatter([name, ...args]: string[]): Runnable {
+  const namesFile = args.some((arg) => arg.includes(PLACEHOLDER));
+  return {
+    name,
+    configs: [],
+    installs: [...new Set(FORMATTERS.flatMap(({ installs = [] }) => installs))],
+    args: ({ path }) => args.map((arg) => arg.replaceAll(PLACEHOLDER, () => path)),
+    read({ code, stdout }, input) {
+      if (code) return undefined;
+      // A command that works in place prints a report, which must never replace the file.
+      const [given, printed] = [wordsOf(input), wordsOf(stdout)];
+      const lost = [...given].filter((word) => !printed.has(word)).length;
+      if (stdout && lost > given.size / 2 && (namesFile || lost > FEW_WORDS)) {
+        throw new Error("its output is not the file's text. It must read stdin and write stdout.");
+      }
+      return stdout;
+    },
+  };
+}
+
+function wordsOf(text: string): Set<string> {
+  return new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
 }

@@ -3,8 +3,8 @@ import { FORMATTERS } from "../../formatters/mod.ts";
 import type { Config } from "../model/config.ts";
 import type { Project } from "../model/project.ts";
 import { isInside, listFolder } from "../system/files.ts";
+import { rootFolder } from "../system/folder.ts";
 import { gitFields } from "../system/git.ts";
-import { Surroundings } from "./_surroundings.ts";
 import {
   type Choice,
   chooseFormatter,
@@ -18,7 +18,7 @@ const MAX_EXAMPLES = 2000;
 export async function explainFormatters(project: Project, config: Config): Promise<string[][]> {
   const { when, use } = config.format;
   if (when === "never") return [["none", "", 'format.when is "never"']];
-  const around = new Surroundings(project.root);
+  const root = rootFolder(project.root);
   const rows = new Map<string, { name: string; files: Set<string>; why: string }>();
   function add(files: string, choice?: Choice): void {
     if (!choice) return;
@@ -29,10 +29,10 @@ export async function explainFormatters(project: Project, config: Config): Promi
   }
 
   for (const [glob, setting] of Object.entries(use)) {
-    if (setting) add(glob, configuredChoice(around, project.root, setting));
+    if (setting) add(glob, configuredChoice(root, setting));
   }
   for (const [path, extension] of await examples(project)) {
-    const choice = await chooseFormatter(around, use, join(project.root, path), () => "");
+    const choice = await chooseFormatter(root, use, path);
     if (choice?.optedInBy !== "format.use") add(extension, choice);
   }
   return [

@@ -2,9 +2,9 @@ import { relative } from "@std/path";
 import type { Decision, FileEdit } from "../model/events.ts";
 import type { HookContext } from "../model/gates.ts";
 import { listed } from "../text/wording.ts";
-import { readNotes } from "./_file_notes.ts";
-import { noticesFor } from "./_notices.ts";
-import { formatFiles } from "./format_files.ts";
+import { readNotes } from "./_small_diffs.ts";
+import { unknownFormatters } from "./choose_formatter.ts";
+import { type FileOutcome, formatFiles } from "./format_files.ts";
 
 const MAX_NAMED_FILES = 5;
 /** After this many, a file is left to the stop, so that each edit does not wait in vain. */
@@ -29,4 +29,14 @@ export async function formatEdits(
     context: names ? `gate reformatted ${names}; re-read before quoting it in an edit.` : undefined,
     notice: notices.join("\n") || undefined,
   };
+}
+
+/** What the person has to put right, each said once a session. */
+export function noticesFor({ session, config }: HookContext, outcomes: FileOutcome[]): string[] {
+  const missing = outcomes.filter(({ status, optedInBy }) => status === "missing" && optedInBy)
+    .map(({ formatter, optedInBy }) =>
+      `${optedInBy} calls for ${formatter}, which is not installed, so its files are not formatted.`
+    );
+  return [...unknownFormatters(config.format.use), ...new Set(missing)]
+    .filter((notice) => session.once(notice));
 }

@@ -1,31 +1,30 @@
+import { ignoreRules } from "../config/ignore_rules.ts";
 import type { Config } from "../model/config.ts";
 import type { Scope } from "../model/project.ts";
 import { log } from "../state/log.ts";
+import { statOf } from "../system/files.ts";
+import { rootFolder } from "../system/folder.ts";
 import { hash } from "../system/hash.ts";
 import { messageOf } from "../system/user_error.ts";
-import { breaksTemplate } from "./_breaks_template.ts";
-import { addNotes, readNotes } from "./_file_notes.ts";
-import { type Plan, planner } from "./_plan_file.ts";
-import { type EditedFile, reasonToDecline } from "./_reason_to_decline.ts";
-import { replaceText } from "./_replace_text.ts";
-import { type Failure, type Patience, runFormatter } from "./_run_formatter.ts";
+import { writeAtomic } from "../system/write_atomic.ts";
+import { type FormatJob, planJob, readExactText } from "./_format_job.ts";
+import {
+  breaksTemplate,
+  type FormatFailure,
+  type Patience,
+  runFormatter,
+} from "./_run_formatter.ts";
+import { addNotes, type EditedFile, readNotes, reasonToDecline } from "./_small_diffs.ts";
 
 export type { EditedFile };
 
-interface Result {
-  status:
-    | "formatted"
-    | "clean"
-    | "planned"
-    | "declined"
-    | "skipped"
-    | "missing"
-    | Failure["status"];
+interface FormatResult {
+  status: "formatted" | "clean" | "planned" | "skipped" | "missing" | FormatFailure["status"];
   /** Why. It follows the formatter's name, where there is one. */
   detail?: string;
 }
 
-export interface Outcome extends Result {
+export interface FileOutcome extends FormatResult {
   /** Relative to the root. */
   path: string;
   formatter?: string;
@@ -44,30 +43,34 @@ export async function formatFiles(
   scope: Scope & { config: Config },
   files: EditedFile[],
   options: FormatOptions,
-): Promise<Outcome[]> {
-  const planFile = await planner(scope.project, scope.config);
+): Promise<FileOutcome[]> {
+  const { project, session } = scope;
+  const inProject = {
+    ...scope,
+    folder: rootFolder(project.root),
+    exempt: await ignoreRules(project),
+  };
 
-  async function formatFile(file: EditedFile): Promise<Outcome> {
+  async function formatFile(file: EditedFile): Promise<FileOutcome> {
     const { path } = file;
-    const plan = await planFile(path, options);
-    if ("status" in plan) return { path, ...plan };
-    const chosen = { path, formatter: plan.formatter.name, optedInBy: plan.optedInBy };
-    if (!plan.program) return { ...chosen, status: "missing", detail: "is not installed" };
+    const job = await planJob(inProject, path, options.seenByGit);
+    if (typeof job === "string") return { path, status: "skipped", detail: job };
+    const chosen = { path, formatter: job.formatter.name, optedInBy: job.optedInBy };
+    if (!job.program) return { ...chosen, status: "missing", detail: "is not installed" };
     if (options.dryRun) return { ...chosen, status: "planned" };
-    return { ...chosen, ...await apply(scope, file, plan, options) };
+    return { ...chosen, ...await apply(scope, file, job, options) };
   }
 
-  const outcomes: Outcome[] = [];
+  const outcomes: FileOutcome[] = [];
   const queue = files.entries();
   await Promise.all(
     files.slice(0, navigator.hardwareConcurrency).map(async () => {
       for (const [index, file] of queue) {
         if (options.signal.aborted) return;
-        const outcome = outcomes[index] = await formatFile(file).catch((error): Outcome => (
+        const outcome = outcomes[index] = await formatFile(file).catch((error): FileOutcome => (
           { path: file.path, status: "failed", detail: messageOf(error) }
         ));
         if (options.dryRun || ["clean", "skipped"].includes(outcome.status)) continue;
-        const { project, session } = scope;
         const message = describeOutcome(outcome);
         log({ type: "format", message, project: project.root, session: session.id });
       }
@@ -76,7 +79,7 @@ export async function formatFiles(
   return outcomes;
 }
 
-export function describeOutcome({ path, status, formatter, detail }: Outcome): string {
+export function describeOutcome({ path, status, formatter, detail }: FileOutcome): string {
   if (status === "formatted") return `Formatted ${path} with ${formatter}`;
   if (status === "planned") return `Would run ${formatter} on ${path}`;
   if (status === "clean") return `No change to ${path} from ${formatter}`;
@@ -86,10 +89,10 @@ export function describeOutcome({ path, status, formatter, detail }: Outcome): s
 async function apply(
   scope: Scope,
   file: EditedFile,
-  plan: Plan,
+  job: FormatJob,
   patience: Patience,
-): Promise<Result> {
-  async function settle(result: Result, text = plan.text): Promise<Result> {
+): Promise<FormatResult> {
+  async function settle(result: FormatResult, text = job.text): Promise<FormatResult> {
     const settled = result.status === "timed out" ? undefined : await hash(text);
     const isClean = result.status === "clean" || result.status === "formatted";
     addNotes(scope, file.path, {
@@ -101,17 +104,45 @@ async function apply(
     return result;
   }
 
-  const formatted = await runFormatter(plan, plan.text, patience);
+  const formatted = await runFormatter(job, job.text, patience);
   if (typeof formatted !== "string") return settle(formatted);
-  if (formatted === plan.text) return settle({ status: "clean" });
-  if (breaksTemplate(file.path, plan.text, formatted)) {
+  if (formatted === job.text) return settle({ status: "clean" });
+  if (breaksTemplate(file.path, job.text, formatted)) {
     return settle({ status: "declined", detail: "would break its template syntax" });
   }
-  const reason = await reasonToDecline(scope, file, plan, formatted, patience);
+  const reason = await reasonToDecline(scope, file, job, formatted, patience);
   if (typeof reason === "string") return settle({ status: "declined", detail: reason });
   if (reason) return settle(reason);
-  if (replaceText(plan.target.path, plan.text, formatted)) {
+  if (replaceText(job.target.path, job.text, formatted)) {
     return settle({ status: "formatted" }, formatted);
   }
   return { status: "declined", detail: "was overtaken by another change to the file" };
+}
+
+/** Writes `text` over a file that still holds `expected`, and says whether it did. */
+function replaceText(file: string, expected: string, text: string): boolean {
+  if (readExactText(file) !== expected) return false;
+  const { nlink, size } = statOf(file)!;
+  if (nlink! > 1) overwrite(file, size, new TextEncoder().encode(text));
+  else writeAtomic(file, text);
+  return true;
+}
+
+/** A rename would part hard links. The file grows first, so a full disk spoils none of its text. */
+function overwrite(file: string, size: number, bytes: Uint8Array): void {
+  try {
+    Deno.writeFileSync(file, new Uint8Array(Math.max(0, bytes.length - size)).fill(0x0a), {
+      append: true,
+    });
+  } catch (error) {
+    Deno.truncateSync(file, size);
+    throw error;
+  }
+  const handle = Deno.openSync(file, { write: true });
+  try {
+    for (let done = 0; done < bytes.length;) done += handle.writeSync(bytes.subarray(done));
+    handle.truncateSync(bytes.length);
+  } finally {
+    handle.close();
+  }
 }

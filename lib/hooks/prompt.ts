@@ -20,7 +20,7 @@ export async function prompt(event: HookEvent<"prompt">, call: Call): Promise<De
   const begun = await beginTurn(event.cwd, call);
   const context = await contextFor(event, call);
   if (context.project.trusted && context.config.format.when !== "never") {
-    await (await import("../format/warm_up.ts")).warmUp(context);
+    await (await import("../format/worker/warm_up.ts")).warmUp(context);
   }
   const remembered = context.config.memory.enabled && !inPlanRun()
     ? await (await import("../memory/on_prompt.ts")).onPrompt(context)

@@ -19,7 +19,7 @@ export interface FormatTarget {
   tomls<Shape>(name: string): Promise<Shape[]>;
 }
 
-export interface Output {
+export interface FormatterOutput {
   code: number;
   stdout: string;
   stderr: string;
@@ -64,11 +64,11 @@ export interface Formatter {
   hasWorker?: boolean;
   env?: Record<string, string>;
   /** The formatted text, where that is not simply stdout after exit code 0. It may throw. */
-  read?(output: Output, input: string): string | undefined;
+  read?(output: FormatterOutput, input: string): string | undefined;
 
   /** `project` holds the other files that the sample needs. */
   sample: { file: string; before: string; after: string; project?: Record<string, string> };
 }
 
 /** As much of a formatter as it takes to run one. */
-export type Runnable = Omit<Formatter, "extensions" | "configs" | "sample">;
+export type Runnable = Omit<Formatter, "extensions" | "sample">;

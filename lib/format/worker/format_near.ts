@@ -10,7 +10,7 @@ export interface Baseline {
   outline: Block;
 }
 
-export interface Language {
+export interface Printer {
   format(text: string): Promise<string>;
   outline(text: string): Promise<Block | undefined>;
 }
@@ -30,7 +30,7 @@ interface Cut extends Span {
  * baseline within `edit` alone. The result has an outline if it can be the next baseline.
  */
 export async function formatNear(
-  language: Language,
+  printer: Printer,
   baseline: Baseline,
   text: string,
   edit: Span = changedSpan(baseline.text, text),
@@ -42,22 +42,22 @@ export async function formatNear(
   const tail = without(cuts, old, open.end, old.length);
   const excerpt = head + text.slice(open.start, open.end + text.length - old.length) + tail;
 
-  const formatted = await language.format(excerpt).catch(() => "");
+  const formatted = await printer.format(excerpt).catch(() => "");
   const middle = formatted.slice(head.length, formatted.length - tail.length);
   if (formatted !== head + middle + tail) return undefined;
   const result = old.slice(0, open.start) + middle + old.slice(open.end);
   const move = (offset: number) => offset + (offset > open.start ? result.length - old.length : 0);
-  const excerptOutline = await language.outline(formatted).catch(() => undefined);
+  const excerptOutline = await printer.outline(formatted).catch(() => undefined);
   const outline = excerptOutline && restoreCuts(excerptOutline, cuts, move);
   if (!outline) return undefined;
   // Prettier's output is not always stable under a second run.
-  const isStable = formatted === excerpt || await language.format(formatted) === formatted;
+  const isStable = formatted === excerpt || await printer.format(formatted) === formatted;
   return { text: result, outline: isStable ? outline : undefined };
 }
 
 /** As {@linkcode formatNear}, but changes that lie far apart are formatted one after another. */
 export async function formatApart(
-  language: Language,
+  printer: Printer,
   baseline: Baseline,
   text: string,
   splits = 3,
@@ -75,12 +75,12 @@ export async function formatApart(
   // Changes within one part can bear on each other.
   const areApart = found >= 0 && text.lastIndexOf(landmark) === found &&
     openFor(upper).end < middle && middle < openFor(lower).start;
-  if (!areApart) return formatNear(language, baseline, text, span);
+  if (!areApart) return formatNear(printer, baseline, text, span);
 
-  const first = await formatApart(language, baseline, upper, splits - 1);
+  const first = await formatApart(printer, baseline, upper, splits - 1);
   if (!first?.outline || !first.text.endsWith(old.slice(middle))) return undefined;
   const rest = first.text.slice(0, middle - old.length) + text.slice(found);
-  return formatApart(language, { text: first.text, outline: first.outline }, rest, splits - 1);
+  return formatApart(printer, { text: first.text, outline: first.outline }, rest, splits - 1);
 }
 
 /** The span of `old` outside which `text` is the same. */

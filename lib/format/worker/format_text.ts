@@ -3,7 +3,7 @@ import {
   changedSpan,
   formatApart,
   formatNear,
-  type Language,
+  type Printer,
 } from "./format_near.ts";
 import { type Node, outline } from "./outline.ts";
 
@@ -45,8 +45,8 @@ export async function formatText(
   input: string,
   baselines: Map<string, Baseline>,
 ): Promise<Formatted> {
-  const language = isLarge(input.length) && splittableLanguage(prettier, options, input);
-  if (!language) return { text: await prettier.format(input, options) };
+  const printer = isLarge(input.length) && splittablePrinter(prettier, options, input);
+  if (!printer) return { text: await prettier.format(input, options) };
 
   // Offsets in a syntax tree count in the text as prettier sees it: with no BOM and with LF.
   const mark = input.startsWith("\uFEFF") ? "\uFEFF" : "";
@@ -64,33 +64,33 @@ export async function formatText(
 
   const baseline = baselines.get(key);
   if (baseline?.text === text) return { text: dress(text) };
-  const near = baseline && await formatApart(language, baseline, text);
+  const near = baseline && await formatApart(printer, baseline, text);
   if (near?.outline) keep({ text: near.text, outline: near.outline });
   if (near) return { text: dress(near.text) };
 
-  const whole = await language.format(text);
+  const whole = await printer.format(text);
   return {
     text: dress(whole),
     async learn() {
-      const outline = await language.outline(whole);
+      const outline = await printer.outline(whole);
       if (!outline) return;
       const candidate = { text: whole, outline };
       // What this run left alone is stable. What it changed needs a second one.
       const again = whole === text
         ? text
-        : (await formatNear(language, candidate, whole, changedSpan(whole, text)))?.text ??
-          await language.format(whole);
+        : (await formatNear(printer, candidate, whole, changedSpan(whole, text)))?.text ??
+          await printer.format(whole);
       if (again === whole) keep(candidate);
     },
   };
 }
 
 /** Undefined where a plugin, an option or a pragma could make one part bear on another. */
-export function splittableLanguage(
+export function splittablePrinter(
   prettier: Prettier,
   options: Options,
   text: string,
-): Language | undefined {
+): Printer | undefined {
   const { filepath, parser, plugins, endOfLine } = options;
   const isPlain = prettier.version.startsWith("3.") && /\.([cm]?[jt]s|[jt]sx)$/.test(filepath) &&
     !parser && !plugins?.length && endOfLine !== "cr" &&

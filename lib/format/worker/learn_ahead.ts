@@ -4,7 +4,7 @@ import {
   isLarge,
   optionsFor,
   type Prettier,
-  splittableLanguage,
+  splittablePrinter,
 } from "./format_text.ts";
 import type { Settings } from "./protocol.ts";
 import type { NodeModules } from "./watch_reads.ts";
@@ -22,7 +22,7 @@ export async function learnAhead(node: NodeModules, prettier: Prettier, settings
   for (const path of worthLearning(node, settings)) {
     const options = await optionsFor(prettier, path);
     const text = node.fs.readFileSync(path, "utf8");
-    if (!splittableLanguage(prettier, options, text)) continue;
+    if (!splittablePrinter(prettier, options, text)) continue;
     const baselines = new Map<string, Baseline>();
     await (await formatText(prettier, options, text, baselines).catch(() => undefined))?.learn?.();
     for (const entry of baselines) node.worker_threads.parentPort?.postMessage(entry);

@@ -2,13 +2,13 @@
 // newline, to show that it is alive, and then the reply.
 
 /** Where a prettier command would run. */
-export interface Place {
+export interface PrettierInstall {
   /** The folder of the prettier package. */
   install: string;
   cwd: string;
 }
 
-export interface Request extends Place {
+export interface Request extends PrettierInstall {
   path: string;
   text: string;
 }
@@ -21,7 +21,7 @@ export type Reply =
   /** Only the real command can say what is wrong. */
   | { unable: true };
 
-export interface Settings extends Place {
+export interface Settings extends PrettierInstall {
   root: string;
   socket: string;
   /** The worker lives for as long as this record holds its process id. */

@@ -1,7 +1,7 @@
 import type { Baseline } from "./format_near.ts";
 import { type Formatted, formatText, optionsFor, type Prettier } from "./format_text.ts";
 import { learnAhead, worthLearning } from "./learn_ahead.ts";
-import type { Place, Reply, Request, Settings } from "./protocol.ts";
+import type { PrettierInstall, Reply, Request, Settings } from "./protocol.ts";
 import { type NodeModules, watchReads } from "./watch_reads.ts";
 
 /** The worker's main function. It does one thing at a time, since each has its own folder. */
@@ -15,7 +15,11 @@ export function serve(node: NodeModules, load: (path: string) => Prettier, setti
   let lastRequest = Date.now();
   const enqueue = (job?: () => unknown) => queue = queue.then(job).then(() => {}, () => {});
 
-  async function format({ install, cwd }: Place, path: string, text: string): Promise<Formatted> {
+  async function format(
+    { install, cwd }: PrettierInstall,
+    path: string,
+    text: string,
+  ): Promise<Formatted> {
     process.chdir(cwd);
     const prettier = load(install);
     await prettier.clearConfigCache();

@@ -1,10 +1,10 @@
 import type { Scope } from "../model/project.ts";
-import { hash } from "../system/hash.ts";
+import { readRecord, writeRecord } from "../state/records.ts";
+import { hash, nameFor } from "../system/hash.ts";
 import { toolsInTurn } from "../turn/journal.ts";
 import { bytesIn, textBeforeTurn } from "../turn/snapshot.ts";
-import { readNotes } from "./_file_notes.ts";
-import type { Plan } from "./_plan_file.ts";
-import { type Failure, type Patience, runFormatter } from "./_run_formatter.ts";
+import type { FormatJob } from "./_format_job.ts";
+import { type FormatFailure, type Patience, runFormatter } from "./_run_formatter.ts";
 
 export interface EditedFile {
   /** Relative to the root, as is `movedFrom`. */
@@ -23,10 +23,10 @@ const MAX_SPREAD_LINES = 50;
 export async function reasonToDecline(
   scope: Scope,
   { path, movedFrom = path, original }: EditedFile,
-  plan: Plan,
+  job: FormatJob,
   formatted: string,
   patience: Patience,
-): Promise<string | Failure | undefined> {
+): Promise<string | FormatFailure | undefined> {
   if (original === null && movedFrom === path) return undefined;
   const { clean, writtenWhole } = readNotes(scope, movedFrom);
   const wasSeenClean = async (text?: string | null) =>
@@ -42,16 +42,16 @@ export async function reasonToDecline(
   const cleanInThisTurn = clean && clean.at >= (toolsInTurn(scope.session)[0]?.at ?? Infinity);
   if (cleanInThisTurn && !original || await wasSeenClean(before)) return undefined;
 
-  const welcome = plan.optedIn ||
+  const welcome = job.optedIn ||
     scope.project.gitFolder && await committedText(scope, movedFrom) === null;
   if (welcome) {
     const { countSpread } = await import("./_count_spread.ts");
-    if (countSpread(before ?? plan.text, plan.text, formatted) <= MAX_SPREAD_LINES) {
+    if (countSpread(before ?? job.text, job.text, formatted) <= MAX_SPREAD_LINES) {
       return undefined;
     }
   }
-  if (before !== undefined && before !== plan.text) {
-    const reformatted = before.trim() ? await runFormatter(plan, before, patience) : before;
+  if (before !== undefined && before !== job.text) {
+    const reformatted = before.trim() ? await runFormatter(job, before, patience) : before;
     if (reformatted === before) return undefined;
     if (typeof reformatted !== "string" && reformatted.status === "timed out") return reformatted;
   }
@@ -63,4 +63,28 @@ export async function reasonToDecline(
 async function committedText(scope: Scope, path: string): Promise<string | null> {
   const bytes = scope.project.gitFolder && await bytesIn(scope, { head: "HEAD", files: [] }, path);
   return bytes ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes) : null;
+}
+
+/** What a session remembers of one file. Texts are held as hashes. */
+export interface FileNotes {
+  /** The text that was last dealt with, which the stop need not look at again. */
+  settled?: string;
+  /** The last text that was seen to be formatted, and when. */
+  clean?: { text: string; at: number };
+  /** How many runs in a row ran out of time. */
+  timeouts?: number;
+  /** It was written in one piece, not changed from an earlier text. */
+  writtenWhole?: boolean;
+}
+
+export function readNotes(scope: Scope, path: string): FileNotes {
+  return readRecord(notesPath(scope, path)) ?? {};
+}
+
+export function addNotes(scope: Scope, path: string, notes: FileNotes): void {
+  writeRecord(notesPath(scope, path), { ...readNotes(scope, path), ...notes });
+}
+
+function notesPath({ session, project }: Scope, path: string): string {
+  return session.projectPath(project.root, "formatted", nameFor(path));
 }

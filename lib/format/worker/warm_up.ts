@@ -1,10 +1,10 @@
-import { join } from "@std/path";
-import type { HookContext } from "../model/gates.ts";
-import { isInside } from "../system/files.ts";
-import { gitFields } from "../system/git.ts";
-import { Surroundings } from "./_surroundings.ts";
-import { isListening, startWorker, workerFor } from "./_worker_process.ts";
-import { chooseFormatter } from "./choose_formatter.ts";
+import { join, relative } from "@std/path";
+import type { HookContext } from "../../model/gates.ts";
+import { isInside } from "../../system/files.ts";
+import { rootFolder } from "../../system/folder.ts";
+import { gitFields } from "../../system/git.ts";
+import { chooseFormatter } from "../choose_formatter.ts";
+import { isListening, startWorker, workerFor } from "./process.ts";
 
 const RECENT_FILES = ["log", "-30", "--format=", "--name-only", "--no-renames", "-z"];
 const MAX_LIKELY_FILES = 500;
@@ -12,8 +12,8 @@ const MAX_LIKELY_FILES = 500;
 /** Starts the project's formatter worker ahead of the first edit. It never throws. */
 export async function warmUp({ project, config, session }: HookContext<"prompt">): Promise<void> {
   const { root, gitFolder } = project;
-  const file = join(isInside(root, session.launchFolder) ? session.launchFolder : root, "a.ts");
-  const choice = await chooseFormatter(new Surroundings(root), config.format.use, file, () => "");
+  const folder = isInside(root, session.launchFolder) ? relative(root, session.launchFolder) : "";
+  const choice = await chooseFormatter(rootFolder(root), config.format.use, join(folder, "a.ts"));
   const worker = choice?.optedIn && workerFor(root, choice);
   if (!worker || await isListening(worker.socket)) return;
   const signal = AbortSignal.timeout(200);

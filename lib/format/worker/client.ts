@@ -1,7 +1,7 @@
 import { concat } from "@std/bytes";
-import { orUndefined } from "../system/files.ts";
-import { connect, killWorker, startWorker, type Worker } from "./_worker_process.ts";
-import type { Reply, Request } from "./worker/protocol.ts";
+import { orUndefined } from "../../system/files.ts";
+import { connect, killWorker, startWorker, type Worker } from "./process.ts";
+import type { Reply, Request } from "./protocol.ts";
 
 /** How long a worker may take to listen, or to show that it is alive. */
 const PATIENCE_MS = 3000;

@@ -1,24 +1,31 @@
 import { dirname, join } from "@std/path";
-import { VERSION } from "../model/version.ts";
+import { VERSION } from "../../model/version.ts";
 import {
   makePrivateFolder,
   readRecord,
   statePath,
   writePrivate,
   writeRecord,
-} from "../state/records.ts";
-import { linkStatOf, orUndefined, readText, realPath, remove } from "../system/files.ts";
-import { nameFor } from "../system/hash.ts";
-import { startDetached } from "../system/start_detached.ts";
-import { which } from "../system/which.ts";
-import type { Choice } from "./choose_formatter.ts";
-import type { Place } from "./worker/protocol.ts";
+} from "../../state/records.ts";
+import {
+  linkStatOf,
+  listFolder,
+  orUndefined,
+  readText,
+  realPath,
+  remove,
+} from "../../system/files.ts";
+import { nameFor } from "../../system/hash.ts";
+import { startDetached } from "../../system/start_detached.ts";
+import { which } from "../../system/which.ts";
+import type { Choice } from "../choose_formatter.ts";
+import type { PrettierInstall } from "./protocol.ts";
 
 /** A project's prettier worker, whether or not it is running. */
 export interface Worker {
   root: string;
   node: string;
-  place: Place;
+  place: PrettierInstall;
   socket: string;
   record: string;
 }
@@ -29,7 +36,7 @@ const SCRIPTED_ENTRY = /\$basedir\w*"?\/'?(\.\.\/[^"'\n]+prettier\.c?js)/;
 /** The worker that can stand in for the chosen program, if one can. */
 export function workerFor(
   root: string,
-  { formatter, program, folder }: Choice,
+  { formatter, program, cwd }: Choice,
 ): Worker | undefined {
   const install = formatter.hasWorker && program && packageOf(program);
   const node = install && which("node");
@@ -37,7 +44,7 @@ export function workerFor(
   if (!sockets) return undefined;
   const record = statePath("workers", `${nameFor(root)}.json`);
   const socket = join(sockets, nameFor([record, VERSION, node].join("\0")));
-  return { root, node, place: { install, cwd: folder }, socket, record };
+  return { root, node, place: { install, cwd }, socket, record };
 }
 
 export function connect(socket: string): Promise<Deno.Conn | undefined> {
@@ -53,7 +60,7 @@ export async function isListening(socket: string): Promise<boolean> {
 /** Starts the worker in place of any earlier one, and says whether it could. */
 export async function startWorker(worker: Worker, likely: string[] = []): Promise<boolean> {
   const { root, node, place, socket, record } = worker;
-  const { workerScript } = await import("./worker/script.ts");
+  const { workerScript } = await import("./script.ts");
   const script = record.replace(/json$/, "cjs");
   try {
     writePrivate(script, workerScript({ ...place, root, socket, record, likely }));
@@ -88,4 +95,11 @@ function socketFolder(): string | undefined {
   const stat = linkStatOf(folder);
   const isPrivate = stat?.isDirectory && stat.uid === Deno.uid() && !(stat.mode! & 0o077);
   return isPrivate ? folder : undefined;
+}
+
+/** Ends every formatter worker of this user. */
+export async function stopWorkers(): Promise<void> {
+  const folder = statePath("workers");
+  await Promise.all(listFolder(folder).map(({ name }) => killWorker(statePath("workers", name))));
+  remove(folder);
 }
