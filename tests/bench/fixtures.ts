@@ -1,8 +1,8 @@
-import { assertEquals } from "@std/assert";
+import { assert, assertEquals } from "@std/assert";
 import { join } from "@std/path";
 import { compile } from "../../scripts/compile.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { NODE_MODULES, ROOT } from "../support/tools.ts";
+import { GATE, NODE_MODULES, ROOT } from "../support/tools.ts";
 
 export const EMPTY_BINARY = join(ROOT, "dist/empty");
 const SCRIPTS = { test: "vitest run", lint: "eslint .", typecheck: "tsc" };
@@ -69,8 +69,9 @@ function sources(folder, count) {
 }
 
 /** A repository with gate installed. `hook(event)` is the command that Claude Code would run. */
-export async function installedIn(files, { tools = [] } = {}) {
+export async function installedIn(files, { tools = [], binary = GATE } = {}) {
   const box = await sandbox({ ...TOOLING, ...files }, { tools });
+  box.gateCommand = [binary];
   box.linkPackages(["prettier", "typescript", "eslint", "typescript-eslint", "vitest"]);
   assertEquals((await box.gate(["install", "--agent", "claude"])).code, 0);
   const { hooks } = JSON.parse(box.read("../home/.claude/settings.json"));
@@ -124,4 +125,45 @@ export function workspace({ fanOut }) {
     });
   }
   return installedIn(files);
+}
+
+/** A stretch of the TypeScript compiler that makes about 10,000 formatted lines. */
+export function largeSource() {
+  const compiler = Deno.readTextFileSync(join(NODE_MODULES, "typescript/lib/_tsc.js")).split("\n");
+  const first = compiler.findIndex((line) => line.startsWith("// src/compiler/utilities.ts"));
+  const last = compiler.findIndex((line, n) => n >= first + 7400 && line.startsWith("function "));
+  return compiler.slice(first, last).join("\n");
+}
+
+export function withPrettier(file, source) {
+  return { "package.json": { devDependencies: { prettier: "*" } }, [file]: source };
+}
+
+/** Each round adds an untidy statement to another function of `file`, which must then be tidy. */
+export async function untidyEdits(box, file) {
+  // Prettier can change its own output once more.
+  await box.sh(`for pass in 1 2; do node_modules/.bin/prettier --write ${file}; done`);
+  await box.commit();
+  const clean = box.read(file);
+  const starts = [...clean.matchAll(/^(export )?function .*\{\n/gm)].map((m) =>
+    m.index + m[0].length
+  );
+  const withStatement = (round, text) => {
+    const at = starts[round * 7919 % starts.length];
+    return clean.slice(0, at) + text + clean.slice(at);
+  };
+  const prepare = (round) =>
+    box.write({ [file]: withStatement(round, `trace( 'step',${round} )\n`) });
+  const verify = (_, round) =>
+    assert(box.read(file) === withStatement(round, `  trace("step", ${round});\n`));
+
+  const agent = box.session();
+  await agent.prompt();
+  const filePath = box.path(file);
+  const input = agent.payload("PostToolUse", {
+    tool_name: "Edit",
+    tool_input: { file_path: filePath, old_string: "{", new_string: "{\ntrace()" },
+    tool_response: { filePath, originalFile: clean },
+  });
+  return { input, prepare, verify };
 }

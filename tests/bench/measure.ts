@@ -4,7 +4,8 @@ import { table } from "../../lib/commands/_table.ts";
  * Times contenders in turn, round after round, so that a busy moment hits them all. A contender is
  * `{name, command, input, env, prepare, verify}`: `command` is shell text, as an agent runs a hook,
  * `prepare(round)` is not timed, and `verify(result, round)` throws unless the job was done.
- * Gives each name's `{median, p95}` in milliseconds.
+ * It runs in `box`, or in the sandbox that it gives as `home`. Gives each name's `{median, p95}`
+ * in milliseconds.
  */
 export async function race(box, contenders, rounds) {
   const samples = contenders.map(() => []);
@@ -12,10 +13,10 @@ export async function race(box, contenders, rounds) {
   for (let round = 0; round < warmUp + rounds; round++) {
     for (let turn = 0; turn < contenders.length; turn++) {
       const index = (turn + round) % contenders.length;
-      const { name, command, input, env, prepare, verify } = contenders[index];
+      const { name, command, input, env, prepare, verify, home = box } = contenders[index];
       const prepared = await prepare?.(round);
       const startedAt = performance.now();
-      const result = await box.run(["/bin/sh", "-c", command], { input: input ?? prepared, env });
+      const result = await home.run(["/bin/sh", "-c", command], { input: input ?? prepared, env });
       if (round >= warmUp) samples[index].push(performance.now() - startedAt);
       try {
         await verify(result, round);

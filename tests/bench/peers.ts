@@ -1,13 +1,15 @@
 // Gate beside the programs that do the same job.
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { join } from "@std/path";
-import { NODE_MODULES, tool } from "../support/tools.ts";
+import { tool } from "../support/tools.ts";
 import {
   EMPTY_BINARY,
   functions,
   installedIn,
+  largeSource,
   LEFTHOOK,
   singlePackage,
+  untidyEdits,
+  withPrettier,
   workspace,
 } from "./fixtures.ts";
 import { lead, race, report } from "./measure.ts";
@@ -61,47 +63,17 @@ export async function format() {
     "no slower than prettierd": lead(small, "prettierd") >= 1,
   });
 
-  // A stretch of the TypeScript compiler that makes about 10,000 formatted lines.
-  const compiler = Deno.readTextFileSync(join(NODE_MODULES, "typescript/lib/_tsc.js")).split("\n");
-  const first = compiler.findIndex((line) => line.startsWith("// src/compiler/utilities.ts"));
-  const last = compiler.findIndex((line, n) => n >= first + 7400 && line.startsWith("function "));
-  const large = await raceEdit("src/edited.js", compiler.slice(first, last).join("\n"), 12);
+  const large = await raceEdit("src/edited.js", largeSource(), 12);
   report("After a small edit: 10,000 lines of the TypeScript compiler", large, {
     "under 500 ms": large.gate.median < 500,
     "2x prettierd": lead(large, "prettierd") >= 2,
   });
 }
 
-/** Each round adds an untidy statement to another function, which each contender must tidy. */
 async function raceEdit(file, source, rounds, { lefthook } = {}) {
-  await using box = await installedIn({
-    "package.json": { devDependencies: { prettier: "*" } },
-    [file]: source,
-  });
-  // Prettier can change its own output once more.
-  await box.sh(`for pass in 1 2; do node_modules/.bin/prettier --write ${file}; done`);
-  await box.commit();
-  const clean = box.read(file);
-  console.log(`\n${file} has ${clean.split("\n").length - 1} lines.`);
-  const starts = [...clean.matchAll(/^(export )?function .*\{\n/gm)].map((m) =>
-    m.index + m[0].length
-  );
-  const withStatement = (round, text) => {
-    const at = starts[round * 7919 % starts.length];
-    return clean.slice(0, at) + text + clean.slice(at);
-  };
-  const edit = (round) => box.write({ [file]: withStatement(round, `trace( 'step',${round} )\n`) });
-  const verify = (_, round) =>
-    assert(box.read(file) === withStatement(round, `  trace("step", ${round});\n`));
-
-  const agent = box.session();
-  await agent.prompt();
-  const filePath = box.path(file);
-  const input = agent.payload("PostToolUse", {
-    tool_name: "Edit",
-    tool_input: { file_path: filePath, old_string: "{", new_string: "{\ntrace()" },
-    tool_response: { filePath, originalFile: clean },
-  });
+  await using box = await installedIn(withPrettier(file, source));
+  const { input, prepare, verify } = await untidyEdits(box, file);
+  console.log(`\n${file} has ${box.read(file).split("\n").length - 1} lines.`);
   const commands = {
     "gate": box.hook("PostToolUse"),
     "prettier --write": `node_modules/.bin/prettier --write ${file}`,
@@ -110,7 +82,7 @@ async function raceEdit(file, source, rounds, { lefthook } = {}) {
   };
   try {
     const contenders = Object.entries(commands).map(([name, command]) => (
-      { name, command, input: name === "gate" ? input : "", prepare: edit, verify }
+      { name, command, input: name === "gate" ? input : "", prepare, verify }
     ));
     return await race(box, contenders, rounds);
   } finally {
