@@ -8,6 +8,7 @@ import type { Adapter, HookCall, PayloadFacts } from "./common/adapter.ts";
 const FORCE_EXIT_PHRASE =
   /^(?:(?:gate |\/)force-exit(?::|\s|$)|force-exit(?::|(?= +["'])|$))(.*)$/i;
 
+const transcripts = () => import("./common/transcript.ts");
 const settingsGuard = async () => (await import("./setup/settings_guard.ts")).settingsGuard();
 
 /** Undefined when the payload lacks what the event is about. `complain` hears what was wrong. */
@@ -44,16 +45,19 @@ export function readEvent(
       return { ...base, kind, tool, succeeded: running ? undefined : facts.succeeded };
     }
     case "stop": {
-      const { premature, firstInTurn, text: lastMessage } = facts;
+      const { premature, firstInTurn, attended, transcript } = facts;
+      const readLastMessage = async () =>
+        agent.messageIn && transcript
+          ? (await transcripts()).readLastMessage(agent, call, transcript)
+          : facts.text;
       const typed = hasCommand
         ? '/force-exit "reason"'
         : 'send gate force-exit "reason" as a prompt';
       const wayOut = `${agent.interrupt}, then ${typed}`;
-      return { ...base, kind, lastMessage, premature, firstInTurn, wayOut };
+      return { ...base, kind, readLastMessage, attended, premature, firstInTurn, wayOut };
     }
     case "subagent-stop": {
-      const readUsage = async () =>
-        (await import("./common/usage.ts")).readUsage(agent, call, facts);
+      const readUsage = async () => (await transcripts()).readUsage(agent, call, facts);
       return { ...base, kind, subagentType: facts.subagentType ?? "unknown", readUsage };
     }
     case "notification":

@@ -23,7 +23,11 @@ export async function runStopScripts(context: StopContext): Promise<Finding[]> {
   const findings = faults.map(broken);
   for (const { script, name = script, timeout } of scripts) {
     const limits = { cwd: root, seconds: (Number(timeout) || DEFAULT_TIMEOUT_MS) / 1000, signal };
-    const { value, error } = await runScript(resolve(root, script), stopInput(context), limits);
+    const { value, error } = await runScript(
+      resolve(root, script),
+      await stopInput(context),
+      limits,
+    );
     const { decision, continuePrompt, reason } = Object(value);
     if (decision === "block") {
       const prompt = continuePrompt || reason || "The work is not finished.";
@@ -36,7 +40,7 @@ export async function runStopScripts(context: StopContext): Promise<Finding[]> {
   return findings;
 }
 
-function stopInput({ event, session, project, turn }: StopContext) {
+async function stopInput({ event, session, project, turn }: StopContext) {
   const tools = toolsInSession(session);
   const files = (wanted: string) =>
     turn.changes.filter(({ status }) => status === wanted).map(({ path }) => path);
@@ -44,7 +48,7 @@ function stopInput({ event, session, project, turn }: StopContext) {
   return {
     sessionId: session.id ?? "",
     workingDir: project.root,
-    reason: event.lastMessage ?? "",
+    reason: await event.readLastMessage?.() ?? "",
     toolsUsed: [...new Set(tools.flatMap(({ tool, command }) => command ? [tool, command] : tool))],
     filesModified: files("modified"),
     filesCreated: files("added"),

@@ -61,7 +61,10 @@ interface EventDetails {
   /** `succeeded` is undefined where the agent does not say, or the work is still running. */
   "after-tool": { tool: ToolCall; succeeded?: boolean };
   "stop": {
-    lastMessage?: string;
+    /** The model's last message. Some clients have it only in a transcript, 0.1 s after the stop. */
+    readLastMessage?: () => Promise<string | undefined>;
+    /** True only where a person is surely present to read the reply. */
+    attended?: boolean;
     /** The agent is planning, or subagents are still at work. */
     premature?: boolean;
     /** True only where the agent dependably says that no block came before this stop. */

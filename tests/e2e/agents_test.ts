@@ -175,6 +175,17 @@ testWith(["copilot"], "copilot: a nested subagent's work is checked at the main 
   assertEquals(stops(box), ["blocked", "blocked", "blocked", "released"]);
 });
 
+testWith(["copilot"], "copilot: the last message is read from its transcript", async () => {
+  await using box = await project("copilot");
+  box.write({
+    ".gate/config.jsonc": { hooks: { Stop: [{ script: "keep.sh" }] } },
+    "keep.sh": `#!/bin/sh\ncat > ../stop.json; echo '{"decision":"approve"}'`,
+  });
+  await box.commit();
+  await runCopilot(box, [CLIENTS.copilot.shell("touch a.txt"), { text: "My last words." }]);
+  assertEquals(JSON.parse(box.read("../stop.json")).reason, "My last words.");
+});
+
 testWith(["copilot"], "copilot: Claude Code's project settings alone hold it too", async () => {
   await using box = await project("claude");
   Deno.symlinkSync(GATE, `${box.bin}/gate`);

@@ -69,7 +69,8 @@ function read(call: HookCall): PayloadFacts | undefined {
       const waiting = listOf(raw.background_tasks).map(fieldsOf)
         .some(({ type, status = "running" }) => type === "subagent" && status === "running");
       const premature = waiting || raw.permission_mode === "plan";
-      return { ...facts, premature, firstInTurn: !raw.stop_hook_active };
+      const attended = Deno.env.get("CLAUDE_CODE_SESSION_ATTENDED") === "1";
+      return { ...facts, premature, attended, firstInTurn: !raw.stop_hook_active };
     }
     case "subagent-stop":
       // A compaction ends with this event too.

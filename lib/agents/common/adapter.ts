@@ -29,6 +29,7 @@ export interface PayloadFacts {
   automatic?: boolean;
   premature?: boolean;
   firstInTurn?: boolean;
+  attended?: boolean;
   subagentType?: string;
   /** The file in which the client records what the model answered. */
   transcript?: string;
@@ -72,6 +73,8 @@ export interface Adapter {
   reply(decision: Decision, call?: HookCall): string;
   /** The subagent's answer that a line of the transcript records, if any. */
   answerIn?(line: Fields, subagentId?: string): ModelAnswer | undefined;
+  /** The main agent's message that a line of the transcript records, where no payload has it. */
+  messageIn?(line: Fields): string | undefined;
   /** Whether the client has yet to write the transcript up to this call. */
   lags?(transcript: string, call: HookCall): boolean;
 }

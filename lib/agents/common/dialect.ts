@@ -1,5 +1,8 @@
 // The names, payloads and replies that began with Claude Code, and that the others vary.
 import type { Decision, EventKind } from "../../model/events.ts";
+import { MAX_FILE_BYTES } from "../../model/limits.ts";
+import { recordLines } from "../../state/records.ts";
+import { statOf } from "../../system/files.ts";
 import { type Fields, nameOf, textOf } from "../../text/fields.ts";
 import type { HookCall, PayloadFacts } from "./adapter.ts";
 
@@ -30,7 +33,7 @@ export function commonFacts({ kind, raw }: HookCall): PayloadFacts {
     toolName: nameOf(raw.tool_name),
     toolInput: raw.tool_input,
     text: kind === "stop" ? textOf(raw.last_assistant_message) : textOf(raw.prompt, raw.message),
-    transcript: nameOf(raw.agent_transcript_path),
+    transcript: nameOf(kind === "stop" ? raw.transcript_path : raw.agent_transcript_path),
   };
 }
 
@@ -53,4 +56,10 @@ export function commonReply(decision: Decision, call?: HookCall, specific?: Fiel
   const hookSpecificOutput = (specific || additionalContext) &&
     { hookEventName: call?.name, ...specific, additionalContext };
   return { ...!specific && blockOf(decision), hookSpecificOutput, systemMessage };
+}
+
+/** The lines in the last megabytes of a transcript. The first of them may be cut short. */
+export function lastLines(transcript: string): string[] {
+  const stat = statOf(transcript);
+  return stat?.isFile ? recordLines(transcript, Math.max(0, stat.size - MAX_FILE_BYTES)) : [];
 }

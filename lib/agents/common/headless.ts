@@ -1,6 +1,6 @@
 import type { AgentResult, Refusal } from "../../sdd/agent.ts";
 import { type Fields, fieldsOf, textOf } from "../../text/fields.ts";
-import { totalTokens } from "./usage.ts";
+import { totalTokens } from "./transcript.ts";
 
 /** What the person permits with `--allow`, beyond their own settings. */
 export interface Grant {

@@ -1,12 +1,17 @@
 import { dirname } from "@std/path";
-import { MAX_TRANSCRIPT_BYTES } from "../../model/limits.ts";
 import { readRecord, writeRecord } from "../../state/records.ts";
 import { openSession } from "../../state/session.ts";
-import { exists, readText } from "../../system/files.ts";
+import { exists } from "../../system/files.ts";
 import { decoded, type Fields, fieldsOf, nameOf, textOf } from "../../text/fields.ts";
 import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
 import { patches } from "../common/apply_patch.ts";
-import { blockOf, commonFacts, permissionOf, reportsFailure } from "../common/dialect.ts";
+import {
+  blockOf,
+  commonFacts,
+  lastLines,
+  permissionOf,
+  reportsFailure,
+} from "../common/dialect.ts";
 import { replaces, runs, writes } from "../common/tool_actions.ts";
 
 const bash = (input: Fields) => runs(input.command, input.mode === "async");
@@ -50,10 +55,12 @@ export const adapter: Adapter = {
     const { model, inputTokens, outputTokens } = fieldsOf(fieldsOf(data).usage);
     return { id, model, input: [inputTokens], output: outputTokens };
   },
+  messageIn: ({ type, agentId, data }) =>
+    type === "assistant.message" && !agentId ? textOf(fieldsOf(data).content) : undefined,
   // The transcript records each hook's payload. Early in a session, only its folder is there.
   lags: (transcript, { raw }) =>
     exists(transcript)
-      ? readText(transcript, MAX_TRANSCRIPT_BYTES)?.includes(String(raw.timestamp ?? "")) === false
+      ? !lastLines(transcript).some((line) => line.includes(String(raw.timestamp ?? "")))
       : exists(dirname(transcript)),
 };
 

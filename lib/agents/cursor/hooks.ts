@@ -1,5 +1,7 @@
 import type { Decision } from "../../model/events.ts";
-import { decoded, type Fields, fieldsOf, listOf, nameOf } from "../../text/fields.ts";
+import { readRecord, writeRecord } from "../../state/records.ts";
+import { openSession } from "../../state/session.ts";
+import { decoded, type Fields, fieldsOf, listOf, nameOf, textOf } from "../../text/fields.ts";
 import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
 import { commonFacts, reportsFailure } from "../common/dialect.ts";
 import { changes, replaces, runs, writes } from "../common/tool_actions.ts";
@@ -16,6 +18,8 @@ export const adapter: Adapter = {
     postToolUseFailure: "after-tool",
     // The input of the edit tools is not documented, and that of this event is.
     afterFileEdit: "after-tool",
+    // Only this event has the model's message, which is kept for the stop.
+    afterAgentResponse: "notification",
     stop: "stop",
     subagentStop: "subagent-stop",
     sessionEnd: "session-end",
@@ -38,6 +42,7 @@ function read(call: HookCall): PayloadFacts | undefined {
   const { name, kind, raw } = call;
   if (kind === "stop" && ["aborted", "error"].includes(String(raw.status))) return undefined;
   if (raw.failure_type === "permission_denied") return undefined;
+  if (name === "afterAgentResponse") return void keepResponse(call);
   const common = commonFacts(call);
   const input = fieldsOf(decoded(raw.tool_input));
   const facts: PayloadFacts = {
@@ -51,6 +56,7 @@ function read(call: HookCall): PayloadFacts | undefined {
     toolInput: input,
     firstInTurn: raw.loop_count === 0,
   };
+  if (kind === "stop") return { ...facts, text: keptResponse(call) };
   if (name === "afterFileEdit") {
     return { ...facts, toolName: "Write", toolInput: raw, succeeded: true };
   }
@@ -59,6 +65,19 @@ function read(call: HookCall): PayloadFacts | undefined {
   if (facts.toolName !== "Shell") return { ...facts, succeeded: true };
   const { exitCode } = fieldsOf(decoded(raw.tool_output));
   return { ...facts, succeeded: typeof exitCode === "number" ? exitCode === 0 : undefined };
+}
+
+const responseFile = ({ raw }: HookCall) =>
+  openSession(nameOf(raw.conversation_id), "/").path("response.json");
+
+function keepResponse(call: HookCall): void {
+  const { generation_id, text } = call.raw;
+  if (!call.dryRun) writeRecord(responseFile(call), { generation_id, text });
+}
+
+function keptResponse(call: HookCall): string | undefined {
+  const { generation_id, text } = readRecord<Fields>(responseFile(call)) ?? {};
+  return generation_id === call.raw.generation_id ? textOf(text) : undefined;
 }
 
 function replyFields({ block, context, notice }: Decision, call?: HookCall): Fields {

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf } from "../../text/fields.ts";
+import { type Fields, fieldsOf, listOf, textOf } from "../../text/fields.ts";
 import type { Adapter } from "../common/adapter.ts";
 import { patches } from "../common/apply_patch.ts";
 import {
@@ -34,7 +34,10 @@ export const adapter: Adapter = {
     "terminal_last_command|manage_todo_list|memory|runSubagent",
   canAsk: true,
   interrupt: "Stop",
-  read: commonFacts,
+  // This harness runs only in the editor's chat panel.
+  read: (call) => ({ ...commonFacts(call), attended: true }),
+  messageIn: ({ type, data }) =>
+    type === "assistant.message" ? textOf(fieldsOf(data).content) : undefined,
   reply(decision, call) {
     const specific = call?.kind === "stop" ? blockOf(decision) : permissionOf(decision, call);
     return JSON.stringify(commonReply(decision, call, specific));

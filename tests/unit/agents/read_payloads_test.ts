@@ -54,7 +54,7 @@ const CASES = [
     tool_response: { backgroundTaskId: "b" },
   }],
   ["claude/PostToolUseFailure.Bash", { kind: "after-tool", succeeded: false }],
-  ["claude/Stop.first", { firstInTurn: true, premature: false, lastMessage: "All finished." }],
+  ["claude/Stop.first", { firstInTurn: true, premature: false }],
   ["claude/Stop.active", { firstInTurn: false }],
   ["claude/Stop.plan-mode", { premature: true }],
   ["claude/Stop.background-task", { premature: true }],
@@ -110,6 +110,27 @@ Deno.test("the clients' own payloads read as the events that they stand for", as
     if (expected) assertObjectMatch({ succeeded: undefined, ...event }, expected, name);
     else assertEquals(event, undefined, name);
   }
+});
+
+Deno.test("a stop has the model's last message, and says whether a person surely reads it", async () => {
+  const transcript = Deno.makeTempFileSync();
+  const said = (content, more) => ({ type: "assistant.message", data: { content }, ...more });
+  const lastMessageOf = async (lines, name, changes) => {
+    Deno.writeTextFileSync(transcript, lines.map((line) => JSON.stringify(line)).join("\n"));
+    return await (await eventOf(name, changes)).readLastMessage();
+  };
+  assertEquals(await lastMessageOf([], "claude/Stop.first"), "All finished.");
+  assertEquals(await lastMessageOf([], "gemini/AfterAgent.first", { prompt_response: "A" }), "A");
+  const lines = [said("First"), said("Last"), said("A subagent's", { agentId: "a" }), { at: 7777 }];
+  const stop = { transcriptPath: transcript, timestamp: 7777 };
+  assertEquals(await lastMessageOf(lines, "copilot/agentStop.first", stop), "Last");
+  Deno.writeTextFileSync(transcript, `${JSON.stringify(said("In the editor"))}\n{"cut`);
+  const { event } = await receive(["vscode", "Stop"], { transcript_path: transcript }, {
+    dryRun: true,
+  });
+  assertEquals([await event.readLastMessage(), event.attended], ["In the editor", true]);
+  assertEquals((await eventOf("codex/Stop.first")).attended, undefined);
+  Deno.removeSync(transcript);
 });
 
 Deno.test("only a whole prompt of one line is a force exit", async () => {

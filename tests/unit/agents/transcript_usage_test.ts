@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { adapter } from "../../../lib/agents/claude/hooks.ts";
-import { readUsage } from "../../../lib/agents/common/usage.ts";
+import { readUsage } from "../../../lib/agents/common/transcript.ts";
 import { sandbox } from "../../support/sandbox.ts";
 import { assistantLine } from "../../telemetry/_support.ts";
 
