@@ -148,6 +148,44 @@ Deno.test("Cursor is guarded, formatted and held, through its own or Claude's se
   assertEquals(stops(box), ["blocked", "bypassed"]);
 });
 
+Deno.test("a Cursor subagent's edit is checked at the stop of the chat that began it", async () => {
+  for (const namesParent of [false, true]) {
+    await using box = await installed(nodeProject());
+    const send = (conversation_id, event, fields) =>
+      callHook(box, USER_FILES.cursor, event, cursor(box, event, { conversation_id, ...fields }));
+    const task = (id) => send(id, "preToolUse", { tool_name: "Task", tool_use_id: `${id}\ncall` });
+    for (const chat of ["parent", "other"]) {
+      await send(chat, "beforeSubmitPrompt", { prompt: "Go" });
+    }
+    await task("parent");
+    if (namesParent) await task("other");
+    const link = namesParent && { parent_tool_call_id: "parent\ncall" };
+    await send("child", "preToolUse", { tool_name: "Task", tool_use_id: "nested", ...link });
+    const write = { tool_name: "Write", tool_input: { file_path: box.path("add.js") } };
+    await send("grandchild", "preToolUse", write);
+    box.write(BROKEN);
+    await send("grandchild", "postToolUse", write);
+    assertEquals(await send("other", "stop", { loop_count: 0 }), {});
+    const { followup_message } = await send("parent", "stop", { loop_count: 0 });
+    assertStringIncludes(followup_message, "adds two numbers");
+  }
+});
+
+Deno.test("Cursor's stop has the response of its own generation", async () => {
+  await using box = await installed({
+    ".gate/config.jsonc": { hooks: { Stop: [{ script: "keep.sh" }] } },
+    "keep.sh": `#!/bin/sh\ncat > ../stop.json; echo '{"decision":"approve"}'`,
+  });
+  const send = (event, fields) =>
+    callHook(box, USER_FILES.cursor, event, cursor(box, event, fields));
+  assertEquals(await send("afterAgentResponse", { text: "Not done." }), {});
+  for (const [generation_id, expected] of [["g1", "Not done."], ["g2", ""]]) {
+    box.write({ "a.js": generation_id });
+    await send("stop", { generation_id });
+    assertEquals(JSON.parse(box.read("../stop.json")).reason, expected);
+  }
+});
+
 Deno.test("VS Code is answered in its own format, and once, through others' settings", async () => {
   await using box = await installed({ ...nodeProject(), ".prettierrc": "{}" });
   box.linkPackages(["prettier"]);

@@ -1,6 +1,4 @@
 import { dirname } from "@std/path";
-import { readRecord, writeRecord } from "../../state/records.ts";
-import { openSession } from "../../state/session.ts";
 import { exists } from "../../system/files.ts";
 import { decoded, type Fields, fieldsOf, nameOf, textOf } from "../../text/fields.ts";
 import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
@@ -12,6 +10,7 @@ import {
   permissionOf,
   reportsFailure,
 } from "../common/dialect.ts";
+import { linkSession } from "../common/subagents.ts";
 import { replaces, runs, writes } from "../common/tool_actions.ts";
 
 const bash = (input: Fields) => runs(input.command, input.mode === "async");
@@ -67,14 +66,16 @@ export const adapter: Adapter = {
 function read(call: HookCall): PayloadFacts | undefined {
   const { kind, raw } = call;
   const common = commonFacts(call);
+  const { subagentId } = common;
+  const parent = nameOf(raw.parentAgentId, raw.parent_agent_id);
   // A subagent's end arrives as a stop first, and then as itself.
-  if (kind === "stop" && common.subagentId) return undefined;
+  if (kind === "stop" && subagentId) return undefined;
   // A notification of finished background work is for the model, and needs nothing of the person.
   if (/_(completed|idle)$/.test(textOf(raw.notification_type) ?? "")) return undefined;
   const input = decoded(raw.toolArgs ?? raw.tool_input);
   const facts: PayloadFacts = {
     ...common,
-    sessionId: rootSession(call, common.subagentId) ?? common.sessionId,
+    sessionId: parent && subagentId ? linkSession(call, subagentId, parent) : common.sessionId,
     stamp: typeof raw.timestamp === "string" ? Date.parse(raw.timestamp) : raw.timestamp,
     toolName: nameOf(raw.toolName, raw.tool_name),
     toolInput: typeof input === "string" ? { patch: input } : input,
@@ -82,16 +83,6 @@ function read(call: HookCall): PayloadFacts | undefined {
     automatic: common.text?.trimStart().startsWith("<system_notification>"),
   };
   return kind === "after-tool" ? { ...facts, succeeded: succeeded(call, facts.toolName) } : facts;
-}
-
-/** A subagent has a session of its own and names only its parent, which can be a subagent too. */
-function rootSession({ kind, raw, dryRun }: HookCall, subagentId?: string): string | undefined {
-  const parent = nameOf(raw.parentAgentId, raw.parent_agent_id);
-  if (!parent || !subagentId) return undefined;
-  const fileOf = (id: string) => openSession(id, "/").path("root.json");
-  const root = readRecord<{ root: string }>(fileOf(parent))?.root ?? parent;
-  if (kind === "prompt" && !dryRun) writeRecord(fileOf(subagentId), { root });
-  return root;
 }
 
 function succeeded(call: HookCall, toolName = ""): boolean | undefined {

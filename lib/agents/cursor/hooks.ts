@@ -1,10 +1,14 @@
 import type { Decision } from "../../model/events.ts";
-import { readRecord, writeRecord } from "../../state/records.ts";
+import { projectStatePath, readRecord, writeRecord } from "../../state/records.ts";
 import { openSession } from "../../state/session.ts";
 import { decoded, type Fields, fieldsOf, listOf, nameOf, textOf } from "../../text/fields.ts";
 import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
 import { commonFacts, reportsFailure } from "../common/dialect.ts";
+import { linkSession, rootSessionOf } from "../common/subagents.ts";
 import { changes, replaces, runs, writes } from "../common/tool_actions.ts";
+
+/** A subagent makes its first tool call within this time of the call that started it. */
+const SUBAGENT_START_MS = 10 * 60_000;
 
 const fileIn = (input: Fields) => input.file_path ?? input.path;
 
@@ -45,13 +49,16 @@ function read(call: HookCall): PayloadFacts | undefined {
   if (name === "afterAgentResponse") return void keepResponse(call);
   const common = commonFacts(call);
   const input = fieldsOf(decoded(raw.tool_input));
+  const workspace = nameOf(...listOf(raw.workspace_roots));
+  const conversation = nameOf(raw.conversation_id, common.sessionId);
+  const sessionId = conversation && personsConversation(call, conversation, workspace);
   const facts: PayloadFacts = {
     ...common,
-    sessionId: nameOf(raw.conversation_id, common.sessionId),
-    subagentId: nameOf(raw.subagent_id),
+    sessionId,
+    subagentId: nameOf(raw.subagent_id) ?? (sessionId === conversation ? undefined : conversation),
     subagentType: nameOf(raw.subagent_type),
     cwd: nameOf(input.working_directory, input.cwd, common.cwd),
-    launchFolder: nameOf(...listOf(raw.workspace_roots)),
+    launchFolder: workspace,
     stamp: raw.tool_use_id ?? [raw.generation_id, raw.loop_count],
     toolInput: input,
     firstInTurn: raw.loop_count === 0,
@@ -65,6 +72,30 @@ function read(call: HookCall): PayloadFacts | undefined {
   if (facts.toolName !== "Shell") return { ...facts, succeeded: true };
   const { exitCode } = fieldsOf(decoded(raw.tool_output));
   return { ...facts, succeeded: typeof exitCode === "number" ? exitCode === 0 : undefined };
+}
+
+/**
+ * A subagent's tool calls have a conversation of their own, and often name no parent. One that no
+ * prompt began is taken for a subagent of the last to call `Task` in the workspace.
+ */
+function personsConversation(call: HookCall, id: string, workspace = ""): string {
+  const { kind, raw } = call;
+  if (kind === "prompt" || kind === "session-start") return linkSession(call, id, id);
+  if (!raw.tool_name && call.name !== "afterFileEdit") return rootSessionOf(id) ?? id;
+  const lastTask = projectStatePath(workspace, "cursor-task.json");
+  const parent = rootSessionOf(id) ?? rootSessionOf(nameOf(raw.parent_tool_call_id)) ??
+    recentDelegator(lastTask) ?? id;
+  const root = linkSession(call, id, parent);
+  if (kind === "before-tool" && raw.tool_name === "Task" && !call.dryRun) {
+    linkSession(call, String(raw.tool_use_id), root);
+    writeRecord(lastTask, { root, at: Date.now() });
+  }
+  return root;
+}
+
+function recentDelegator(lastTask: string): string | undefined {
+  const task = readRecord<{ root: string; at: number }>(lastTask);
+  return task && Date.now() - task.at < SUBAGENT_START_MS ? task.root : undefined;
 }
 
 const responseFile = ({ raw }: HookCall) =>
