@@ -130,7 +130,8 @@ Deno.test("Cursor is guarded, formatted and held, through its own or Claude's se
     const script = `${hookIn(box, file, event).command} <<'END'\n${payload}\nEND`;
     const reply = JSON.parse(await box.sh(script, { cwd: "../home" }));
     assertEquals(reply.permission, "deny");
-    assertStringIncludes(reply.agent_message, "main");
+    assertStringIncludes(reply.user_message, "main");
+    assertEquals(reply.user_message, reply.agent_message);
   }
 
   box.write({ "add.js": "export const add=(a,b)=>a-b" });

@@ -36,7 +36,7 @@ export const adapter: Adapter = {
   },
   readers: "Read|ReadFile|ReadLints|Grep|Glob|List|LS|SemanticSearch|WebSearch|WebFetch|" +
     "Task|TodoWrite|AskQuestion|SwitchMode",
-  dropsContextOn: ["beforeSubmitPrompt", "preToolUse", "afterFileEdit"],
+  dropsContextOn: ["afterFileEdit"],
   interrupt: "Stop",
   read,
   reply: (decision, call) => JSON.stringify(replyFields(decision, call)),
@@ -111,11 +111,12 @@ function keptResponse(call: HookCall): string | undefined {
   return generation_id === call.raw.generation_id ? textOf(text) : undefined;
 }
 
-function replyFields({ block, context, notice }: Decision, call?: HookCall): Fields {
+function replyFields({ block, context }: Decision, call?: HookCall): Fields {
   if (!block) return { additional_context: context };
   switch (call?.kind) {
     case "before-tool":
-      return { permission: "deny", agent_message: block, user_message: notice ?? block };
+      // The model is given `user_message`, so a notice for the person must not go there.
+      return { permission: "deny", agent_message: block, user_message: block };
     case "stop":
     case "subagent-stop":
       return { followup_message: block };
