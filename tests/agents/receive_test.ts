@@ -213,6 +213,24 @@ Deno.test("VS Code is answered in its own format, and once, through others' sett
   assertEquals(stops(box), ["blocked"]);
 });
 
+Deno.test("in VS Code, neither a subagent's task nor a terminal's notice begins a turn", async () => {
+  await using box = await installed(nodeProject({ test: "grep -q 'a + b' add.js" }));
+  const send = (event, fields) =>
+    callHook(box, USER_FILES.claude, event, vscode(box, event, fields));
+  const write = { tool_name: "create_file", tool_input: { filePath: box.path("add.js") } };
+  await send("UserPromptSubmit", { prompt: "Go" });
+  await send("PreToolUse", write);
+  box.write(BROKEN);
+  await send("PostToolUse", write);
+  for (let round = 0; round < 4; round++) {
+    await send("Stop");
+    await send("PreToolUse", { tool_name: "runSubagent", tool_input: { prompt: "Find it.\n" } });
+    await send("UserPromptSubmit", { prompt: "Find it." });
+    await send("UserPromptSubmit", { prompt: "[Terminal a1 notification: command completed]" });
+  }
+  assertEquals(stops(box), ["blocked", "blocked", "blocked", "released"]);
+});
+
 Deno.test("a warning before a tool reaches Gemini's model after it", async () => {
   await using box = await installed({
     ".gate/config.jsonc": { gates: { "protected-push": "warning" } },

@@ -1,5 +1,10 @@
-import { type Fields, fieldsOf, listOf, textOf } from "../../text/fields.ts";
-import type { Adapter } from "../common/adapter.ts";
+import { join } from "@std/path";
+import { readRecord, writeRecord } from "../../state/records.ts";
+import { openSession } from "../../state/session.ts";
+import { remove } from "../../system/files.ts";
+import { nameFor } from "../../system/hash.ts";
+import { type Fields, fieldsOf, listOf, nameOf, textOf } from "../../text/fields.ts";
+import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
 import { patches } from "../common/apply_patch.ts";
 import {
   blockOf,
@@ -9,6 +14,9 @@ import {
   permissionOf,
 } from "../common/dialect.ts";
 import { changes, changesAll, replaces, runs, writes } from "../common/tool_actions.ts";
+
+/** As in `[Terminal 4f2a notification: command completed with exit code 1. …]` */
+const TERMINAL_NOTICE = /^\s*\[Terminal \S+ notification:/;
 
 const replace = (input: Fields) => replaces(input.filePath, input.oldString, input.newString);
 
@@ -34,8 +42,7 @@ export const adapter: Adapter = {
     "terminal_last_command|manage_todo_list|memory|runSubagent",
   canAsk: true,
   interrupt: "Stop",
-  // This harness runs only in the editor's chat panel.
-  read: (call) => ({ ...commonFacts(call), attended: true }),
+  read,
   messageIn: ({ type, data }) =>
     type === "assistant.message" ? textOf(fieldsOf(data).content) : undefined,
   reply(decision, call) {
@@ -43,3 +50,27 @@ export const adapter: Adapter = {
     return JSON.stringify(commonReply(decision, call, specific));
   },
 };
+
+function read(call: HookCall): PayloadFacts {
+  const facts = commonFacts(call);
+  return {
+    ...facts,
+    subagentId: subagentOfTask(call, facts) ?? facts.subagentId,
+    automatic: TERMINAL_NOTICE.test(facts.text ?? ""),
+    // This harness runs only in the editor's chat panel.
+    attended: true,
+  };
+}
+
+/** A subagent's task arrives as a prompt with no mark, so it is known by the call that gave it. */
+function subagentOfTask({ kind, raw, dryRun }: HookCall, facts: PayloadFacts): string | undefined {
+  const tasks = openSession(facts.sessionId, facts.cwd ?? "/").path("tasks");
+  const fileOf = (task = "") => join(tasks, `${nameFor(task.trim())}.json`);
+  if (kind === "prompt") return readRecord<{ id: string }>(fileOf(facts.text))?.id;
+  if (dryRun) return undefined;
+  if (kind === "stop") remove(tasks);
+  if (kind === "before-tool" && facts.toolName === "runSubagent") {
+    const id = nameOf(raw.tool_use_id) ?? "subagent";
+    writeRecord(fileOf(textOf(fieldsOf(facts.toolInput).prompt)), { id });
+  }
+}
