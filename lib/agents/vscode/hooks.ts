@@ -3,8 +3,9 @@ import { readRecord, writeRecord } from "../../state/records.ts";
 import { openSession } from "../../state/session.ts";
 import { remove } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
-import { type Fields, fieldsOf, listOf, nameOf, textOf } from "../../text/fields.ts";
-import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
+import { type Fields, fieldsOf, listOf, nameOf, textOf, textsOf } from "../../text/fields.ts";
+import { shellQuote } from "../../text/shell_quote.ts";
+import type { Adapter, HookCall, PayloadFacts, ToolAction } from "../common/adapter.ts";
 import { patches } from "../common/apply_patch.ts";
 import {
   blockOf,
@@ -26,6 +27,8 @@ export const adapter: Adapter = {
   events: COMMON_EVENTS,
   actions: {
     run_in_terminal: (input) => runs(input.command, input.isBackground || input.mode === "async"),
+    send_to_terminal: (input) => runs(input.command, true),
+    create_and_run_task: (input) => runsTask(fieldsOf(input.task)),
     create_file: (input) => writes(input.filePath, input.content),
     replace_string_in_file: replace,
     multi_replace_string_in_file: (input) =>
@@ -39,7 +42,8 @@ export const adapter: Adapter = {
     "search_workspace_symbols|list_code_usages|read_project_structure|" +
     "read_notebook_cell_output|fetch_webpage|github_repo|get_errors|get_changed_files|" +
     "get_terminal_output|get_task_output|get_vscode_api|test_failure|terminal_selection|" +
-    "terminal_last_command|manage_todo_list|memory|runSubagent",
+    "terminal_last_command|view_image|tool_search|vscode_askQuestions|" +
+    "search_subagent|manage_todo_list|memory|runSubagent",
   canAsk: true,
   interrupt: "Stop",
   read,
@@ -51,10 +55,20 @@ export const adapter: Adapter = {
   },
 };
 
+/** VS Code joins a task's arguments into shell text, and quotes only those that hold a space. */
+function runsTask({ command, args, isBackground }: Fields): ToolAction | undefined {
+  const words = textsOf(args).map((word) => word.includes(" ") ? shellQuote(word) : word);
+  return typeof command === "string"
+    ? runs([command, ...words].join(" "), isBackground)
+    : undefined;
+}
+
 function read(call: HookCall): PayloadFacts {
   const facts = commonFacts(call);
   return {
     ...facts,
+    launchFolder: facts.cwd,
+    cwd: nameOf(fieldsOf(facts.toolInput).workspaceFolder, facts.cwd),
     subagentId: subagentOfTask(call, facts) ?? facts.subagentId,
     automatic: TERMINAL_NOTICE.test(facts.text ?? ""),
     // This harness runs only in the editor's chat panel.

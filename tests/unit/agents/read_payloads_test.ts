@@ -133,6 +133,24 @@ Deno.test("a stop has the model's last message, and says whether a person surely
   Deno.removeSync(transcript);
 });
 
+Deno.test("each of VS Code's tools that runs shell text is a shell call", async () => {
+  const task = { command: "git", args: ["commit", "-m", "a b", "&&", "git", "push"] };
+  for (
+    const [tool_name, tool_input, expected] of [
+      ["send_to_terminal", { id: "t", command: "git push" }, { tool: shell("git push") }],
+      ["create_and_run_task", { task, workspaceFolder: "/b" }, {
+        cwd: "/b",
+        launchFolder: "/a",
+        tool: shell("git commit -m 'a b' && git push"),
+      }],
+    ]
+  ) {
+    const payload = { tool_name, tool_input, cwd: "/a" };
+    const { event } = await receive(["vscode", "PreToolUse"], payload, { dryRun: true });
+    assertObjectMatch(event, expected);
+  }
+});
+
 Deno.test("only a whole prompt of one line is a force exit", async () => {
   const reasons = {
     'gate force-exit "flaky test"': "flaky test",
