@@ -51,6 +51,9 @@ export async function receive(
   const misnamed = caller === named && registeredName && !kindOf(agent, registeredName);
   if (!kind || misnamed) return silence(`"${kind ? registeredName : name}" is an unknown event`);
 
+  if (agent.sandboxVariable && Deno.env.get(agent.sandboxVariable) && !dryRun) {
+    (await import("../state/sandbox.ts")).moveStateIfReadOnly();
+  }
   if (!dryRun) noteCall(caller);
   const call: HookCall = { name, kind, raw, dryRun };
   const facts = agent.read(call);

@@ -242,3 +242,16 @@ Deno.test("a warning before a tool reaches Gemini's model after it", async () =>
   assertStringIncludes((await after()).hookSpecificOutput.additionalContext, "main");
   assertEquals(await after(), {});
 });
+
+Deno.test("in Gemini's sandbox, stops are blocked and counted in the cache folder", async () => {
+  await using box = await installed(nodeProject({ test: "grep -q 'a + b' add.js" }));
+  await box.sh("rm -r ~/.local && touch ~/.local");
+  box.write(BROKEN);
+  const options = { env: { SANDBOX: "sandbox-exec" } };
+  const payload = { session_id: "s", cwd: box.root };
+  const stop = async () =>
+    (await callHook(box, USER_FILES.gemini, "AfterAgent", payload, options)).decision;
+  const decisions = [await stop(), await stop(), await stop(), await stop()];
+  assertEquals(decisions, ["block", "block", "block", undefined]);
+  assertEquals(Deno.readLinkSync(`${box.home}/.cache/gate/trusted`), `${box.state}/trusted`);
+});

@@ -60,6 +60,8 @@ export interface Adapter {
   readers: string;
   /** The variable in which the client names the folder where it was started. */
   launchVariable?: string;
+  /** The client sets this variable in a sandbox where the state folder cannot be written. */
+  sandboxVariable?: string;
   canAsk?: boolean;
   /** A block after a tool leaves the tool's result in place. Other agents get it as context. */
   blockKeepsResult?: boolean;

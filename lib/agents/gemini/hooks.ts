@@ -27,6 +27,7 @@ export const adapter: Adapter = {
     "google_web_search|list_background_processes|read_background_output|complete_task|" +
     "invoke_agent|update_topic|write_todos|activate_skill|enter_plan_mode|" +
     "exit_plan_mode|ask_user",
+  sandboxVariable: "SANDBOX",
   dropsContextOn: ["BeforeTool"],
   interrupt: "Esc",
   read,
