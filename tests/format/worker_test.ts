@@ -7,11 +7,18 @@ import { formatLog, lines, prettierProject, TIDY, UNTIDY, workerOf } from "./_pr
 
 const PATIENT = { ".gate/config.jsonc": { format: { timeout: 40 } } };
 
-/** A plugin whose output for a `.pid` file is `label` and the id of its process. */
+/** A plugin that notes `label` and its process id beside a `.pid` file, and holds on when told. */
 const plugin = (label) => `
+  import fs from "node:fs";
+  function parse(text, { filepath }) {
+    if (text === "hold") fs.writeFileSync("../held", "");
+    while (text === "hold" && fs.existsSync("../held"));
+    fs.writeFileSync(filepath + ".by", "${label} " + process.pid);
+    return { text };
+  }
   export const languages = [{ name: "pid", parsers: ["pid"], extensions: [".pid"] }];
-  export const parsers = { pid: { parse: () => ({}), astFormat: "pid", locStart() {}, locEnd() {} } };
-  export const printers = { pid: { print: () => "${label} " + process.pid } };`;
+  export const parsers = { pid: { parse, astFormat: "pid", locStart() {}, locEnd() {} } };
+  export const printers = { pid: { print: ({ node }) => node.text } };`;
 
 /** Puts Node's clock 16 minutes ahead once `~/late` exists. */
 const CLOCK = `
@@ -48,7 +55,7 @@ for (const from of ["the binary", "source"]) {
     await agent.write("a.pid", "?");
     await agent.write("b.pid", "?");
     const { pid, socket } = workerOf(box);
-    assertEquals([box.read("a.pid"), box.read("b.pid")], [`first ${pid}`, `first ${pid}`]);
+    assertEquals([box.read("a.pid.by"), box.read("b.pid.by")], [`first ${pid}`, `first ${pid}`]);
     assertEquals(Deno.statSync(dirname(socket)).mode & 0o777, 0o700);
   });
 }
@@ -99,7 +106,7 @@ Deno.test("the worker finds prettier behind the script that pnpm installs", asyn
     env: { FROM: `${NODE_MODULES}/prettier` },
   });
   await box.session().write("a.pid", "?");
-  assertEquals(box.read("a.pid"), `first ${workerOf(box).pid}`);
+  assertEquals(box.read("a.pid.by"), `first ${workerOf(box).pid}`);
 });
 
 Deno.test("a changed plugin applies to the next edit", async () => {
@@ -108,7 +115,7 @@ Deno.test("a changed plugin applies to the next edit", async () => {
   await agent.write("a.pid", "?");
   box.write({ "plugin.mjs": plugin("other") });
   await agent.write("a.pid", "?");
-  assertEquals(box.read("a.pid"), `other ${workerOf(box).pid}`);
+  assertEquals(box.read("a.pid.by"), `other ${workerOf(box).pid}`);
 });
 
 Deno.test("prettier upgraded in place applies to the next edit", async () => {
@@ -144,6 +151,21 @@ for (const signal of ["SIGKILL", "SIGSTOP"]) {
     await untilGone(box, { pid, socket: "" });
   });
 }
+
+Deno.test("a worker that is busy with another file is left to finish, and serves again", async () => {
+  await using box = await pluginProject();
+  const slow = box.session().write("slow.pid", "hold");
+  await eventually(() => box.read("../held") !== undefined);
+  const { pid } = workerOf(box);
+
+  const agent = box.session();
+  await agent.write("a.ts", UNTIDY);
+  assertEquals(box.read("a.ts"), TIDY);
+  Deno.removeSync(box.path("../held"));
+  await slow;
+  await agent.write("b.pid", "?");
+  assertEquals([box.read("slow.pid.by"), box.read("b.pid.by")], [`first ${pid}`, `first ${pid}`]);
+});
 
 Deno.test("a broken config is reported in prettier's own words, and mending it is enough", async () => {
   await using box = await prettierProject({ ...PATIENT, ".prettierrc.json": { tabWidth: "wide" } });

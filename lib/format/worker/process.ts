@@ -47,6 +47,10 @@ export function workerFor(
   return { root, node, place: { install, cwd }, socket, record };
 }
 
+export function busyMark(socket: string): string {
+  return `${socket}.busy`;
+}
+
 export function connect(socket: string): Promise<Deno.Conn | undefined> {
   return Deno.connect({ transport: "unix", path: socket }).catch(() => undefined);
 }
@@ -63,7 +67,8 @@ export async function startWorker(worker: Worker, likely: string[] = []): Promis
   const { workerScript } = await import("./script.ts");
   const script = record.replace(/json$/, "cjs");
   try {
-    writePrivate(script, workerScript({ ...place, root, socket, record, likely }));
+    const settings = { ...place, root, socket, busyMark: busyMark(socket), record, likely };
+    writePrivate(script, workerScript(settings));
     // Without the record, it exits by itself.
     return writeRecord(record, { socket, pid: await startDetached([node, script], { cwd: root }) });
   } catch {
@@ -77,8 +82,7 @@ export async function killWorker(record: string): Promise<void> {
   if (!pid || !socket) return;
   // Once nothing listens, the process id may be another program's.
   if (await isListening(socket)) orUndefined(() => Deno.kill(-pid, "SIGKILL"));
-  remove(socket);
-  remove(record);
+  for (const file of [socket, busyMark(socket), record]) remove(file);
 }
 
 /** The folder of the prettier package, behind a link or behind pnpm's script. */

@@ -1,5 +1,5 @@
-// One exchange a connection. Gate sends a request as a line of JSON. The worker at once sends a
-// newline, to show that it is alive, and then the reply.
+// One exchange a connection. Gate sends a request as a line of JSON. The worker sends a newline
+// when it starts on that request, and then the reply.
 
 /** Where a prettier command would run. */
 export interface PrettierInstall {
@@ -24,6 +24,8 @@ export type Reply =
 export interface Settings extends PrettierInstall {
   root: string;
   socket: string;
+  /** This file exists while the worker is at a job, during which it cannot answer. */
+  busyMark: string;
   /** The worker lives for as long as this record holds its process id. */
   record: string;
   /** Absolute paths of files that are likely to be edited. */

@@ -13,7 +13,12 @@ export function serve(node: NodeModules, load: (path: string) => Prettier, setti
   const baselines = new Map<string, Baseline>();
   let queue = Promise.resolve();
   let lastRequest = Date.now();
-  const enqueue = (job?: () => unknown) => queue = queue.then(job).then(() => {}, () => {});
+  const unmark = () => fs.rmSync(settings.busyMark, { force: true });
+
+  function enqueue(job: () => unknown): void {
+    const mark = () => fs.writeFileSync(settings.busyMark, "");
+    queue = queue.then(mark).then(job).then(unmark, unmark);
+  }
 
   async function format(
     { install, cwd }: PrettierInstall,
@@ -33,7 +38,7 @@ export function serve(node: NodeModules, load: (path: string) => Prettier, setti
     if (reads.anyChanged()) return { stale: true };
     try {
       const { text: formatted, learn } = await format(place, path, text);
-      enqueue(learn);
+      if (learn) enqueue(learn);
       return { formatted };
     } catch (error) {
       const { codeFrame, message } = Object(error);
@@ -49,12 +54,17 @@ export function serve(node: NodeModules, load: (path: string) => Prettier, setti
       line += chunk;
       if (!chunk.endsWith("\n")) return;
       lastRequest = Date.now();
-      socket.write("\n");
       enqueue(async () => {
+        // Gate may have tired of waiting, and run the plain command.
+        if (!socket.writable) return;
+        socket.write("\n");
         const reply = await answer(JSON.parse(line));
         // A failed import stays failed for the life of a process.
         const isSpent = "stale" in reply || "unable" in reply;
-        if (isSpent) fs.rmSync(settings.socket, { force: true });
+        if (isSpent) {
+          fs.rmSync(settings.socket, { force: true });
+          unmark();
+        }
         await new Promise<void>((sent) => {
           socket.on("close", sent).end(JSON.stringify(reply), sent);
           if (socket.destroyed) sent();
