@@ -5,7 +5,7 @@ async function main(args: string[]): Promise<number> {
   if (args[0] === "hook" && !args.includes("--help")) {
     return await (await COMMANDS.hook()).command.run(args.slice(1), {});
   }
-  return await (await import("./lib/commands/_dispatch.ts")).dispatch(args, COMMANDS);
+  return await (await import("./lib/commands/cli/dispatch.ts")).dispatch(args, COMMANDS);
 }
 
 try {
@@ -14,7 +14,7 @@ try {
   // Agents read any other code from a hook as a block.
   const codeOr = (code: number) => Deno.args[0] === "hook" ? 0 : code;
   if (error instanceof Deno.errors.BrokenPipe) Deno.exit(codeOr(141));
-  const { reportError } = await import("./lib/commands/_report_error.ts");
+  const { reportError } = await import("./lib/commands/cli/report_error.ts");
   console.error(`gate: ${reportError(error)}`);
   Deno.exit(codeOr(2));
 }

@@ -2,12 +2,11 @@ import type { EventKind } from "../lib/model/events.ts";
 import type { Gate } from "../lib/model/gates.ts";
 import { personOnly } from "./person_only/mod.ts";
 import { plugins } from "./plugins.ts";
-import { projectGates } from "./project_gates.ts";
+import { projectGates, violations } from "./project_gates.ts";
 import { protectedPush } from "./protected_push/mod.ts";
 import { remindRelease } from "./remind_release/mod.ts";
 import { remindTests } from "./remind_tests/mod.ts";
 import { testDeletion } from "./test_deletion/mod.ts";
-import { violations } from "./violations.ts";
 
 /** Every hook loads these, so each imports its heavy parts only once it has work to do. */
 const GATES: Gate[] = [

@@ -42,3 +42,17 @@ export const projectGates: Gate[] = [
     return violationRecords(context).length ? (await atEnd()).atSessionEnd(context) : [];
   }),
 ];
+
+const denial: Gate<"before-tool", { maxDenials: number }> = {
+  id: "violations",
+  on: "before-tool",
+  description: "Denies other work while a violation of the project's own gates stands",
+  severity: "critical",
+  options: { maxDenials: 5 },
+  check(context) {
+    if (context.event.tool.kind === "read" || !violationRecords(context).length) return [];
+    return import("../lib/extensions/violations/before_tool.ts").then((m) => m.beforeTool(context));
+  },
+};
+
+export const violations: Gate[] = [denial];

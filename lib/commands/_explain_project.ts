@@ -17,7 +17,7 @@ import { readText } from "../system/files.ts";
 import { disarmGit } from "../system/git.ts";
 import { counted, listed } from "../text/wording.ts";
 import { readTree, uncommittedChanges } from "../turn/tree.ts";
-import { table } from "./_table.ts";
+import { table } from "./cli/table.ts";
 
 /** What would run here and why. It runs none of the project's code and writes nothing. */
 export async function explainProject(project: Project, config: Config, { json = false } = {}) {

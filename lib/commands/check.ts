@@ -7,9 +7,9 @@ import { selectChecks } from "../checks/select/select_checks.ts";
 import { PROJECT_CONFIG } from "../config/load.ts";
 import type { CheckResult } from "../model/checks.ts";
 import { readTree } from "../turn/tree.ts";
-import { type Command, DRY_RUN } from "./_command.ts";
-import { here } from "./_here.ts";
-import { seconds, showProgress } from "./_progress.ts";
+import { type Command, DRY_RUN } from "./cli/command.ts";
+import { here } from "./cli/here.ts";
+import { seconds, showProgress } from "./cli/progress.ts";
 
 const MAX_DIGEST_CHARS = 8000;
 /** No agent waits on this command, so a slow suite may finish. */

@@ -1,7 +1,7 @@
 import { UserError } from "../system/user_error.ts";
 import { shellQuote } from "../text/shell_quote.ts";
-import type { Command, Commands } from "./_command.ts";
-import { publicCommands } from "./_help.ts";
+import type { Command, Commands } from "./cli/command.ts";
+import { publicCommands } from "./cli/help.ts";
 
 type Listing = [name: string, command: Command][];
 

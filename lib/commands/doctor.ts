@@ -10,8 +10,8 @@ import { statePath, writeRecord } from "../state/records.ts";
 import { remove } from "../system/files.ts";
 import { which } from "../system/which.ts";
 import { counted } from "../text/wording.ts";
-import { AGENT_FLAG, agentsIn } from "./_agent_flags.ts";
-import type { Command } from "./_command.ts";
+import { AGENT_FLAG, agentsIn } from "./cli/agent_flags.ts";
+import type { Command } from "./cli/command.ts";
 
 interface DoctorSection {
   title: string;

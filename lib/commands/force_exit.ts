@@ -1,7 +1,7 @@
 import { findProject } from "../project/find_project.ts";
 import { grantForceExit } from "../state/force_exit.ts";
 import { UserError } from "../system/user_error.ts";
-import type { Command } from "./_command.ts";
+import type { Command } from "./cli/command.ts";
 
 export const command: Command = {
   usage: "REASON",

@@ -11,8 +11,8 @@ import { openSession } from "../state/session.ts";
 import { isInside, realPath, statOf } from "../system/files.ts";
 import { UserError } from "../system/user_error.ts";
 import { changesBetween, readTree } from "../turn/tree.ts";
-import { type Command, DRY_RUN } from "./_command.ts";
-import { here } from "./_here.ts";
+import { type Command, DRY_RUN } from "./cli/command.ts";
+import { here } from "./cli/here.ts";
 
 /** A person who asks can wait longer than an edit can. */
 const MIN_SECONDS = 60;

@@ -5,7 +5,7 @@ import { MAX_PAYLOAD_BYTES } from "../model/limits.ts";
 import { log } from "../state/log.ts";
 import { readPayload } from "../system/read_payload.ts";
 import { messageOf } from "../system/user_error.ts";
-import { type Command, DRY_RUN } from "./_command.ts";
+import { type Command, DRY_RUN } from "./cli/command.ts";
 
 export const command: Command = {
   usage: "AGENT [EVENT]",
@@ -21,7 +21,7 @@ export const command: Command = {
     });
     const { event, reply } = await receive(args, payload, { dryRun });
     if (dryRun) {
-      console.log(unreadable ?? await (await import("./_explain_event.ts")).explainEvent(event));
+      console.log(unreadable ?? await (await import("./cli/explain_event.ts")).explainEvent(event));
     } else print(reply(event ? await decide(event) : { notice: unreadable }));
     return 0;
   },
@@ -31,7 +31,7 @@ async function decide(event: HookEvent): Promise<Decision> {
   try {
     return await handleEvent(event);
   } catch (error) {
-    const { reportError } = await import("./_report_error.ts");
+    const { reportError } = await import("./cli/report_error.ts");
     return { notice: `gate broke, so this ${event.kind} was not checked: ${reportError(error)}` };
   }
 }

@@ -10,8 +10,8 @@ import type { Check } from "../model/checks.ts";
 import type { Gate } from "../model/gates.ts";
 import { exists } from "../system/files.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
-import { type Command, DRY_RUN } from "./_command.ts";
-import { here } from "./_here.ts";
+import { type Command, DRY_RUN } from "./cli/command.ts";
+import { here } from "./cli/here.ts";
 
 const SCHEMA_FILE = "config.schema.json";
 

@@ -3,8 +3,8 @@ import { inspectSetup } from "../agents/setup/inspect.ts";
 import { register } from "../agents/setup/register.ts";
 import { findProject } from "../project/find_project.ts";
 import { rememberInstallPath } from "../state/install_path.ts";
-import { AGENT_FLAG, agentsIn, projectIn } from "./_agent_flags.ts";
-import { type Command, DRY_RUN } from "./_command.ts";
+import { AGENT_FLAG, agentsIn, projectIn } from "./cli/agent_flags.ts";
+import { type Command, DRY_RUN } from "./cli/command.ts";
 
 export const command: Command = {
   summary: "Register gate with each agent on this machine",

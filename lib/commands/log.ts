@@ -1,7 +1,7 @@
 import { findProject } from "../project/find_project.ts";
 import { UserError } from "../system/user_error.ts";
-import type { Command } from "./_command.ts";
-import { logLines, newestEntries } from "./_log_lines.ts";
+import type { Command } from "./cli/command.ts";
+import { logLines, newestEntries } from "./cli/log_lines.ts";
 
 export const command: Command = {
   summary: "Show what gate has decided and formatted here",

@@ -1,16 +1,20 @@
 import { dim } from "@std/fmt/colors";
+import { dirname } from "@std/path";
 import { closestString } from "@std/text";
 import { userConfigPath } from "../config/load.ts";
 import { GLOBAL, Memories, type Memory, MEMORY_ID } from "../memory/memories.ts";
 import { forgetContext } from "../memory/project_context.ts";
-import { switchMemory } from "../memory/switch_memory.ts";
 import type { Config } from "../model/config.ts";
 import type { Project } from "../model/project.ts";
+import { makePrivateFolder } from "../state/records.ts";
+import { exists } from "../system/files.ts";
 import { messageOf, UserError } from "../system/user_error.ts";
+import { writeAtomic } from "../system/write_atomic.ts";
+import { appendItem, nodeAt, replaceItem } from "../text/json_text.ts";
 import { counted } from "../text/wording.ts";
-import type { Command, Flags } from "./_command.ts";
-import { here } from "./_here.ts";
-import { table } from "./_table.ts";
+import type { Command, Flags } from "./cli/command.ts";
+import { here } from "./cli/here.ts";
+import { table } from "./cli/table.ts";
 
 interface Call {
   words: string[];
@@ -164,4 +168,27 @@ function rowsOf(memories: Memory[]): string {
   return memories.map(({ id, saved, scope, text }) =>
     `${id}  ${dim(`${saved.slice(0, 10)}  ${scope === GLOBAL ? "global " : "project"}`)}  ${text}`
   ).join("\n");
+}
+
+/** Sets `memory.enabled` in the user's config, and keeps the rest as it is written. */
+export function switchMemory(enabled: boolean): void {
+  const file = userConfigPath();
+  try {
+    const stored = exists(file) ? Deno.readTextFileSync(file) : "";
+    const [, mark, text] = /^(\ufeff?)([^]*)$/.exec(stored)!;
+    makePrivateFolder(dirname(file));
+    writeAtomic(file, mark + withSwitch(text, enabled), 0o600);
+  } catch (error) {
+    throw new UserError(`Cannot change ${file}: ${messageOf(error)}`);
+  }
+}
+
+function withSwitch(text: string, enabled: boolean): string {
+  const [root, memory, setting] = [[], ["memory"], ["memory", "enabled"]]
+    .map((path) => nodeAt(text, path));
+  if (setting) return replaceItem(text, setting, enabled);
+  if (memory) return appendItem(text, memory, enabled, "enabled");
+  if (root) return appendItem(text, root, { enabled }, "memory");
+  // The file is empty, or has only comments.
+  return withSwitch(`${text}${/[^\n]$/.test(text) ? "\n" : ""}{}\n`, enabled);
 }

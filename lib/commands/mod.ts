@@ -1,4 +1,4 @@
-import type { Commands } from "./_command.ts";
+import type { Commands } from "./cli/command.ts";
 
 /** In the order of `--help`. Bare `gate` is `check`. */
 export const COMMANDS: Commands = {

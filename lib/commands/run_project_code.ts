@@ -1,5 +1,5 @@
 import type { Order } from "../extensions/child/protocol.ts";
-import type { Command } from "./_command.ts";
+import type { Command } from "./cli/command.ts";
 
 export const command: Command = {
   summary: "Run a project's gates, plugins or stop scripts for another gate process",

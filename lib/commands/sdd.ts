@@ -1,13 +1,13 @@
 import { HEADLESS, headlessAgent } from "../agents/headless_agent.ts";
 import { inPlanRun } from "../config/switches.ts";
-import { findPlace } from "../sdd/open_phase.ts";
-import { previewPhase, previewPrompt } from "../sdd/reports/preview.ts";
+import { previewPhase, previewPrompt } from "../sdd/reports/reports.ts";
+import { findPlace } from "../sdd/run.ts";
 import { runPhase } from "../sdd/run_phase.ts";
 import { terminal } from "../sdd/terminal.ts";
 import { openSession } from "../state/session.ts";
 import { UserError } from "../system/user_error.ts";
-import { type Command, DRY_RUN, type Flags } from "./_command.ts";
-import { here } from "./_here.ts";
+import { type Command, DRY_RUN, type Flags } from "./cli/command.ts";
+import { here } from "./cli/here.ts";
 
 const DEFAULT_TIMEOUT_MINUTES = 30;
 const MAX_TIMEOUT_MINUTES = 7 * 24 * 60;

@@ -3,10 +3,10 @@ import { agentStatuses } from "../agents/setup/inspect.ts";
 import { exitForced, verificationSwitchedOff } from "../config/switches.ts";
 import { explainViolations } from "../extensions/explain_enforcement.ts";
 import { pendingForceExit } from "../state/force_exit.ts";
-import type { Command } from "./_command.ts";
-import { here } from "./_here.ts";
-import { localTime, logLines, newestEntries } from "./_log_lines.ts";
-import { table } from "./_table.ts";
+import type { Command } from "./cli/command.ts";
+import { here } from "./cli/here.ts";
+import { localTime, logLines, newestEntries } from "./cli/log_lines.ts";
+import { table } from "./cli/table.ts";
 
 export const command: Command = {
   summary: "Show the last stop, standing violations and recent activity here",

@@ -4,7 +4,7 @@ import { isTrusted, revokeTrust, trust, trustedFolders } from "../project/trust.
 import { log } from "../state/log.ts";
 import { realPath, statOf } from "../system/files.ts";
 import { UserError } from "../system/user_error.ts";
-import type { Command } from "./_command.ts";
+import type { Command } from "./cli/command.ts";
 
 export const command: Command = {
   usage: "[FOLDER]",

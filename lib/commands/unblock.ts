@@ -1,13 +1,13 @@
 import { promptSecret } from "@std/cli/prompt-secret";
+import { summarise } from "../extensions/gates/findings.ts";
 import { hasPassword, isPassword, setPassword } from "../extensions/password.ts";
-import { summarise } from "../extensions/violations/list_findings.ts";
 import { pardon, standingIn } from "../extensions/violations/store.ts";
 import { findProject } from "../project/find_project.ts";
 import { log } from "../state/log.ts";
 import { statePath } from "../state/records.ts";
 import { UserError } from "../system/user_error.ts";
 import { counted } from "../text/wording.ts";
-import type { Command } from "./_command.ts";
+import type { Command } from "./cli/command.ts";
 
 type Ask = (question: string, options?: { twice: boolean }) => string;
 

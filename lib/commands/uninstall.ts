@@ -1,7 +1,7 @@
 import { unregister } from "../agents/setup/register.ts";
 import { stopWorkers } from "../format/worker/process.ts";
-import { AGENT_FLAG, agentsIn, projectIn } from "./_agent_flags.ts";
-import { type Command, DRY_RUN } from "./_command.ts";
+import { AGENT_FLAG, agentsIn, projectIn } from "./cli/agent_flags.ts";
+import { type Command, DRY_RUN } from "./cli/command.ts";
 
 export const command: Command = {
   summary: "Remove what gate install added to the agents' settings",

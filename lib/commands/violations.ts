@@ -1,12 +1,12 @@
 import { bold } from "@std/fmt/colors";
-import { describeGateFinding } from "../extensions/violations/list_findings.ts";
+import { describeGateFinding } from "../extensions/gates/findings.ts";
 import { recheck } from "../extensions/violations/recheck.ts";
 import { type Standing, standingIn } from "../extensions/violations/store.ts";
 import { openSession } from "../state/session.ts";
 import { UserError } from "../system/user_error.ts";
 import { counted } from "../text/wording.ts";
-import type { Command } from "./_command.ts";
-import { here } from "./_here.ts";
+import type { Command } from "./cli/command.ts";
+import { here } from "./cli/here.ts";
 
 export const command: Command = {
   usage: "[prune]",

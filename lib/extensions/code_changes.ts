@@ -3,11 +3,12 @@
 import { join, relative, resolve } from "@std/path";
 import { IGNORE_FILES } from "../config/ignore_rules.ts";
 import type { Finding, HookContext, StopContext } from "../model/gates.ts";
-import { readRecord, writeRecord } from "../state/records.ts";
+import { projectStatePath, readRecord, writeRecord } from "../state/records.ts";
 import { exists, listFolder } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
 import { mayHaveWritten, toolsInTurn } from "../turn/journal.ts";
 import { versionOf } from "./faults.ts";
+import { matching } from "./gates/applies_to.ts";
 import { codeFolders, CODETYPER_HOOKS, codeVersionsPath, PAW_CONFIG } from "./locations.ts";
 
 type Versions = Record<string, string>;
@@ -57,4 +58,26 @@ function filesIn(root: string, folders: string[]): string[] {
         isDirectory ? filesIn(root, [`${folder}/${name}`]) : `${folder}/${name}`
       )
   );
+}
+
+// Which files the gates apply to is known only by loading them, so it is kept from their last run.
+
+interface Reach {
+  stamp: string;
+  /** One list for each gate. */
+  appliesTo: string[][];
+}
+
+const pathOf = (root: string) => projectStatePath(root, "reach.json");
+
+export function rememberReach(root: string, reach: Reach): void {
+  writeRecord(pathOf(root), reach);
+}
+
+/** A gate can get its list from a file that the stamp misses, so the stop must not rely on this. */
+export async function mayConcernGates(root: string, files: string[]): Promise<boolean> {
+  const reach = readRecord<Reach>(pathOf(root));
+  if (reach?.stamp !== gatesStamp(root)) return true;
+  const matches = await Promise.all(reach.appliesTo.map((entries) => matching(files, entries)));
+  return matches.some((found) => found.length > 0);
 }

@@ -3,11 +3,11 @@ import type { Config } from "../model/config.ts";
 import type { Project } from "../model/project.ts";
 import { listFolder } from "../system/files.ts";
 import type { Fault } from "./faults.ts";
-import { findStopScripts } from "./find_stop_scripts.ts";
-import { findGates } from "./gates/find_gates.ts";
+import { describeGateFinding } from "./gates/findings.ts";
+import { findGates } from "./gates/run_project_gates.ts";
 import { codeFolders, PLUGIN_HOOKS } from "./locations.ts";
 import { findPlugins } from "./run_plugins.ts";
-import { describeGateFinding } from "./violations/list_findings.ts";
+import { findStopScripts } from "./run_stop_scripts.ts";
 import { standingIn } from "./violations/store.ts";
 
 const MAX_LISTED = 10;

@@ -23,7 +23,7 @@ export async function prompt(event: HookEvent<"prompt">, call: Call): Promise<De
     await (await import("../format/worker/warm_up.ts")).warmUp(context);
   }
   const remembered = context.config.memory.enabled && !inPlanRun()
-    ? await (await import("../memory/on_prompt.ts")).onPrompt(context)
+    ? await (await import("../memory/in_hooks.ts")).onPrompt(context)
     : {};
   return combine(begun, await judge(context), remembered);
 }

@@ -12,7 +12,7 @@ export async function sessionStart(event: HookEvent<"session-start">, call: Call
   // A shell command that the person types can start a turn with no prompt.
   const begun: Decision = readSnapshot(context) ? {} : await beginTurn(event.cwd, call);
   const remembered = context.config.memory.enabled && !inPlanRun()
-    ? await (await import("../memory/on_session_start.ts")).onSessionStart(context)
+    ? await (await import("../memory/in_hooks.ts")).onSessionStart(context)
     : {};
   return combine(begun, await judge(context), remembered);
 }

@@ -45,7 +45,7 @@ export async function stop(event: HookEvent<"stop">, call: Call): Promise<Decisi
     );
   }
   if (!decision.block && context.config.memory.enabled && context.project.trusted) {
-    await (await import("../memory/on_stop.ts")).onStop(context);
+    await (await import("../memory/in_hooks.ts")).onStop(context);
   }
   return combine(
     decision,

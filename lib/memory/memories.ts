@@ -1,8 +1,7 @@
 import type { Config } from "../model/config.ts";
 import type { HookContext } from "../model/gates.ts";
 import type { Project } from "../model/project.ts";
-import { findProject } from "../project/find_project.ts";
-import { mainCheckout } from "../project/main_checkout.ts";
+import { findProject, mainCheckout } from "../project/find_project.ts";
 import { hash, nameFor } from "../system/hash.ts";
 import { UserError } from "../system/user_error.ts";
 import { oneLine } from "../text/wording.ts";

@@ -7,7 +7,6 @@ import { readText, remove } from "../system/files.ts";
 import { tryGit } from "../system/git.ts";
 import { nameFor } from "../system/hash.ts";
 import { clip, oneLine } from "../text/wording.ts";
-import { activeWork } from "./_active_work.ts";
 import { looksSecret } from "./_secrets.ts";
 import { type Honcho, withdraw } from "./honcho.ts";
 
@@ -23,6 +22,15 @@ const MAX_LINE_CHARS = 200;
 const MAX_CONTEXT_CHARS = 2000;
 const GIT_DEADLINE_MS = 1000;
 const ID = "latest";
+
+const MAX_LINES = 5;
+
+const LABEL = "(?:(?:active|current) " +
+  "(?:work|features?|sprint|tasks?|focus|phase|milestone|plan|epic|story)|" +
+  "(?:work )?in[ -]progress|(?:currently )?working on|" +
+  "(?:feature|sprint|tarefa|trabalho|fase) (?:ativ[ao]|atual)|em andamento)";
+const HEADING = new RegExp(`^[^a-z]*${LABEL}(?: ?[/&(].*)?:?$`, "i");
+const FIELD = new RegExp(`^[^a-z]*${LABEL} ?[:|—–-] ?[^\\s|]`, "i");
 
 const fileOf = ({ root }: Project) => projectStatePath(root, "context.json");
 const keyOf = ({ root }: Project) => ({ scope: `project-context-${nameFor(root)}`, id: ID });
@@ -72,4 +80,26 @@ function section(title: string, lines: string[] = []): string[] {
   const safe = lines.map((line) => clip(oneLine(line), MAX_LINE_CHARS))
     .filter((line) => line && !looksSecret(line));
   return safe.length ? [`${title}:`, ...safe.map((line) => `- ${line}`)] : [];
+}
+
+/** The lines of an instructions file that name the work in hand, under a heading or as a field. */
+export function activeWork(markdown: string): string[] {
+  const prose = markdown.replace(/\r\n?/g, "\n").replace(
+    /```[^]*?(?:```|$)|<!--[^]*?(?:-->|$)/g,
+    "",
+  );
+  const found: string[] = [];
+  let sectionDepth: number | undefined;
+  for (const line of prose.split("\n")) {
+    const depth = /^#*/.exec(line)![0].length;
+    const text = line.replaceAll("**", "").replace(/^\s*(?:#+|[-*+>]|\d+\.)\s/, "").trim();
+    if (depth && depth <= (sectionDepth ?? 0)) sectionDepth = undefined;
+    // A label that is no heading has only the paragraph below it.
+    if (sectionDepth === Infinity && !text && found.length) sectionDepth = undefined;
+    if (HEADING.test(text) && !FIELD.test(text)) sectionDepth = depth || Infinity;
+    else if (FIELD.test(text) || sectionDepth && !/^[\s|:=_-]*$|^\[x\]/i.test(text)) {
+      found.push(text);
+    }
+  }
+  return found.slice(0, MAX_LINES);
 }

@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from "@std/path";
+import { basename, dirname, join, resolve } from "@std/path";
 import type { Project } from "../model/project.ts";
 import {
   exists,
@@ -81,4 +81,13 @@ function belongsTo(own: Omit<Project, "trusted">, other: { root: string; gitFold
   if (!own.gitFolder) return other.root === own.root;
   const common = readText(join(own.gitFolder, "commondir"))?.trim() ?? ".";
   return isInside(resolve(own.gitFolder, common), other.gitFolder);
+}
+
+/** The folder that stands for a project and all its worktrees. */
+export function mainCheckout({ root, gitFolder }: Project): string {
+  const pointer = gitFolder && readText(join(gitFolder, "commondir"), 4096)?.trim();
+  if (!pointer) return root;
+  const common = realPath(resolve(gitFolder, pointer));
+  // Beside `.git`, that covers a bare repository kept as `.bare` next to its worktrees.
+  return basename(common).startsWith(".") ? dirname(common) : common;
 }

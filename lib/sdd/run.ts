@@ -1,9 +1,19 @@
+import { dirname } from "@std/path";
 import type { Config } from "../model/config.ts";
 import type { Scope } from "../model/project.ts";
 import type { Agent } from "./agent.ts";
-import type { LoadedPlan, Phase } from "./planning/phases.ts";
-import type { Settings } from "./planning/settings.ts";
-import type { Progress } from "./progress.ts";
+import {
+  currentPhases,
+  findPhase,
+  findPlanning,
+  type LoadedPlan,
+  loadPlan,
+  type OrderedPlan,
+  orderPlans,
+  type Phase,
+} from "./planning/phases.ts";
+import { readSettings, type Settings } from "./planning/settings.ts";
+import { type Progress, readProgress } from "./progress.ts";
 
 export interface Person {
   tell(text: string): void;
@@ -48,4 +58,16 @@ export interface PlanRun extends Run {
 /** Ends the run, with its progress stored. The message is for the person. */
 export class Stopped extends Error {
   override name = "Stopped";
+}
+
+export function findPlace(root: string, cwd: string, wanted: string): Place {
+  const planning = findPlanning(cwd, root);
+  const phase = findPhase(planning, wanted);
+  return { planning, folder: dirname(planning), phase, settings: readSettings(planning) };
+}
+
+/** The phase's unfinished plans, in order. A summary does not finish one that gate is still on. */
+export function plansToRun(root: string, { planning, phase }: Place): OrderedPlan[] {
+  const open = phase.plans.filter((plan) => !plan.finished || readProgress(root, plan));
+  return orderPlans(open.map(loadPlan), phase, currentPhases(planning));
 }

@@ -1,5 +1,4 @@
-import { findProject } from "../project/find_project.ts";
-import { mainCheckout } from "../project/main_checkout.ts";
+import { findProject, mainCheckout } from "../project/find_project.ts";
 import { type LoggedEntry, readLog, type StopOutcome } from "../state/log.ts";
 import { type Filter, isOfProject } from "./filter.ts";
 

@@ -1,13 +1,19 @@
 import { basename } from "@std/path";
 import type { HookContext } from "../model/gates.ts";
-import { mainCheckout } from "../project/main_checkout.ts";
+import { mainCheckout } from "../project/find_project.ts";
 import { log } from "../state/log.ts";
 import { selfCommand } from "../system/self.ts";
 import { startDetached } from "../system/start_detached.ts";
 import { messageOf } from "../system/user_error.ts";
 import { isQuickToWrite } from "./_sqlite.ts";
-import { databasePath, type SubagentEvent, writeEvents } from "./events.ts";
-import { enqueue, flushQueue, queuedFiles } from "./queue.ts";
+import {
+  databasePath,
+  enqueue,
+  flushQueue,
+  queuedFiles,
+  type SubagentEvent,
+  writeEvents,
+} from "./events.ts";
 
 const MODELS = ["opus", "sonnet", "haiku"] as const;
 const MAX_QUICK_EVENTS = 200;

@@ -1,6 +1,6 @@
 // This build beside another, each in a sandbox of its own so that they share no state or worker.
 import { assertEquals, assertStringIncludes } from "@std/assert";
-import { table } from "../../lib/commands/_table.ts";
+import { table } from "../../lib/commands/cli/table.ts";
 import { GATE } from "../support/tools.ts";
 import { functions, installedIn, largeSource, untidyEdits, withPrettier } from "./fixtures.ts";
 import { race } from "./measure.ts";

@@ -1,4 +1,4 @@
-import { table } from "../../lib/commands/_table.ts";
+import { table } from "../../lib/commands/cli/table.ts";
 
 /**
  * Times contenders in turn, round after round, so that a busy moment hits them all. A contender is

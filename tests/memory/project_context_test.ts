@@ -1,5 +1,5 @@
 import { assert, assertEquals } from "@std/assert";
-import { activeWork } from "../../lib/memory/_active_work.ts";
+import { activeWork } from "../../lib/memory/project_context.ts";
 import { isOnDisk, withMemory } from "./_support.ts";
 
 Deno.test("the next session is told the active work and the last three commits", async () => {

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import * as fc from "fast-check";
-import { readConfigFile } from "../../lib/config/read_file.ts";
+import { readConfigFile } from "../../lib/config/apply_file.ts";
 import { brokenTurn } from "../support/projects.ts";
 import { sandbox } from "../support/sandbox.ts";
 

@@ -1,5 +1,5 @@
 import { pairUp, unpaired } from "../../text/pair_up.ts";
-import type { GateFinding } from "./read_result.ts";
+import type { GateFinding } from "./findings.ts";
 
 /**
  * Two findings are the same when gate, rule, file and the text of the line agree, and the message

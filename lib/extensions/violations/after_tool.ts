@@ -3,12 +3,12 @@ import type { Finding, HookContext } from "../../model/gates.ts";
 import { isInside, realPath } from "../../system/files.ts";
 import { counted } from "../../text/wording.ts";
 import { toolsInTurn } from "../../turn/journal.ts";
+import { mayConcernGates } from "../code_changes.ts";
 import { reportFaults } from "../faults.ts";
+import { listFindings, summarise } from "../gates/findings.ts";
 import { isNeededBy } from "./_is_needed_by.ts";
-import { mayConcernGates } from "./_reach.ts";
 import type { ChangedFile } from "./_starting_points.ts";
 import type { Examination } from "./examine.ts";
-import { listFindings, summarise } from "./list_findings.ts";
 import { standingFor } from "./store.ts";
 
 const MAX_LISTED_AGAIN = 3;

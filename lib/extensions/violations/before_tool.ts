@@ -8,9 +8,9 @@ import { appendRecord, readRecords } from "../../state/records.ts";
 import { exists, isInside, realPath } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
 import { counted } from "../../text/wording.ts";
+import { listFindings, summarise } from "../gates/findings.ts";
 import { isNeededBy } from "./_is_needed_by.ts";
-import { listFindings, summarise, violationsOf } from "./list_findings.ts";
-import { type Standing, standingFor, type Violation } from "./store.ts";
+import { type Standing, standingFor, type Violation, violationsOf } from "./store.ts";
 
 type Context = GateContext<"before-tool", { maxDenials: number }>;
 

@@ -1,13 +1,11 @@
 import { join } from "@std/path";
 import { readText } from "../../system/files.ts";
-import { gatesStamp } from "../code_changes.ts";
+import { gatesStamp, rememberReach } from "../code_changes.ts";
 import type { Fault } from "../faults.ts";
+import { gatedPaths, type GateFinding, unignored } from "../gates/findings.ts";
 import { matchFindings, without } from "../gates/match_findings.ts";
-import type { GateFinding } from "../gates/read_result.ts";
-import { runInSession, type Site } from "../gates/run_in_session.ts";
-import { gatedPaths, unignored } from "../gates/unignored.ts";
+import { runInSession, type Site } from "../gates/run_project_gates.ts";
 import { earlierFindings } from "./_earlier_findings.ts";
-import { rememberReach } from "./_reach.ts";
 import { type ChangedFile, type StartingPoint, startingPoints } from "./_starting_points.ts";
 import { readStanding, standingIn, storeExamined, type Violation } from "./store.ts";
 

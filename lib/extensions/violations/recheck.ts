@@ -3,9 +3,9 @@ import type { Finding } from "../../model/gates.ts";
 import { findProject } from "../../project/find_project.ts";
 import { gatesStamp } from "../code_changes.ts";
 import { reportFaults } from "../faults.ts";
+import { gatedPaths, unignored } from "../gates/findings.ts";
 import { matchFindings, without } from "../gates/match_findings.ts";
-import { runInSession, type Site } from "../gates/run_in_session.ts";
-import { gatedPaths, unignored } from "../gates/unignored.ts";
+import { runInSession, type Site } from "../gates/run_project_gates.ts";
 import { type Standing, updateStanding } from "./store.ts";
 
 interface Rechecked {

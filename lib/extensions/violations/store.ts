@@ -3,7 +3,7 @@ import type { Scope } from "../../model/project.ts";
 import { readRecord, statePath, writeRecord } from "../../state/records.ts";
 import { listFolder, remove } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
-import type { GateFinding } from "../gates/read_result.ts";
+import type { GateFinding } from "../gates/findings.ts";
 import {
   recordsIn,
   sharedViolationFolder,
@@ -102,6 +102,15 @@ export function standingIn(root: string): Standing[] {
     .map(({ name }) => statePath("sessions", name, "violations"));
   return readAll([sharedViolationFolder(root), ...sessions].flatMap(recordsIn))
     .filter((standing) => standing.root === root);
+}
+
+/** The records' violations, with absolute paths for those outside the project at `root`. */
+export function violationsOf(records: Standing[], root: string): Violation[] {
+  return records.flatMap((record) =>
+    record.root === root
+      ? record.violations
+      : record.violations.map((one) => ({ ...one, file: join(record.root, one.file) }))
+  );
 }
 
 function readAll(paths: string[]): Standing[] {

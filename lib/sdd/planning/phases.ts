@@ -3,7 +3,6 @@ import { MAX_CONFIG_BYTES } from "../../model/limits.ts";
 import { exists, foldersUp, listFolder, readText, statOf } from "../../system/files.ts";
 import { UserError } from "../../system/user_error.ts";
 import { parsePlan, type Plan } from "./parse_plan.ts";
-import { byNumber, phaseNumberOf } from "./phase_number.ts";
 
 export interface PlanFile {
   /** Such as `01-02`. */
@@ -15,6 +14,13 @@ export interface PlanFile {
 }
 
 export type LoadedPlan = PlanFile & Plan;
+
+export interface OrderedPlan extends LoadedPlan {
+  /** The unfinished plans that it depends on, in this phase or another. */
+  waitsFor: PlanFile[];
+  /** Dependencies that name no plan. */
+  unknown: string[];
+}
 
 export interface Phase {
   /** Without padding, such as `2.1`. */
@@ -123,4 +129,50 @@ function plansIn(folder: string, phase: string): PlanFile[] {
 
 function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory ?? false;
+}
+
+/** Puts a phase's unfinished plans in running order: by dependency, then wave, then name. */
+export function orderPlans(plans: LoadedPlan[], phase: Phase, all: Phase[]): OrderedPlan[] {
+  const known = [phase, ...all].flatMap(({ plans }) => plans);
+  // Planners write `01-02`, `1-2`, `01-02-PLAN.md`, and `02` within a phase.
+  const named = (name: string) =>
+    [name, `${phase.number}-${name}`].map(plainId)
+      .map((wanted) => known.find(({ id }) => plainId(id) === wanted)).find(Boolean);
+  const isAmong = (list: PlanFile[]) => (file: PlanFile) => list.some((p) => p.path === file.path);
+
+  const waiting = plans.map((plan): OrderedPlan => ({
+    ...plan,
+    waitsFor: plan.dependsOn.flatMap((name) => named(name) ?? [])
+      .filter((file) => !file.finished || isAmong(plans)(file)),
+    unknown: plan.dependsOn.filter((name) => !named(name)),
+  })).sort((a, b) => a.wave - b.wave);
+  const ordered: OrderedPlan[] = [];
+  while (waiting.length) {
+    const next = waiting.findIndex(({ waitsFor }) => !waitsFor.some(isAmong(waiting)));
+    if (next < 0) {
+      const ids = waiting.map(({ id }) => id).join(", ");
+      throw new UserError(`Cannot order the plans ${ids}: their depends_on form a cycle`);
+    }
+    ordered.push(...waiting.splice(next, 1));
+  }
+  return ordered;
+}
+
+function plainId(name: string): string {
+  return name.toLowerCase().replace(/-plan(\.md)?$/, "").replace(/(?<!\d)0+(?=\d)/g, "");
+}
+
+/** Digits, an optional letter and optional decimals, as in `01`, `02.1` and `12A`. */
+export const PHASE_NUMBER = String.raw`\d+(?:[a-z](?![a-z]))?(?:\.\d+)*`;
+
+/** The number that `text` starts with, spelled one way: `02.10-fix` gives `2.10`. */
+export function phaseNumberOf(text: string): string | undefined {
+  return text.match(new RegExp(`^${PHASE_NUMBER}`, "i"))?.[0]
+    .toUpperCase().replace(/(?<!\d)0+(?=\d)/g, "");
+}
+
+/** Orders by the numbers in a name: 2, 2.1, 2.2, 2.10, 2A, 3. */
+export function byNumber(a: string, b: string): number {
+  const [left, right] = [a, b].map((name) => name.replace(/\d+/g, (n) => n.padStart(12, "0")));
+  return left < right ? -1 : left > right ? 1 : 0;
 }

@@ -10,7 +10,7 @@ import {
   tablesIn,
   tick,
 } from "./_markdown.ts";
-import { phaseNumberOf } from "./phase_number.ts";
+import { phaseNumberOf } from "./phases.ts";
 
 /** What is true once a plan is finished. */
 export interface Completion {

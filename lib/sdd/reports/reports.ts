@@ -1,11 +1,19 @@
-import { clip, counted } from "../../text/wording.ts";
+import type { Project } from "../../model/project.ts";
+import { UserError } from "../../system/user_error.ts";
+import { clip, counted, listed } from "../../text/wording.ts";
 import { short } from "../git/history.ts";
-import type { OrderedPlan } from "../planning/order_plans.ts";
+import { readOwnWork } from "../git/own_work.ts";
 import type { Task } from "../planning/parse_plan.ts";
-import { byNumber } from "../planning/phase_number.ts";
-import { currentPhases, roadmapNumbers } from "../planning/phases.ts";
-import type { TaskProgress } from "../progress.ts";
-import type { Place, PlanRun } from "../run.ts";
+import {
+  byNumber,
+  currentPhases,
+  loadPlan,
+  type OrderedPlan,
+  roadmapNumbers,
+} from "../planning/phases.ts";
+import { newProgress, readProgress, type TaskProgress } from "../progress.ts";
+import { executorPrompt, type PromptContext } from "../prompts.ts";
+import { type Place, type PlanRun, plansToRun } from "../run.ts";
 import { bullets, markdownTable, outcomeOf, paragraphs } from "./wording.ts";
 
 export function executionPlan({ phase, settings, mayVerify }: Place, plans: OrderedPlan[]): string {
@@ -71,4 +79,50 @@ export function nextStep({ planning, phase }: Place): string {
   if (!next) return `${done}. It was the last, so the milestone can then be completed.`;
   const planned = phases.some((p) => p.number === next && p.plans.length);
   return `${done}, then ${planned ? `run: gate sdd ${next}` : `plan phase ${next}.`}`;
+}
+
+/** What a run would do. */
+export function previewPhase({ root }: Project, place: Place): string {
+  const plans = plansToRun(root, place);
+  if (!plans.length) return paragraphs("All plans in this phase have summaries.", nextStep(place));
+  const details = plans.map((plan) => {
+    const progress = readProgress(root, plan);
+    const after = plan.waitsFor.length
+      ? `, after ${plan.waitsFor.map(({ id }) => id).join(", ")}`
+      : "";
+    const tasks = plan.tasks.map(({ number, name, key, kind, files, commands }) => {
+      const state = progress?.tasks[key]?.status ?? progress?.checkpoints[key]?.answer;
+      const notes = [kind !== "auto" && "checkpoint", state].filter(Boolean).join(", ");
+      const lines = [listed(files), ...commands.map((command) => `$ ${command}`)].filter(Boolean);
+      return [`  ${number}. ${name}${notes && ` (${notes})`}`, ...lines].join("\n")
+        .replaceAll("\n", "\n     ");
+    });
+    return [`Plan ${plan.id}, wave ${plan.wave}${after}`, ...tasks].join("\n");
+  });
+  return paragraphs(executionPlan(place, plans), ...details);
+}
+
+/** The prompt that the executor of `wanted`, such as `01-02:3`, would get now. */
+export async function previewPrompt(
+  project: Project,
+  place: Place,
+  agent: PromptContext["agent"],
+  wanted: string,
+): Promise<string> {
+  const [, id, number] = wanted.match(/^(.+)[:/.](\d+)$/) ?? [];
+  const file = place.phase.plans.find((plan) => plan.id === id);
+  const plan = file && loadPlan(file);
+  const task = plan?.tasks[Number(number) - 1];
+  if (!plan || !task) {
+    const example = `${place.phase.plans[0].id}:1`;
+    throw new UserError(
+      `Phase ${place.phase.number} has no task "${wanted}". Name one as in ${example}`,
+    );
+  }
+  if (task.kind !== "auto") {
+    throw new UserError(`Task ${wanted} is a checkpoint, which no agent gets`);
+  }
+  const progress = readProgress(project.root, plan) ?? newProgress();
+  const own = await readOwnWork(project.root, progress.tasks[task.key]).catch(() => undefined);
+  return executorPrompt({ ...place, plan, progress, agent }, task, own?.paths ?? []);
 }

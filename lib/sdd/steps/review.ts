@@ -1,6 +1,9 @@
+import * as v from "valibot";
+import { orUndefined } from "../../system/files.ts";
 import { git } from "../../system/git.ts";
 import { clip, listed } from "../../text/wording.ts";
 import { changesBetween, readTree } from "../../turn/tree.ts";
+import type { AgentResult } from "../agent.ts";
 import { short, stagedSince } from "../git/history.ts";
 import { NEVER, protecting, readOwnWork } from "../git/own_work.ts";
 import type { Task } from "../planning/parse_plan.ts";
@@ -9,7 +12,6 @@ import type { Round, TaskProgress, Verdict } from "../progress.ts";
 import { type Changeset, codeReviewPrompt, specReviewPrompt } from "../prompts.ts";
 import { type PlanRun, Stopped } from "../run.ts";
 import { startAgent } from "./start_agent.ts";
-import { verdictIn } from "./verdict.ts";
 
 export const MAX_REVIEW_TRIES = 3;
 const MAX_DIFF_CHARS = 100_000;
@@ -17,6 +19,25 @@ const STAGES = {
   spec: { role: "spec-reviewer", label: "Spec review", promptFor: specReviewPrompt },
   code: { role: "code-reviewer", label: "Code review", promptFor: codeReviewPrompt },
 } as const;
+
+const texts = { type: "array", items: { type: "string" } };
+
+const VERDICT_SCHEMA = {
+  type: "object",
+  properties: {
+    verdict: { type: "string", enum: ["PASS", "FAIL"] },
+    blockers: texts,
+    advisories: texts,
+  },
+  required: ["verdict", "blockers", "advisories"],
+  additionalProperties: false,
+};
+
+const ANSWER = v.object({
+  verdict: v.pipe(v.string(), v.toUpperCase(), v.picklist(["PASS", "FAIL"])),
+  blockers: v.optional(v.array(v.string()), []),
+  advisories: v.optional(v.array(v.string()), []),
+});
 
 /** One stage's verdict on the round's commit, or else why no reviewer gave one. */
 export async function review(
@@ -36,7 +57,7 @@ export async function review(
       await readOwnWork(run.project.root, state),
       async () => {
         const watch = await watchRepository(run, round.commit);
-        const result = await startAgent(run, { role, label, prompt });
+        const result = await startAgent(run, { role, label, prompt, schema: VERDICT_SCHEMA });
         return { result, altered: await watch() };
       },
     );
@@ -89,4 +110,22 @@ async function changesetOf(
     diff: clip(whole, MAX_DIFF_CHARS) + cut,
     evidence: round.checks?.evidence ?? [],
   };
+}
+
+/**
+ * A reviewer's verdict, or undefined if it gave none that can be acted on. In text, only an object
+ * that ends the message counts: one further up may be a quotation.
+ */
+export function verdictIn({ structured, text }: Pick<AgentResult, "structured" | "text">) {
+  const { success, output } = v.safeParse(ANSWER, structured ?? closingObject(text));
+  if (!success) return undefined;
+  const blockers = output.blockers.filter((blocker) => blocker.trim());
+  if (output.verdict === "FAIL" && !blockers.length) return undefined;
+  return { passed: !blockers.length, blockers, advisories: output.advisories } satisfies Verdict;
+}
+
+function closingObject(message: string): unknown {
+  const text = message.trim().replace(/```$/, "");
+  const starts = [...text.matchAll(/\{\s*"(verdict|blockers|advisories)"/g)].slice(-20);
+  return starts.map(({ index }) => orUndefined(() => JSON.parse(text.slice(index)))).find(Boolean);
 }

@@ -5,12 +5,11 @@ import { AGENT_MARK } from "../git/history.ts";
 import type { Role } from "../planning/settings.ts";
 import { elapsed, tokens } from "../reports/wording.ts";
 import type { PlanRun } from "../run.ts";
-import { VERDICT_SCHEMA } from "./verdict.ts";
 
 /** Runs one fresh agent under the timeout, and shows what it cost. */
 export async function startAgent(
   run: PlanRun,
-  { role, label, prompt }: { role: Role; label: string; prompt: string },
+  { role, label, prompt, schema }: { role: Role; label: string; prompt: string; schema?: object },
 ): Promise<AgentResult> {
   const { agent, person, settings, spent } = run;
   const startedAt = Date.now();
@@ -20,7 +19,7 @@ export async function startAgent(
     prompt,
     cwd: run.folder,
     model: settings.modelFor(role),
-    schema: role === "executor" ? undefined : VERDICT_SCHEMA,
+    schema,
     env: { [PLAN_RUN_VARIABLE]: "1", ...AGENT_MARK },
     signal: AbortSignal.any([run.signal, timeout]),
   });

@@ -1,8 +1,8 @@
 import { dim } from "@std/fmt/colors";
 import { basename } from "@std/path";
-import { type LoggedEntry, readLog } from "../state/log.ts";
-import { oneLine } from "../text/wording.ts";
-import { table } from "./_table.ts";
+import { type LoggedEntry, readLog } from "../../state/log.ts";
+import { oneLine } from "../../text/wording.ts";
+import { table } from "./table.ts";
 
 /** The last `count` entries that `wanted` accepts, oldest first. */
 export function newestEntries(count: number, wanted: (entry: LoggedEntry) => boolean) {

@@ -1,9 +1,9 @@
 import { parseArgs } from "@std/cli";
 import { setColorEnabled } from "@std/fmt/colors";
 import { closestString, levenshteinDistance } from "@std/text";
-import { VERSION } from "../model/version.ts";
-import { UserError } from "../system/user_error.ts";
-import type { Command, Commands, Flags } from "./_command.ts";
+import { VERSION } from "../../model/version.ts";
+import { UserError } from "../../system/user_error.ts";
+import type { Command, Commands, Flags } from "./command.ts";
 
 /** Runs the command that `args` name, and returns its exit code. */
 export async function dispatch(args: string[], commands: Commands): Promise<number> {
@@ -11,7 +11,7 @@ export async function dispatch(args: string[], commands: Commands): Promise<numb
   if (["version", "--version", "-V", "-v"].includes(args[0])) return print(`gate ${VERSION}`);
   if (args[0] === "help" && args[1]) return await dispatch([args[1], "--help"], commands);
   if (["help", "--help", "-h"].includes(args[0])) {
-    return print(await (await import("./_help.ts")).overview(commands));
+    return print(await (await import("./help.ts")).overview(commands));
   }
 
   // Switches may come first, as in `gate --dry-run install`.
@@ -23,7 +23,7 @@ export async function dispatch(args: string[], commands: Commands): Promise<numb
   }
   const { command } = await commands[name]();
   const { words, flags } = parse(name, command, rest);
-  if (flags.help) return print((await import("./_help.ts")).helpFor(name, command));
+  if (flags.help) return print((await import("./help.ts")).helpFor(name, command));
   if (words.length && !command.usage) {
     throw new UserError(`"gate ${name}" takes no argument, but got "${words[0]}"`);
   }

@@ -1,9 +1,10 @@
 import type { Decision } from "../model/events.ts";
 import type { HookContext } from "../model/gates.ts";
+import { log } from "../state/log.ts";
 import { messageOf } from "../system/user_error.ts";
-import { neverThrowing } from "./_never_throwing.ts";
 import { findRequests } from "./find_requests.ts";
 import { Memories, type Memory } from "./memories.ts";
+import { readContext, saveContext } from "./project_context.ts";
 
 const MAX_RECALLED = 5;
 const HEADING = "The user asked in earlier sessions to remember this. Their prompt comes first:";
@@ -43,4 +44,30 @@ async function saveAndRecall(context: HookContext<"prompt">): Promise<Decision> 
     context: lines.length ? [HEADING, ...lines].join("\n") : undefined,
     notice: notices.join("\n") || undefined,
   };
+}
+
+/** Offers the context that an earlier session left in this project. */
+export function onSessionStart(context: HookContext<"session-start">): Promise<Decision> {
+  return neverThrowing(offerContext(context));
+}
+
+async function offerContext(context: HookContext<"session-start">): Promise<Decision> {
+  const { project, session } = context;
+  const saved = await readContext(project, Memories.inHook(context).honcho);
+  if (!saved?.text || session.id && saved.session === session.id) return {};
+  if (!session.once(`context ${project.root}`)) return {};
+  return { context: `Where the last session in this project stopped:\n${saved.text}` };
+}
+
+/** Saves where the work stands, for the next session. */
+export async function onStop(context: HookContext<"stop">): Promise<void> {
+  await neverThrowing(saveContext(context, Memories.inHook(context).honcho).then(() => ({})));
+}
+
+/** A fault in memory goes to the log, and leaves the rest of the hook's answer standing. */
+export function neverThrowing(work: Promise<Decision>): Promise<Decision> {
+  return work.catch((error) => {
+    log({ type: "error", message: `memory: ${messageOf(error)}` });
+    return {};
+  });
 }

@@ -1,8 +1,8 @@
-import { AGENTS, chooseAgents } from "../agents/setup/agents.ts";
-import { findProject } from "../project/find_project.ts";
-import { homeFolder, isInside } from "../system/files.ts";
-import { UserError } from "../system/user_error.ts";
-import type { Flags } from "./_command.ts";
+import { AGENTS, chooseAgents } from "../../agents/setup/agents.ts";
+import { findProject } from "../../project/find_project.ts";
+import { homeFolder, isInside } from "../../system/files.ts";
+import { UserError } from "../../system/user_error.ts";
+import type { Flags } from "./command.ts";
 
 export const AGENT_FLAG = {
   agent: { value: "NAMES", help: `Only these, from ${AGENTS.map(({ id }) => id)}` },

@@ -1,8 +1,11 @@
 import { join, relative, resolve } from "@std/path";
-import { MAX_FILE_BYTES } from "../../model/limits.ts";
-import { readText } from "../../system/files.ts";
+import { dropIgnored, exemptPaths } from "../../config/drop_ignored.ts";
+import { MAX_FILE_BYTES, MAX_MESSAGE_CHARS } from "../../model/limits.ts";
+import type { Project } from "../../model/project.ts";
+import { readText, statOf } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
-import { clip } from "../../text/wording.ts";
+import { describeFinding, describeFindings } from "../../text/findings.ts";
+import { clip, counted, listed } from "../../text/wording.ts";
 import type { GateRequest } from "../child/protocol.ts";
 
 /** A finding of one of the project's own gates. */
@@ -25,6 +28,8 @@ export interface GateFinding {
 }
 
 const MAX_TEXT_CHARS = 500;
+/** Leaves room for the words around a list, and for a second list. */
+const MAX_LIST_CHARS = MAX_MESSAGE_CHARS / 3;
 
 /** The findings in a GateResult. Throws when `result` is none, which must not pass for clean. */
 export function readResult(
@@ -77,4 +82,39 @@ export function isCritical(severity: unknown): boolean {
 /** The lines of a text, less the spaces, quotes and separators that a formatter may change. */
 export function essenceOf(text?: string | null): string[] {
   return text?.split("\n").map((line) => line.replace(/[\s'"`;,()]/g, "").slice(0, 200)) ?? [];
+}
+
+/** A test for the root-relative paths that the project's gates are given. */
+export async function gatedPaths(project: Project): Promise<(path: string) => boolean> {
+  const exempt = await exemptPaths(project);
+  return (path) => {
+    if (exempt(path) || /(^|\/)(\.\.|\.git|node_modules)\//.test(path)) return false;
+    const stat = statOf(join(project.root, path));
+    return stat !== undefined && stat.isFile && stat.size <= MAX_FILE_BYTES;
+  };
+}
+
+/** The findings, of any gates, that no ignore file or directive covers. */
+export async function unignored<F extends GateFinding>(project: Project, findings: F[]) {
+  const byGate = [...Map.groupBy(findings, ({ gate }) => gate)];
+  return (await Promise.all(byGate.map(([gate, all]) => dropIgnored(project, gate, all)))).flat();
+}
+
+/** The first few of each gate, and a count of the rest. */
+export function listFindings(findings: GateFinding[]): string {
+  return describeFindings(findings.map(labelled), Math.floor(MAX_LIST_CHARS)) ?? "";
+}
+
+export function describeGateFinding(finding: GateFinding): string {
+  return describeFinding(labelled(finding));
+}
+
+/** One line, for the log and the person. */
+export function summarise(findings: GateFinding[]): string {
+  const places = findings.map((found) => describeGateFinding({ ...found, fix: "" }));
+  return `${counted(findings.length, "violation")}: ${listed(places, 3, "; ")}`;
+}
+
+function labelled(finding: GateFinding) {
+  return { ...finding, rule: [finding.gate, finding.rule].filter(Boolean).join(":") };
 }

@@ -1,6 +1,6 @@
 import { dim, green, red, yellow } from "@std/fmt/colors";
-import { labelOf } from "../checks/label.ts";
-import type { Check, CheckResult } from "../model/checks.ts";
+import { labelOf } from "../../checks/label.ts";
+import type { Check, CheckResult } from "../../model/checks.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const CLEAR_LINE = "\r\x1b[K";

@@ -1,11 +1,11 @@
-import { gatesOn } from "../../gates/mod.ts";
-import { settingOf } from "../config/load.ts";
-import { contextFor, sessionOf, toolContexts } from "../hooks/_context.ts";
-import { applies } from "../hooks/run_gates.ts";
-import type { HookEvent } from "../model/events.ts";
-import type { Gate, HookContext } from "../model/gates.ts";
-import { describeFinding } from "../text/findings.ts";
-import { table } from "./_table.ts";
+import { gatesOn } from "../../../gates/mod.ts";
+import { settingOf } from "../../config/load.ts";
+import { contextFor, sessionOf, toolContexts } from "../../hooks/_context.ts";
+import { applies } from "../../hooks/run_gates.ts";
+import type { HookEvent } from "../../model/events.ts";
+import type { Gate, HookContext } from "../../model/gates.ts";
+import { describeFinding } from "../../text/findings.ts";
+import { table } from "./table.ts";
 
 /** What a hook would do. Of the gates only the guards are run, since they change nothing. */
 export async function explainEvent(event?: HookEvent): Promise<string> {
@@ -37,7 +37,7 @@ async function explainContext(context: HookContext): Promise<string> {
     if (applies(gate, context)) rows.push([gate.id, await outlookOf(gate, context)]);
   }
   if (event.kind !== "stop" || !project.trusted) return table(rows, { indent: "" });
-  const { explainProject } = await import("./_explain_project.ts");
+  const { explainProject } = await import("../_explain_project.ts");
   return `${table(rows, { indent: "" })}\n\n${await explainProject(project, config)}`;
 }
 

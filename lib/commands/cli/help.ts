@@ -1,6 +1,6 @@
 import { bold } from "@std/fmt/colors";
-import type { Command, Commands } from "./_command.ts";
-import { table } from "./_table.ts";
+import type { Command, Commands } from "./command.ts";
+import { table } from "./table.ts";
 
 /** The commands that a person calls, by name. */
 export async function publicCommands(commands: Commands): Promise<[string, Command][]> {

@@ -1,6 +1,6 @@
-import { VERSION } from "../model/version.ts";
-import { log } from "../state/log.ts";
-import { messageOf, UserError } from "../system/user_error.ts";
+import { VERSION } from "../../model/version.ts";
+import { log } from "../../state/log.ts";
+import { messageOf, UserError } from "../../system/user_error.ts";
 
 /** Returns one line for the person. The trace of a bug goes to the log. */
 export function reportError(error: unknown): string {

@@ -1,8 +1,8 @@
-import { allGates } from "../../gates/mod.ts";
-import { loadConfig } from "../config/load.ts";
-import type { Config } from "../model/config.ts";
-import type { Project } from "../model/project.ts";
-import { findProject } from "../project/find_project.ts";
+import { allGates } from "../../../gates/mod.ts";
+import { loadConfig } from "../../config/load.ts";
+import type { Config } from "../../model/config.ts";
+import type { Project } from "../../model/project.ts";
+import { findProject } from "../../project/find_project.ts";
 
 /**
  * The project in which the person typed the command, and its config. That is as much their choice
