@@ -1,5 +1,5 @@
 import { basename, dirname, join, relative } from "@std/path";
-import { listFolder } from "../lib/system/files.ts";
+import { filesBelow, isFile } from "../lib/system/files.ts";
 import { must, ROOT } from "./_steps.ts";
 
 export const SOURCES = ["deno.json", "deno.lock", "main.ts", "lib", "gates", "formatters"];
@@ -38,6 +38,6 @@ function stageSources(folder: string): string {
 }
 
 export function filesAt(path: string): string[] {
-  if (Deno.statSync(join(ROOT, path)).isFile) return [path];
-  return listFolder(join(ROOT, path)).flatMap(({ name }) => filesAt(join(path, name)));
+  const absolute = join(ROOT, path);
+  return isFile(absolute) ? [path] : filesBelow(absolute).map((file) => join(path, file));
 }

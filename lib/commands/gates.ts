@@ -9,6 +9,7 @@ import {
   describeGateFinding,
   gatedPaths,
   isCritical,
+  isUngated,
   unignored,
 } from "../extensions/gates/findings.ts";
 import { faultsOf, findGates, runProjectGates } from "../extensions/gates/run_project_gates.ts";
@@ -17,7 +18,7 @@ import { PROJECT_GATES } from "../extensions/locations.ts";
 import type { Config } from "../model/config.ts";
 import { MAX_FILE_BYTES } from "../model/limits.ts";
 import type { Project } from "../model/project.ts";
-import { exists, isInside, linkStatOf, listFolder, realPath, statOf } from "../system/files.ts";
+import { exists, filesBelow, isInside, linkStatOf, realPath, statOf } from "../system/files.ts";
 import { gitFields } from "../system/git.ts";
 import { UserError } from "../system/user_error.ts";
 import { counted } from "../text/wording.ts";
@@ -127,8 +128,9 @@ async function filesAt({ root, gitFolder }: Project, argument: string): Promise<
   if (stat.isFile && stat.size > MAX_FILE_BYTES) {
     throw new UserError(`Cannot check "${argument}": it is over ${MAX_FILE_BYTES / 2 ** 20} MB`);
   }
-  const found = !stat.isDirectory ? [path] : gitFolder ? await knownToGit(path) : walk(path);
-  return found.map((file) => relative(root, file));
+  if (!stat.isDirectory) return [relative(root, path)];
+  if (gitFolder) return (await knownToGit(path)).map((file) => relative(root, file));
+  return filesBelow(path, isUngated).map((file) => relative(root, join(path, file)));
 }
 
 async function knownToGit(folder: string): Promise<string[]> {
@@ -136,11 +138,4 @@ async function knownToGit(folder: string): Promise<string[]> {
   const paths = names.map((name) => join(folder, name));
   const isSubmodule = (path: string) => linkStatOf(path)?.isDirectory && exists(join(path, ".git"));
   return (await Promise.all(paths.map((p) => isSubmodule(p) ? knownToGit(p) : [p]))).flat();
-}
-
-function walk(folder: string): string[] {
-  return listFolder(folder).filter(({ name }) => name !== "node_modules" && name !== ".git")
-    .flatMap(({ name, isDirectory }) =>
-      isDirectory ? walk(join(folder, name)) : join(folder, name)
-    );
 }

@@ -3,7 +3,7 @@ import { handleEvent } from "../hooks/handle_event.ts";
 import type { Decision, HookEvent } from "../model/events.ts";
 import { MAX_PAYLOAD_BYTES } from "../model/limits.ts";
 import { log } from "../state/log.ts";
-import { readPayload } from "../system/read_payload.ts";
+import { print, readPayload } from "../system/stdio.ts";
 import { messageOf } from "../system/user_error.ts";
 import { type Command, DRY_RUN } from "./cli/command.ts";
 
@@ -34,10 +34,4 @@ async function decide(event: HookEvent): Promise<Decision> {
     const { reportError } = await import("./cli/report_error.ts");
     return { notice: `gate broke, so this ${event.kind} was not checked: ${reportError(error)}` };
   }
-}
-
-// `console.log` would load its formatting code on the hot path.
-function print(text: string): void {
-  let bytes = new TextEncoder().encode(text && `${text}\n`);
-  while (bytes.length) bytes = bytes.subarray(Deno.stdout.writeSync(bytes));
 }

@@ -2,7 +2,7 @@ import { resolve } from "@std/path";
 import { findProject } from "../project/find_project.ts";
 import { isTrusted, revokeTrust, trust, trustedFolders } from "../project/trust.ts";
 import { log } from "../state/log.ts";
-import { realPath, statOf } from "../system/files.ts";
+import { isFolder, realPath } from "../system/files.ts";
 import { UserError } from "../system/user_error.ts";
 import type { Command } from "./cli/command.ts";
 
@@ -30,7 +30,7 @@ export const command: Command = {
 };
 
 function grant(folder: string): string {
-  if (!statOf(folder)?.isDirectory) throw new UserError(`Cannot trust ${folder}: it is no folder`);
+  if (!isFolder(folder)) throw new UserError(`Cannot trust ${folder}: it is no folder`);
   trust(folder);
   log({ type: "gate", project: folder, message: "Trusted" });
   return `Trusted ${folder} and every repository in it.`;

@@ -4,12 +4,18 @@ import { join, relative, resolve } from "@std/path";
 import { IGNORE_FILES } from "../config/ignore_rules.ts";
 import type { Finding, HookContext, StopContext } from "../model/gates.ts";
 import { projectStatePath, readRecord, writeRecord } from "../state/records.ts";
-import { exists, listFolder } from "../system/files.ts";
+import { exists, filesBelow } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
 import { mayHaveWritten, toolsInTurn } from "../turn/journal.ts";
 import { versionOf } from "./faults.ts";
 import { matching } from "./gates/applies_to.ts";
-import { codeFolders, CODETYPER_HOOKS, codeVersionsPath, PAW_CONFIG } from "./locations.ts";
+import {
+  codeFolders,
+  CODETYPER_HOOKS,
+  codeVersionsPath,
+  INSTALLED,
+  PAW_CONFIG,
+} from "./locations.ts";
 
 type Versions = Record<string, string>;
 
@@ -51,12 +57,9 @@ function gateFiles(root: string): string[] {
 }
 
 function filesIn(root: string, folders: string[]): string[] {
+  const isNoCode = (name: string) => name.startsWith(".") || INSTALLED.includes(name);
   return folders.flatMap((folder) =>
-    listFolder(join(root, folder))
-      .filter(({ name }) => !/^(\.|node_modules$|__pycache__$)/.test(name))
-      .flatMap(({ name, isDirectory }) =>
-        isDirectory ? filesIn(root, [`${folder}/${name}`]) : `${folder}/${name}`
-      )
+    filesBelow(join(root, folder), isNoCode).map((path) => join(folder, path))
   );
 }
 

@@ -3,8 +3,8 @@ import { join } from "@std/path";
 import type { EventKind } from "../model/events.ts";
 import type { HookContext } from "../model/gates.ts";
 import type { Scope } from "../model/project.ts";
-import { projectStatePath } from "../state/records.ts";
-import { exists, listFolder } from "../system/files.ts";
+import { projectStatePath, recordsIn } from "../state/records.ts";
+import { exists } from "../system/files.ts";
 
 /** The built-in gate that runs a project's own. `timeout` is in seconds, for each of them. */
 export const PROJECT_GATES = {
@@ -12,6 +12,9 @@ export const PROJECT_GATES = {
   severity: "critical",
   options: { timeout: 15 },
 } as const;
+
+/** Folders that tools fill, in which no gate looks. */
+export const INSTALLED = ["node_modules", "__pycache__"];
 
 const CODE_FOLDERS = [".gate", ".paw"];
 export const PAW_CONFIG = ".paw/config.json";
@@ -60,11 +63,6 @@ export function sharedViolationFolder(root: string): string {
 export function violationRecords(scope: Scope): string[] {
   const folders = new Set([violationFolder(scope), sharedViolationFolder(scope.project.root)]);
   return [...folders].filter(exists).flatMap(recordsIn);
-}
-
-export function recordsIn(folder: string): string[] {
-  return listFolder(folder).filter(({ name }) => name.endsWith(".json"))
-    .map(({ name }) => join(folder, name));
 }
 
 /** What the session remembers of the project's own code, to notice a change to it. */

@@ -1,7 +1,6 @@
 import { encodeHex } from "@std/encoding/hex";
-import { readRecord, statePath, writeRecord } from "../state/records.ts";
+import { mustWriteRecord, readRecord, statePath } from "../state/records.ts";
 import { remove } from "../system/files.ts";
-import { UserError } from "../system/user_error.ts";
 
 interface StoredPassword {
   salt: string;
@@ -27,9 +26,8 @@ export async function setPassword(password: string): Promise<void> {
   if (!password) return void remove(file());
   const salt = encodeHex(crypto.getRandomValues(new Uint8Array(16)));
   const settings = { salt, iterations: ITERATIONS };
-  if (!writeRecord(file(), { ...settings, hash: await derive(password, settings) })) {
-    throw new UserError(`Cannot store the password: ${statePath()} is not writable`);
-  }
+  const hash = await derive(password, settings);
+  mustWriteRecord(file(), { ...settings, hash }, "store the password");
 }
 
 async function derive(password: string, { salt, iterations }: Omit<StoredPassword, "hash">) {

@@ -1,7 +1,7 @@
 // Changes wait in an outbox until the server has taken them. Once a call has failed, hooks stay
 // away from the server until `gate memory sync`, which they start in the background, has reached it.
 import { log } from "../state/log.ts";
-import { readRecord, statePath, writeRecord } from "../state/records.ts";
+import { readRecord, recordsIn, statePath, writeRecord } from "../state/records.ts";
 import { withLock } from "../state/with_lock.ts";
 import { exists, listFolder, readText, remove } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
@@ -60,7 +60,7 @@ export class Honcho {
   trouble(): string | undefined {
     const outage = this.#outage();
     return outage && `Cannot use Honcho at ${this.address}: ${outage.reason}. ` +
-        `Changes that wait for it: ${this.#waiting().length}`;
+        `Changes that wait for it: ${recordsIn(this.#folder).length}`;
   }
 
   /** Takes the place of any earlier change to the same memory. */
@@ -69,10 +69,10 @@ export class Honcho {
   }
 
   async send(): Promise<void> {
-    if (!this.#waiting().length) return;
+    if (!recordsIn(this.#folder).length) return;
     await this.#attempt(() =>
       withLock(`${this.#folder}.lock`, this.#api().signal, async () => {
-        for (const file of this.#waiting()) {
+        for (const file of recordsIn(this.#folder)) {
           const [stored, change] = [readText(file), readRecord<Change>(file)];
           if (change && "save" in change) await this.#api().save(change.save);
           else if (change) await this.#api().delete(change.delete);
@@ -94,7 +94,7 @@ export class Honcho {
   /** Sends what waits, and ends the outage if the server is quick enough for a hook. */
   async sync(): Promise<void> {
     await this.send();
-    if (this.#waiting().length) return;
+    if (recordsIn(this.#folder).length) return;
     await this.#attempt(async () => {
       const asInHook = new HonchoApi(this.server, AbortSignal.timeout(DEADLINE_MS.hook));
       await asInHook.search("none", "gate");
@@ -118,11 +118,6 @@ export class Honcho {
       // A server that was never timed may only be distant.
       if (isNew && timedOut && this.caller === "hook" && !this.#usualMs()) await syncInBackground();
     }
-  }
-
-  #waiting(): string[] {
-    return listFolder(this.#folder).filter(({ name }) => name.endsWith(".json"))
-      .map(({ name }) => `${this.#folder}/${name}`);
   }
 
   #outage(): Outage | undefined {

@@ -79,15 +79,19 @@ function plainRoot(folder: string): string {
 /** Worktrees and submodules keep their git data inside that of the main checkout. */
 function belongsTo(own: Omit<Project, "trusted">, other: { root: string; gitFolder: string }) {
   if (!own.gitFolder) return other.root === own.root;
-  const common = readText(join(own.gitFolder, "commondir"))?.trim() ?? ".";
-  return isInside(resolve(own.gitFolder, common), other.gitFolder);
+  return isInside(commonGitFolder(own.gitFolder), other.gitFolder);
 }
 
 /** The folder that stands for a project and all its worktrees. */
 export function mainCheckout({ root, gitFolder }: Project): string {
-  const pointer = gitFolder && readText(join(gitFolder, "commondir"), 4096)?.trim();
-  if (!pointer) return root;
-  const common = realPath(resolve(gitFolder, pointer));
+  const common = gitFolder && commonGitFolder(gitFolder);
+  if (!common || common === gitFolder) return root;
   // Beside `.git`, that covers a bare repository kept as `.bare` next to its worktrees.
   return basename(common).startsWith(".") ? dirname(common) : common;
+}
+
+/** For a worktree, the git folder of the main checkout. */
+function commonGitFolder(gitFolder: string): string {
+  const pointer = readText(join(gitFolder, "commondir"), 4096)?.trim();
+  return pointer ? realPath(resolve(gitFolder, pointer)) : gitFolder;
 }

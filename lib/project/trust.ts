@@ -1,7 +1,6 @@
-import { readRecord, statePath, writeRecord } from "../state/records.ts";
-import { exists, foldersUp, listFolder, remove } from "../system/files.ts";
+import { mustWriteRecord, readRecord, recordsIn, statePath } from "../state/records.ts";
+import { exists, foldersUp, remove } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
-import { UserError } from "../system/user_error.ts";
 
 const fileFor = (folder: string) => statePath("trusted", `${nameFor(folder)}.json`);
 
@@ -12,9 +11,7 @@ export function isTrusted(root: string): boolean {
 }
 
 export function trust(folder: string): void {
-  if (!writeRecord(fileFor(folder), { folder })) {
-    throw new UserError(`Cannot trust ${folder}: ${statePath()} is not writable`);
-  }
+  mustWriteRecord(fileFor(folder), { folder }, `trust ${folder}`);
 }
 
 export function revokeTrust(folder: string): boolean {
@@ -22,8 +19,7 @@ export function revokeTrust(folder: string): boolean {
 }
 
 export function trustedFolders(): string[] {
-  return listFolder(statePath("trusted"))
-    .flatMap(({ name }) => storedFolder(statePath("trusted", name)) ?? []).sort();
+  return recordsIn(statePath("trusted")).flatMap((file) => storedFolder(file) ?? []).sort();
 }
 
 function storedFolder(file: string): string | undefined {

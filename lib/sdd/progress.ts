@@ -2,10 +2,9 @@
 import { relative } from "@std/path";
 import type { Check } from "../model/checks.ts";
 import type { Project } from "../model/project.ts";
-import { projectStatePath, readRecord, statePath, writeRecord } from "../state/records.ts";
+import { mustWriteRecord, projectStatePath, readRecord } from "../state/records.ts";
 import { remove } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
-import { UserError } from "../system/user_error.ts";
 import type { PlanFile } from "./planning/phases.ts";
 
 export interface Verdict {
@@ -106,8 +105,7 @@ export function restartProgress(root: string, plan: PlanFile): void {
 
 /** A run that could not be resumed must not go on. */
 export function mustStore(path: string, record: object): void {
-  if (writeRecord(path, record)) return;
-  throw new UserError(`Cannot store the run's progress: ${statePath()} is full or not writable`);
+  mustWriteRecord(path, record, "store the run's progress");
 }
 
 function fileOf(root: string, { path }: PlanFile): string {

@@ -1,7 +1,6 @@
 import { remove } from "../system/files.ts";
-import { UserError } from "../system/user_error.ts";
 import { log } from "./log.ts";
-import { projectStatePath, readRecord, statePath, writeRecord } from "./records.ts";
+import { mustWriteRecord, projectStatePath, readRecord } from "./records.ts";
 
 interface ForceExit {
   reason: string;
@@ -13,9 +12,11 @@ const fileFor = (root: string) => projectStatePath(root, "force-exit.json");
 
 /** Lets the next stop in the project through, and returns what to tell the person. */
 export function grantForceExit(root: string, reason: string): string {
-  if (!writeRecord(fileFor(root), { reason, expires: Date.now() + VALID_MS })) {
-    throw new UserError(`Cannot record the force exit: ${statePath()} is not writable`);
-  }
+  mustWriteRecord(
+    fileFor(root),
+    { reason, expires: Date.now() + VALID_MS },
+    "record the force exit",
+  );
   log({ type: "bypass", project: root, message: `Force exit granted: ${reason}` });
   return `The next stop in ${root} goes through unchecked, once and within the hour.`;
 }

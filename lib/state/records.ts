@@ -1,8 +1,9 @@
 // Small private files of versioned JSON, each replaced atomically or appended to. A record that is
 // damaged, or from another format version, reads as absent.
 import { dirname, join } from "@std/path";
-import { homeFolder, orUndefined, readText, statOf } from "../system/files.ts";
+import { homeFolder, listFolder, orUndefined, readText, statOf } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
+import { UserError } from "../system/user_error.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
 
 const VERSION = 1;
@@ -35,6 +36,18 @@ export function readRecord<T extends object>(path: string): T | undefined {
 /** Says whether it was stored: a full disk or a read-only folder must not break a hook. */
 export function writeRecord(path: string, record: object): boolean {
   return succeeds(() => writePrivate(path, encode(record)));
+}
+
+/** For a record that the person asked for. `action` completes "Cannot …". */
+export function mustWriteRecord(path: string, record: object, action: string): void {
+  if (writeRecord(path, record)) return;
+  throw new UserError(`Cannot ${action}: ${statePath()} is full or not writable`);
+}
+
+/** The paths of the records in `folder`, in name order. */
+export function recordsIn(folder: string): string[] {
+  return listFolder(folder).filter(({ name }) => name.endsWith(".json"))
+    .map(({ name }) => join(folder, name));
 }
 
 export function appendRecord(path: string, record: object): boolean {

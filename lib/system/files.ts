@@ -13,6 +13,14 @@ export function exists(path: string): boolean {
   return statOf(path) !== undefined;
 }
 
+export function isFile(path: string): boolean {
+  return statOf(path)?.isFile ?? false;
+}
+
+export function isFolder(path: string): boolean {
+  return statOf(path)?.isDirectory ?? false;
+}
+
 export function modifiedSince(path: string, time: number): boolean {
   return (linkStatOf(path)?.mtime?.getTime() ?? 0) > time;
 }
@@ -39,6 +47,13 @@ export function exactText(bytes: Uint8Array): string {
 export function listFolder(path: string): Deno.DirEntry[] {
   const entries = orUndefined(() => [...Deno.readDirSync(path)]) ?? [];
   return entries.sort((a, b) => a.name < b.name ? -1 : 1);
+}
+
+/** The files below `folder`, as paths from it. `skips` is given the name of each entry. */
+export function filesBelow(folder: string, skips = (_name: string) => false): string[] {
+  return listFolder(folder).filter(({ name }) => !skips(name)).flatMap(({ name, isDirectory }) =>
+    isDirectory ? filesBelow(join(folder, name), skips).map((path) => `${name}/${path}`) : name
+  );
 }
 
 /** Removes a file or a whole folder, and says whether this call removed it. */

@@ -58,14 +58,8 @@ export async function gitFields(cwd: string, args: string[], options?: GitOption
 
 /** Keeps each later git call of this process from running a program that the repository names. */
 export async function disarmGit(cwd: string): Promise<void> {
-  const filters = await gitFields(cwd, [
-    "config",
-    "-z",
-    "--name-only",
-    "--get-regexp",
-    "^filter\\.",
-  ])
-    .catch(() => []);
+  const listing = ["config", "-z", "--name-only", "--get-regexp", "^filter\\."];
+  const filters = await gitFields(cwd, listing).catch(() => []);
   const keys = ["core.fsmonitor", ...filters];
   keys.forEach((key, index) => {
     Deno.env.set(`GIT_CONFIG_KEY_${index}`, key);

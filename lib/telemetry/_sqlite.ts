@@ -3,7 +3,7 @@
 // Since `sqlite3` may be of any age and build, the SQL uses no JSON function and no `UPDATE FROM`.
 import { dirname } from "@std/path";
 import { makePrivateFolder } from "../state/records.ts";
-import { statOf } from "../system/files.ts";
+import { isFile, statOf } from "../system/files.ts";
 import { run } from "../system/run.ts";
 import { which } from "../system/which.ts";
 
@@ -49,7 +49,7 @@ export async function select(path: string, columns: string[], rest: string, sign
 
 /** What the script printed, or undefined on a machine without `sqlite3`. */
 async function runNative(path: string, script: string, signal: AbortSignal) {
-  if (!statOf(path)?.isFile) throw new Error("it is not a file");
+  if (!isFile(path)) throw new Error("it is not a file");
   const program = sqlite3();
   if (!program) return undefined;
   const { code, stdout, stderr, aborted } = await run(

@@ -1,9 +1,9 @@
 import { dirname, join, resolve } from "@std/path";
 import { userConfigPath } from "../config/load.ts";
 import type { Config } from "../model/config.ts";
-import { readRecord, statePath, writeRecord } from "../state/records.ts";
+import { readRecord, recordsIn, statePath, writeRecord } from "../state/records.ts";
 import { withLock } from "../state/with_lock.ts";
-import { homeFolder, listFolder, realPath, remove } from "../system/files.ts";
+import { homeFolder, realPath, remove } from "../system/files.ts";
 import { sqlText, writeDatabase } from "./_sqlite.ts";
 
 /** One row of the `events` table. */
@@ -110,8 +110,7 @@ export function enqueue(event: SubagentEvent): boolean {
 
 /** The files of the events that wait, oldest first. */
 export function queuedFiles(): string[] {
-  return listFolder(queuePath()).filter(({ name }) => name.endsWith(".json"))
-    .map(({ name }) => queuePath(name));
+  return recordsIn(queuePath());
 }
 
 /**

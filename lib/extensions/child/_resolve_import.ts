@@ -2,7 +2,7 @@ import { parse } from "@std/jsonc";
 import { dirname, fromFileUrl, join, resolve } from "@std/path";
 import { builtinModules } from "node:module";
 import { exports, imports, type Package } from "resolve.exports";
-import { exists, foldersUp, orUndefined, readText, realPath, statOf } from "../../system/files.ts";
+import { exists, foldersUp, isFile, orUndefined, readText, realPath } from "../../system/files.ts";
 
 const EXTENSIONS = [".ts", ".tsx", ".mts", ".js", ".mjs", ".cjs", ".json"];
 
@@ -24,7 +24,7 @@ export function resolveImport(specifier: string, from: string): string {
 function fileAt(path: string): string | undefined {
   const guesses = ["", "/index"].flatMap((tail) => EXTENSIONS.map((end) => path + tail + end));
   return [path, path.replace(/\.([cm]?)js(x?)$/, ".$1ts$2"), ...guesses]
-    .find((candidate) => statOf(candidate)?.isFile);
+    .find(isFile);
 }
 
 function ownImport(specifier: string, from: string): string | undefined {

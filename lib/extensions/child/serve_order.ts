@@ -1,5 +1,6 @@
 import { basename, join, normalize, relative, resolve } from "@std/path";
 import { gitInShell } from "../../system/git.ts";
+import { print } from "../../system/stdio.ts";
 import { messageOf } from "../../system/user_error.ts";
 import { matching } from "../gates/applies_to.ts";
 import { loadModule } from "./_load_module.ts";
@@ -19,7 +20,7 @@ interface Job {
 /** The child's side: loads each module, runs it, and reports as it goes. */
 export async function serveOrder({ task, modules, marker }: Order): Promise<void> {
   const cwd = Deno.cwd();
-  const send = (report: Report) => print(`\n${marker}${JSON.stringify(report)}\n`);
+  const send = (report: Report) => print(`\n${marker}${JSON.stringify(report)}`);
   const fail = (module: string, error: unknown, about?: About) =>
     send({ module, outcome: { about, error: messageOf(error).split("\n")[0] } });
   const begin = (module: string) => (Deno.chdir(cwd), send({ module }));
@@ -82,14 +83,6 @@ function stopFunction(exports: Exports): (input: unknown) => unknown {
   const name = likely.find((matches) => matches.length === 1)?.[0];
   if (name) return exports[name] as (input: unknown) => unknown;
   throw new Error(`expected a default export or one exported function, but found ${names.length}`);
-}
-
-// Bound now, since a module may replace what it finds on `Deno` or `console`.
-const write = Deno.stdout.writeSync.bind(Deno.stdout);
-
-function print(text: string): void {
-  let bytes = new TextEncoder().encode(text);
-  while (bytes.length) bytes = bytes.subarray(write(bytes));
 }
 
 /** Gives the gate's result, or undefined when none of the changed files concerns it. */

@@ -1,4 +1,4 @@
-import { join, relative, resolve } from "@std/path";
+import { dirname, join, relative, resolve } from "@std/path";
 import { dropIgnored, exemptPaths } from "../../config/drop_ignored.ts";
 import { MAX_FILE_BYTES, MAX_MESSAGE_CHARS } from "../../model/limits.ts";
 import type { Project } from "../../model/project.ts";
@@ -7,6 +7,7 @@ import { nameFor } from "../../system/hash.ts";
 import { describeFinding, describeFindings } from "../../text/findings.ts";
 import { clip, counted, listed } from "../../text/wording.ts";
 import type { GateRequest } from "../child/protocol.ts";
+import { INSTALLED } from "../locations.ts";
 
 /** A finding of one of the project's own gates. */
 export interface GateFinding {
@@ -84,11 +85,16 @@ export function essenceOf(text?: string | null): string[] {
   return text?.split("\n").map((line) => line.replace(/[\s'"`;,()]/g, "").slice(0, 200)) ?? [];
 }
 
+/** Whether a folder of this name holds nothing of the project's own. */
+export function isUngated(name: string): boolean {
+  return name === ".." || name === ".git" || INSTALLED.includes(name);
+}
+
 /** A test for the root-relative paths that the project's gates are given. */
 export async function gatedPaths(project: Project): Promise<(path: string) => boolean> {
   const exempt = await exemptPaths(project);
   return (path) => {
-    if (exempt(path) || /(^|\/)(\.\.|\.git|node_modules)\//.test(path)) return false;
+    if (exempt(path) || dirname(path).split("/").some(isUngated)) return false;
     const stat = statOf(join(project.root, path));
     return stat !== undefined && stat.isFile && stat.size <= MAX_FILE_BYTES;
   };

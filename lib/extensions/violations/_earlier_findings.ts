@@ -1,5 +1,5 @@
 import { dirname, join } from "@std/path";
-import { foldersUp, isInside, listFolder, remove, statOf } from "../../system/files.ts";
+import { foldersUp, isFile, isInside, listFolder, remove } from "../../system/files.ts";
 import { essenceOf, type GateFinding } from "../gates/findings.ts";
 import { runInSession, type Site } from "../gates/run_project_gates.ts";
 
@@ -49,7 +49,7 @@ export async function inShadow<T>(
 ): Promise<T> {
   const shadow = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "gate-shadow-" }));
   const real = new Set(
-    [...texts.keys(), ...copied.filter((path) => statOf(join(root, path))?.isFile)]
+    [...texts.keys(), ...copied.filter((path) => isFile(join(root, path)))]
       .filter((path) => isInside(root, join(root, path))),
   );
   const folders = new Set([...real].flatMap((path) => foldersUp(dirname(path), ".")));

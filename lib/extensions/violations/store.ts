@@ -1,15 +1,10 @@
 import { join } from "@std/path";
 import type { Scope } from "../../model/project.ts";
-import { readRecord, statePath, writeRecord } from "../../state/records.ts";
+import { readRecord, recordsIn, statePath, writeRecord } from "../../state/records.ts";
 import { listFolder, remove } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
 import type { GateFinding } from "../gates/findings.ts";
-import {
-  recordsIn,
-  sharedViolationFolder,
-  violationFolder,
-  violationRecords,
-} from "../locations.ts";
+import { sharedViolationFolder, violationFolder, violationRecords } from "../locations.ts";
 
 /** A critical finding that a session brought in. */
 export interface Violation extends GateFinding {

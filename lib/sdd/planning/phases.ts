@@ -1,6 +1,6 @@
 import { basename, join, relative } from "@std/path";
 import { MAX_CONFIG_BYTES } from "../../model/limits.ts";
-import { exists, foldersUp, listFolder, readText, statOf } from "../../system/files.ts";
+import { exists, foldersUp, isFolder, listFolder, readText } from "../../system/files.ts";
 import { UserError } from "../../system/user_error.ts";
 import { parsePlan, type Plan } from "./parse_plan.ts";
 
@@ -125,10 +125,6 @@ function plansIn(folder: string, phase: string): PlanFile[] {
       finished,
     }];
   }).sort((a, b) => byNumber(a.id, b.id));
-}
-
-function isFolder(path: string): boolean {
-  return statOf(path)?.isDirectory ?? false;
 }
 
 /** Puts a phase's unfinished plans in running order: by dependency, then wave, then name. */

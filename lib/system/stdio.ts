@@ -5,6 +5,9 @@ import { messageOf, UserError } from "./user_error.ts";
 const CLOSING_BRACE = 0x7d;
 const PATIENCE_MS = 5000;
 
+// Bound now, since a project's module may replace what it finds on `Deno`.
+const write = Deno.stdout.writeSync.bind(Deno.stdout);
+
 /** Reads one JSON value from stdin. It returns as soon as an object is whole: stdin may stay open. */
 export async function readPayload(maxBytes: number): Promise<unknown> {
   const chunks: Uint8Array[] = [];
@@ -38,4 +41,10 @@ function nextChunk(): Promise<Uint8Array | undefined> {
       resolve(count === null ? undefined : buffer.subarray(0, count));
     }, reject);
   });
+}
+
+/** Writes a line, unless it is empty. `console.log` would load its formatting code in each hook. */
+export function print(text: string): void {
+  let bytes = new TextEncoder().encode(text && `${text}\n`);
+  while (bytes.length) bytes = bytes.subarray(write(bytes));
 }
