@@ -1,6 +1,6 @@
 import { COMMANDS } from "./lib/commands/mod.ts";
 
-async function main(args: string[]): Promise<number> {
+async function main(args: string[]): Promise<number | void> {
   // Agents call this on every tool use, so it skips the argument parser.
   if (args[0] === "hook" && !args.includes("--help")) {
     return await (await COMMANDS.hook()).command.run(args.slice(1), {});
@@ -9,7 +9,7 @@ async function main(args: string[]): Promise<number> {
 }
 
 try {
-  Deno.exit(await main(Deno.args));
+  Deno.exit(await main(Deno.args) ?? 0);
 } catch (error) {
   // Agents read any other code from a hook as a block.
   const codeOr = (code: number) => Deno.args[0] === "hook" ? 0 : code;

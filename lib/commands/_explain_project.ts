@@ -1,12 +1,10 @@
 import { bold } from "@std/fmt/colors";
 import { join } from "@std/path";
-import { allGates } from "../../gates/mod.ts";
 import { agentStatuses } from "../agents/setup/inspect.ts";
 import { findChecks } from "../checks/find/find_checks.ts";
 import { labelOf } from "../checks/label.ts";
 import { selectChecks } from "../checks/select/select_checks.ts";
 import { IGNORE_FILES } from "../config/ignore_rules.ts";
-import { settingOf } from "../config/load.ts";
 import { explainProjectCode } from "../extensions/explain_enforcement.ts";
 import { explainFormatters } from "../format/explain_formatters.ts";
 import type { Check } from "../model/checks.ts";
@@ -17,6 +15,7 @@ import { readText } from "../system/files.ts";
 import { disarmGit } from "../system/git.ts";
 import { counted, listed } from "../text/wording.ts";
 import { readTree, uncommittedChanges } from "../turn/tree.ts";
+import { builtInGateRows } from "./cli/here.ts";
 import { table } from "./cli/table.ts";
 
 /** What would run here and why. It runs none of the project's code and writes nothing. */
@@ -38,7 +37,7 @@ export async function explainProject(project: Project, config: Config, { json = 
     ],
     ...await forUncommittedChanges(project, checks),
     "Formatters": await explainFormatters(project, config),
-    "Gates": await gateRows(config),
+    "Gates": await builtInGateRows(config),
     "The project's own gates, plugins and scripts": explainProjectCode(project, config),
     "Ignore rules": ignoreRows(project),
     "Agents": agentStatuses(project.root).map(({ title, status }) => [title, status]),
@@ -79,11 +78,4 @@ function ignoreRows({ root }: Project): string[][] {
     const text = readText(join(root, name), MAX_CONFIG_BYTES);
     return text === undefined ? [] : [[name, listed(text.match(/^[^#\s].*/gm) ?? [])]];
   });
-}
-
-async function gateRows(config: Config): Promise<string[][]> {
-  const firstOfEach = [...Map.groupBy(await allGates(), ({ id }) => id).values()].map(([g]) => g);
-  return firstOfEach.map((
-    gate,
-  ) => [gate.id, settingOf(gate, config)?.severity ?? "off", gate.description]);
 }

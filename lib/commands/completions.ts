@@ -3,11 +3,11 @@ import { shellQuote } from "../text/shell_quote.ts";
 import type { Command, Commands } from "./cli/command.ts";
 import { publicCommands } from "./cli/help.ts";
 
-type Listing = [name: string, command: Command][];
+type Listing = (readonly [name: string, command: Command])[];
 
 const SCRIPTS: Record<string, (listing: Listing) => string[]> = { bash, zsh, fish };
 
-/** It is given the list that it is part of. */
+/** Takes the list of commands as an argument, since it is in that list itself. */
 export function completionsOf(commands: Commands): Command {
   return {
     usage: "bash|zsh|fish",
@@ -21,7 +21,6 @@ export function completionsOf(commands: Commands): Command {
         throw new UserError("Name a shell: gate completions bash, zsh or fish");
       }
       console.log(SCRIPTS[shell](await publicCommands(commands)).join("\n"));
-      return 0;
     },
   };
 }

@@ -11,6 +11,5 @@ export const command: Command = {
     const reason = args.join(" ").trim();
     if (!reason) throw new UserError('Give a reason, as in: gate force-exit "flaky test"');
     console.log(grantForceExit(findProject(Deno.cwd()).root, reason));
-    return 0;
   },
 };

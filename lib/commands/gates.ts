@@ -1,6 +1,5 @@
 import { bold, green, red, yellow } from "@std/fmt/colors";
 import { join, relative, resolve } from "@std/path";
-import { allGates } from "../../gates/mod.ts";
 import { settingOf } from "../config/load.ts";
 import { runInChild } from "../extensions/child/run_in_child.ts";
 import { explainHooks } from "../extensions/explain_enforcement.ts";
@@ -23,7 +22,7 @@ import { gitFields } from "../system/git.ts";
 import { UserError } from "../system/user_error.ts";
 import { counted } from "../text/wording.ts";
 import type { Command } from "./cli/command.ts";
-import { here } from "./cli/here.ts";
+import { builtInGateRows, here } from "./cli/here.ts";
 import { table } from "./cli/table.ts";
 
 /** A whole project takes longer than one edit, and no agent is waiting. */
@@ -43,13 +42,11 @@ export const command: Command = {
       console.log(`Wrote ${scaffold(project.root, args[0])}. Try it with: gate gates run`);
     } else if (action === "list" && !args.length) console.log(await listing(project.root, config));
     else throw new UserError(`Expected: gate gates ${command.usage}`);
-    return 0;
   },
 };
 
 async function listing(root: string, config: Config): Promise<string> {
-  const builtIn = [...Map.groupBy(await allGates(), ({ id }) => id).values()]
-    .map(([gate]) => [gate.id, settingOf(gate, config)?.severity ?? "off", gate.description]);
+  const builtIn = await builtInGateRows(config);
   const own = await ownGates(root, config);
   const hooks = explainHooks(root, config);
   return [
@@ -79,7 +76,7 @@ async function ownGates(root: string, config: Config): Promise<string[][]> {
 }
 
 /** Runs the project's own gates and prints all that they find. Returns the exit code. */
-export async function runGatesNow(project: Project, config: Config, args: string[], json: boolean) {
+async function runGatesNow(project: Project, config: Config, args: string[], json: boolean) {
   const { root } = project;
   const { gates, faults } = findGates(root, config);
   if (!gates.length && !faults.length) {

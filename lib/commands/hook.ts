@@ -23,7 +23,6 @@ export const command: Command = {
     if (dryRun) {
       console.log(unreadable ?? await (await import("./cli/explain_event.ts")).explainEvent(event));
     } else print(reply(event ? await decide(event) : { notice: unreadable }));
-    return 0;
   },
 };
 

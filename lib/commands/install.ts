@@ -44,6 +44,5 @@ export const command: Command = {
         ? "Commit these files. They use the gate on PATH, and do nothing for a teammate without it."
         : "Restart any agent that is running. To check the result: gate doctor",
     );
-    return 0;
   },
 };

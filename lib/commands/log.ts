@@ -19,6 +19,5 @@ export const command: Command = {
     if (json) entries.forEach((entry) => console.log(JSON.stringify(entry)));
     else if (entries.length) console.log(logLines(entries, { withProject: !!all }));
     else console.log(all ? "Nothing is logged." : `Nothing is logged for ${root}. Try --all.`);
-    return 0;
   },
 };

@@ -16,7 +16,7 @@ import type { Command, Flags } from "./cli/command.ts";
 import { here } from "./cli/here.ts";
 import { table } from "./cli/table.ts";
 
-interface Call {
+interface MemoryCall {
   words: string[];
   flags: Flags;
   project: Project;
@@ -27,7 +27,7 @@ interface Call {
 const MAX_FOUND = 10;
 const IS_OFF = "Memory is off, so the agent is given none. To turn it on: gate memory on";
 
-const ACTIONS: Record<string, (call: Call) => void | Promise<void>> = {
+const ACTIONS: Record<string, (call: MemoryCall) => void | Promise<void>> = {
   status,
   on: (call) => turn(true, call),
   off: (call) => turn(false, call),
@@ -74,11 +74,10 @@ export const command: Command = {
       const trouble = memories.honcho?.trouble();
       if (trouble) console.error(`gate: ${trouble}`);
     }
-    return 0;
   },
 };
 
-function status({ config, memories }: Call): void {
+function status({ config, memories }: MemoryCall): void {
   const all = memories.list();
   const global = all.filter(({ scope }) => scope === GLOBAL).length;
   const { honcho } = memories;
@@ -87,7 +86,7 @@ function status({ config, memories }: Call): void {
   if (honcho) console.log(honcho.trouble() ?? `They are also sent to Honcho at ${honcho.address}.`);
 }
 
-function turn(on: boolean, { config }: Call): void {
+function turn(on: boolean, { config }: MemoryCall): void {
   if (config.problems.some((problem) => problem.startsWith(userConfigPath()))) {
     throw new UserError(`Cannot switch memory until the mistake in ${userConfigPath()} is fixed`);
   }
@@ -99,11 +98,11 @@ function turn(on: boolean, { config }: Call): void {
   );
 }
 
-function listed({ memories, flags }: Call): Memory[] {
+function listed({ memories, flags }: MemoryCall): Memory[] {
   return memories.list().filter(({ scope }) => !flags.global || scope === GLOBAL);
 }
 
-async function add({ words, flags, config, memories }: Call): Promise<void> {
+async function add({ words, flags, config, memories }: MemoryCall): Promise<void> {
   const { id, isNew } = await memories.add(words.join(" "), !!flags.global).catch((error) => {
     throw new UserError(`Cannot remember that: ${messageOf(error)}`);
   });
@@ -112,12 +111,12 @@ async function add({ words, flags, config, memories }: Call): Promise<void> {
   if (!config.memory.enabled) console.log(IS_OFF);
 }
 
-async function search({ words, flags, memories }: Call): Promise<void> {
+async function search({ words, flags, memories }: MemoryCall): Promise<void> {
   const found = await memories.search(words.join(" "), { strict: false });
   show(found.slice(0, MAX_FOUND), flags, "No memory matches.");
 }
 
-async function forget(call: Call): Promise<void> {
+async function forget(call: MemoryCall): Promise<void> {
   const { flags, project, memories } = call;
   const ids = flags.all
     ? memories.list().filter(({ scope }) => (scope === GLOBAL) === !!flags.global).map((m) => m.id)
@@ -133,7 +132,7 @@ async function forget(call: Call): Promise<void> {
   }
 }
 
-function idsNamed(call: Call): string[] {
+function idsNamed(call: MemoryCall): string[] {
   const { words, memories } = call;
   const known = listed(call);
   if (words.every((word) => MEMORY_ID.test(word))) {
@@ -150,7 +149,7 @@ function idsNamed(call: Call): string[] {
   throw new UserError(`${holders.length} memories hold "${part}". Name one by its id:\n${choice}`);
 }
 
-async function sync({ memories: { honcho } }: Call): Promise<void> {
+async function sync({ memories: { honcho } }: MemoryCall): Promise<void> {
   if (!honcho) throw new UserError(`Cannot sync: ${userConfigPath()} names no Honcho server`);
   await honcho.sync();
   const trouble = honcho.trouble();
@@ -171,7 +170,7 @@ function rowsOf(memories: Memory[]): string {
 }
 
 /** Sets `memory.enabled` in the user's config, and keeps the rest as it is written. */
-export function switchMemory(enabled: boolean): void {
+function switchMemory(enabled: boolean): void {
   const file = userConfigPath();
   try {
     const stored = exists(file) ? Deno.readTextFileSync(file) : "";

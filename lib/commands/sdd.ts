@@ -43,12 +43,8 @@ export const command: Command = {
     const agent = headlessAgent(choice, project.root);
     const place = { ...findPlace(project.root, Deno.cwd(), wanted), mayVerify: agent.mayVerify };
     const task = text("prompt");
-    if (task || flags["dry-run"]) {
-      console.log(
-        task ? await previewPrompt(project, place, agent, task) : previewPhase(project, place),
-      );
-      return 0;
-    }
+    if (task) return console.log(await previewPrompt(project, place, agent, task));
+    if (flags["dry-run"]) return console.log(previewPhase(project, place));
     if (inPlanRun()) throw new UserError("An agent that gate sdd started cannot run it again");
     for (const warning of await agent.prepare()) console.error(`gate: ${warning}`);
 

@@ -4,7 +4,7 @@ import { findProject, mainCheckout } from "../project/find_project.ts";
 import { exists } from "../system/files.ts";
 import { messageOf, UserError } from "../system/user_error.ts";
 import { databasePath, flushQueue, queuedFiles } from "../telemetry/events.ts";
-import { type Filter, parseSince } from "../telemetry/filter.ts";
+import { parseSince, type StatsFilter } from "../telemetry/filter.ts";
 import { type Activity, readActivity } from "../telemetry/read_activity.ts";
 import { readTokens, type TokenGroup, type Tokens, tokensIn } from "../telemetry/read_tokens.ts";
 import { clip, oneLine } from "../text/wording.ts";
@@ -14,7 +14,7 @@ import { seconds } from "./cli/progress.ts";
 import { table } from "./cli/table.ts";
 
 /** The bar of a row shows its `size`, against the largest in its table. */
-interface Row {
+interface BarRow {
   name: string;
   figures: (number | string)[];
   size: number;
@@ -37,7 +37,7 @@ export const command: Command = {
     flush: { help: "Only write the events that wait into the database" },
   },
   async run(_args, flags) {
-    const filter: Filter = {
+    const filter: StatsFilter = {
       since: flags.since ? parseSince(String(flags.since)) : undefined,
       project: flags.project ? projectNamed(String(flags.project)) : undefined,
     };
@@ -52,7 +52,7 @@ export const command: Command = {
         console.error(`gate: ${message}`);
       });
     }
-    if (flags.flush) return 0;
+    if (flags.flush) return;
 
     const tokens = await readTokens(database, filter, signal).catch((error) => {
       console.error(`gate: Cannot read ${database}: ${messageOf(error)}`);
@@ -60,17 +60,10 @@ export const command: Command = {
     });
     const activity = readActivity(filter);
     const since = filter.since === undefined ? null : new Date(filter.since).toISOString();
-    const about = {
-      since,
-      project: filter.project ?? null,
-      database,
-      queued: queuedFiles().length,
-    };
-    console.log(
-      flags.json
-        ? JSON.stringify({ ...about, tokens, ...activity }, null, 2)
-        : statsReport(tokens, activity, telemetry.enabled),
-    );
+    const { project = null } = filter;
+    const about = { since, project, database, queued: queuedFiles().length };
+    if (flags.json) console.log(JSON.stringify({ ...about, tokens, ...activity }, null, 2));
+    else console.log(statsReport(tokens, activity, telemetry.enabled));
     return tokens ? 0 : 2;
   },
 };
@@ -83,7 +76,7 @@ function projectNamed(given: string): string {
 }
 
 /** `tokens` is null when the database cannot be read. */
-export function statsReport(tokens: Tokens | null, activity: Activity, recording: boolean): string {
+function statsReport(tokens: Tokens | null, activity: Activity, recording: boolean): string {
   return [
     ...recording ? [] : ["Telemetry is off, so no new subagents are recorded."],
     ...tokens ? tokenSections(tokens) : [],
@@ -135,7 +128,7 @@ function activitySections({ stops, checks, denied, slowestChecks }: Activity): s
   ];
 }
 
-function barTable([title, ...columns]: string[], rows: Row[]): string {
+function barTable([title, ...columns]: string[], rows: BarRow[]): string {
   if (!rows.length) return "";
   const shown = rows.slice(0, MAX_ROWS);
   const largest = Math.max(1, ...shown.map(({ size }) => size));
@@ -144,9 +137,8 @@ function barTable([title, ...columns]: string[], rows: Row[]): string {
     ...figures.map((figure) => figure.toLocaleString("en-US")),
     bar(size / largest),
   ]);
-  const more = rows.length > MAX_ROWS
-    ? `\n  … and ${rows.length - MAX_ROWS} more (see --json)`
-    : "";
+  const hidden = rows.length - shown.length;
+  const more = hidden ? `\n  … and ${hidden} more (see --json)` : "";
   const alignRight = columns.map((_, index) => index + 1);
   return table([[bold(title), ...columns.map(dim)], ...body], { indent: "", alignRight }) + more;
 }

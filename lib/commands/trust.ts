@@ -17,15 +17,11 @@ export const command: Command = {
   },
   run([named, ...extra], flags) {
     if (extra.length) throw new UserError("Cannot trust several folders at once: name one");
-    if (flags.list) {
-      console.log(trustedFolders().join("\n") || "No folder is trusted.");
-      return 0;
-    }
+    if (flags.list) return console.log(trustedFolders().join("\n") || "No folder is trusted.");
     const given = realPath(resolve(named ?? "."));
     const project = findProject(given);
     const folder = project.gitFolder && !named ? project.root : given;
     console.log(flags.revoke ? revoke(folder) : grant(folder));
-    return 0;
   },
 };
 

@@ -16,30 +16,28 @@ export const command: Command = {
   details: "It asks for the password, if one is set; without a terminal, it reads the answers " +
     "from stdin, one to a line. An agent is denied this command.",
   flags: { "set-password": { help: "Set or change the password; an empty one removes it" } },
-  async run(_, flags) {
+  async run(_args, { "set-password": isSetting }) {
     const { root } = findProject(Deno.cwd());
     const records = standingIn(root);
-    if (!flags["set-password"] && !records.length) return print("No violations stand here.");
-    const ask = hasPassword() || flags["set-password"] ? await asker() : () => "";
+    if (!isSetting && !records.length) return console.log("No violations stand here.");
+    const ask = hasPassword() || isSetting ? await asker() : () => "";
     if (hasPassword() && !await isPassword(ask("Password:"))) {
       throw new UserError("Wrong password. Nothing was changed.");
     }
-    if (flags["set-password"]) return await changePassword(ask);
+    if (isSetting) {
+      const password = ask("New password:", { twice: true });
+      await setPassword(password);
+      return console.log(password ? "The password is set." : "No password is set.");
+    }
 
     if (records.filter(pardon).length < records.length && standingIn(root).length) {
       throw new UserError(`Cannot clear the violations: ${statePath()} is not writable`);
     }
     const violations = records.flatMap((record) => record.violations);
     log({ type: "bypass", project: root, message: `Unblocked ${summarise(violations)}` });
-    return print(`Cleared ${counted(violations.length, "violation")}.`);
+    console.log(`Cleared ${counted(violations.length, "violation")}.`);
   },
 };
-
-async function changePassword(ask: Ask): Promise<number> {
-  const password = ask("New password:", { twice: true });
-  await setPassword(password);
-  return print(password ? "The password is set." : "No password is set.");
-}
 
 async function asker(): Promise<Ask> {
   if (Deno.stdin.isTerminal()) return askInTerminal;
@@ -51,9 +49,4 @@ function askInTerminal(question: string, { twice } = { twice: false }): string {
   const answer = promptSecret(question) ?? "";
   if (!twice || promptSecret("Again:") === answer) return answer;
   throw new UserError("The passwords differ. Nothing was changed.");
-}
-
-function print(text: string): number {
-  console.log(text);
-  return 0;
 }

@@ -31,7 +31,6 @@ export const command: Command = {
       if (!flags.json) console.log(`Removed ${counted(length, "stale violation")}.`);
     }
     console.log(flags.json ? JSON.stringify(entriesOf(records), null, 2) : listing(records));
-    return 0;
   },
 };
 

@@ -3,14 +3,10 @@ import type { Config } from "../model/config.ts";
 import type { Project } from "../model/project.ts";
 import { listFolder } from "../system/files.ts";
 import type { Fault } from "./faults.ts";
-import { describeGateFinding } from "./gates/findings.ts";
 import { findGates } from "./gates/run_project_gates.ts";
 import { codeFolders, PLUGIN_HOOKS } from "./locations.ts";
 import { findPlugins } from "./run_plugins.ts";
 import { findStopScripts } from "./run_stop_scripts.ts";
-import { standingIn } from "./violations/store.ts";
-
-const MAX_LISTED = 10;
 
 /** Rows for `--dry-run`: the project's own gates, plugins and stop scripts. None of them runs. */
 export function explainProjectCode({ root }: Project, config: Config): string[][] {
@@ -33,16 +29,6 @@ export function explainHooks(root: string, config: Config): string[][] {
     ...strayPluginFolders(root).map(faultRow),
     ...scripts.map(({ script }) => [script, "stop script"]),
     ...faults.map(faultRow),
-  ];
-}
-
-/** Lines for `gate status`: the violations that stand in this project, in any session. */
-export function explainViolations({ root }: Project): string[] {
-  const violations = standingIn(root).flatMap((record) => record.violations);
-  const more = violations.length - MAX_LISTED;
-  return [
-    ...violations.slice(0, MAX_LISTED).map(describeGateFinding),
-    ...more > 0 ? [`and ${more} more: see gate violations`] : [],
   ];
 }
 

@@ -2,7 +2,7 @@ import { basename } from "@std/path";
 import { UserError } from "../system/user_error.ts";
 
 /** Which events and log entries count. */
-export interface Filter {
+export interface StatsFilter {
   /** In milliseconds since 1970. */
   since?: number;
   /** The path of a project's main checkout, or the name of that folder. */
@@ -13,7 +13,7 @@ const MINUTES_IN: Record<string, number> = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 
 const AGE = /^(\d{1,5}) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?)(?: ago)?$/i;
 const DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d\S*))?$/;
 
-export function isOfProject(path: string, { project }: Filter): boolean {
+export function isOfProject(path: string, { project }: StatsFilter): boolean {
   return project === undefined || project === path || project === basename(path);
 }
 

@@ -1,6 +1,6 @@
 import { findProject, mainCheckout } from "../project/find_project.ts";
 import { type LoggedEntry, readLog, type StopOutcome } from "../state/log.ts";
-import { type Filter, isOfProject } from "./filter.ts";
+import { isOfProject, type StatsFilter } from "./filter.ts";
 
 export interface SlowCheck {
   check: string;
@@ -27,7 +27,7 @@ const UNCHECKED = ["bypassed", "deferred", "unchanged"] as const;
 const SLOWEST_SHOWN = 5;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-export function readActivity(filter: Filter): Activity {
+export function readActivity(filter: StatsFilter): Activity {
   const entries = entriesWithin(filter);
   const outcomes = entries.flatMap((entry) => entry.type === "stop" ? entry.outcome : []);
   const count = (...wanted: StopOutcome[]) => outcomes.filter((o) => wanted.includes(o)).length;
@@ -51,7 +51,7 @@ export function readActivity(filter: Filter): Activity {
 }
 
 /** The entries that pass `filter`, each under its project's main checkout. */
-function entriesWithin(filter: Filter): LoggedEntry[] {
+function entriesWithin(filter: StatsFilter): LoggedEntry[] {
   const checkouts = new Map<string, string>();
   const entries: LoggedEntry[] = [];
   for (const entry of readLog()) {

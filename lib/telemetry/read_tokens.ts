@@ -1,6 +1,6 @@
 import { statOf } from "../system/files.ts";
 import { select } from "./_sqlite.ts";
-import { type Filter, isOfProject } from "./filter.ts";
+import { isOfProject, type StatsFilter } from "./filter.ts";
 
 export interface TokenCount {
   subagents: number;
@@ -17,7 +17,7 @@ export interface Tokens extends TokenCount {
   bySubagentType: TokenGroup[];
 }
 
-type Row = Record<"path" | "project" | "model" | "type", string> & TokenCount;
+type TokenRow = Record<"path" | "project" | "model" | "type", string> & TokenCount;
 
 const EVENTS_TABLE = "FROM sqlite_master WHERE name = 'events' COLLATE NOCASE";
 const TYPE = "coalesce(nullif(subagent_type, ''), nullif(agent_type, ''), 'unknown')";
@@ -26,7 +26,7 @@ const SUMS = ["count(*)", "total(input_tokens)", "total(output_tokens)"];
 /** Other writers may count seconds. As milliseconds, such a time would lie before 1974. */
 const MILLISECONDS = "CASE WHEN ts < 1e11 THEN ts * 1000 ELSE ts END";
 
-export async function readTokens(database: string, filter: Filter, signal: AbortSignal) {
+export async function readTokens(database: string, filter: StatsFilter, signal: AbortSignal) {
   const tables = statOf(database)?.size
     ? await select(database, ["name"], EVENTS_TABLE, signal)
     : [];
@@ -41,8 +41,8 @@ export async function readTokens(database: string, filter: Filter, signal: Abort
   return sumUp(rows.filter(({ path }) => isOfProject(path, filter)));
 }
 
-function sumUp(rows: Row[]): Tokens {
-  const groups = (key: keyof Row, label: (row: Row) => { name: string }) =>
+function sumUp(rows: TokenRow[]): Tokens {
+  const groups = (key: keyof TokenRow, label: (row: TokenRow) => { name: string }) =>
     [...Map.groupBy(rows, (row) => row[key]).values()]
       .map((group) => ({ ...label(group[0]), ...totalOf(group) }))
       .sort((a, b) => tokensIn(b) - tokensIn(a));
@@ -58,7 +58,7 @@ export function tokensIn({ inputTokens, outputTokens }: TokenCount): number {
   return inputTokens + outputTokens;
 }
 
-function totalOf(rows: Row[]): TokenCount {
+function totalOf(rows: TokenRow[]): TokenCount {
   const sum = (key: keyof TokenCount) => rows.reduce((total, row) => total + row[key], 0);
   return {
     subagents: sum("subagents"),

@@ -18,8 +18,8 @@ export interface Command {
   subcommands?: string[];
   /** Gate calls it for its own ends, so the help leaves it out. */
   internal?: boolean;
-  /** Returns the exit code. Bad usage is a thrown `UserError`. */
-  run(args: string[], flags: Flags): number | Promise<number>;
+  /** Returns the exit code, unless that is 0. Bad usage is a thrown `UserError`. */
+  run(args: string[], flags: Flags): number | void | Promise<number | void>;
 }
 
 export type Commands = Record<string, () => Promise<{ command: Command }>>;

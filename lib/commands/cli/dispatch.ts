@@ -5,13 +5,13 @@ import { VERSION } from "../../model/version.ts";
 import { UserError } from "../../system/user_error.ts";
 import type { Command, Commands, Flags } from "./command.ts";
 
-/** Runs the command that `args` name, and returns its exit code. */
-export async function dispatch(args: string[], commands: Commands): Promise<number> {
+/** Runs the command that `args` name. */
+export async function dispatch(args: string[], commands: Commands): Promise<number | void> {
   setColorEnabled(Deno.stdout.isTerminal() && !Deno.noColor);
-  if (["version", "--version", "-V", "-v"].includes(args[0])) return print(`gate ${VERSION}`);
+  if (["version", "--version", "-V", "-v"].includes(args[0])) return console.log(`gate ${VERSION}`);
   if (args[0] === "help" && args[1]) return await dispatch([args[1], "--help"], commands);
   if (["help", "--help", "-h"].includes(args[0])) {
-    return print(await (await import("./help.ts")).overview(commands));
+    return console.log(await (await import("./help.ts")).overview(commands));
   }
 
   // Switches may come first, as in `gate --dry-run install`.
@@ -23,7 +23,7 @@ export async function dispatch(args: string[], commands: Commands): Promise<numb
   }
   const { command } = await commands[name]();
   const { words, flags } = parse(name, command, rest);
-  if (flags.help) return print((await import("./help.ts")).helpFor(name, command));
+  if (flags.help) return console.log((await import("./help.ts")).helpFor(name, command));
   if (words.length && !command.usage) {
     throw new UserError(`"gate ${name}" takes no argument, but got "${words[0]}"`);
   }
@@ -58,9 +58,4 @@ function parse(name: string, command: Command, args: string[]) {
 function suggestion(word: string, known: string[]): string {
   const nearest = closestString(word || " ", known);
   return levenshteinDistance(word, nearest) <= 2 ? ` Did you mean "${nearest}"?` : "";
-}
-
-function print(text: string): number {
-  console.log(text);
-  return 0;
 }

@@ -20,18 +20,15 @@ export async function explainEvent(event?: HookEvent): Promise<string> {
 
 async function explainContext(context: HookContext): Promise<string> {
   const { event, project, config } = context;
+  const tool = "tool" in event ? `: ${event.tool.name} (${event.tool.kind})` : "";
   const rows = [
-    [
-      "event",
-      "tool" in event ? `${event.kind}: ${event.tool.name} (${event.tool.kind})` : event.kind,
-    ],
+    ["event", event.kind + tool],
     ["project", `${project.root}${project.trusted ? "" : " (not trusted: only the guards apply)"}`],
   ];
   const formats = project.trusted && config.format.when === "edit";
   if (formats && event.kind === "after-tool" && event.tool.kind === "edit") {
-    rows.push(
-      ...event.tool.edits.map(({ path }) => ["format", `${path} (see gate format --dry-run)`]),
-    );
+    const hint = "(see gate format --dry-run)";
+    for (const { path } of event.tool.edits) rows.push(["format", `${path} ${hint}`]);
   }
   for (const gate of await gatesOn(event.kind, { changed: true })) {
     if (applies(gate, context)) rows.push([gate.id, await outlookOf(gate, context)]);

@@ -3,12 +3,9 @@ import type { Command, Commands } from "./command.ts";
 import { table } from "./table.ts";
 
 /** The commands that a person calls, by name. */
-export async function publicCommands(commands: Commands): Promise<[string, Command][]> {
-  const loaded = await Promise.all(
-    Object.entries(commands).map(async (
-      [name, load],
-    ): Promise<[string, Command]> => [name, (await load()).command]),
-  );
+export async function publicCommands(commands: Commands) {
+  const load = async (name: string) => [name, (await commands[name]()).command] as const;
+  const loaded = await Promise.all(Object.keys(commands).map(load));
   return loaded.filter(([, command]) => !command.internal);
 }
 

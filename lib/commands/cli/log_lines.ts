@@ -11,10 +11,7 @@ export function newestEntries(count: number, wanted: (entry: LoggedEntry) => boo
   return entries.reverse();
 }
 
-export function logLines(
-  entries: LoggedEntry[],
-  { withProject = false, indent = "" } = {},
-): string {
+export function logLines(entries: LoggedEntry[], { withProject = false, indent = "" } = {}) {
   const rows = entries.map(({ time, project, type, message }) => [
     dim(localTime(Date.parse(time))),
     ...withProject ? [basename(project ?? "-")] : [],

@@ -18,7 +18,12 @@ interface Job {
 }
 
 /** The child's side: loads each module, runs it, and reports as it goes. */
-export async function serveOrder({ task, modules, marker }: Order): Promise<void> {
+export async function serveOrder(): Promise<void> {
+  // What one module leaves behind must not end another's work.
+  for (const event of ["error", "unhandledrejection"]) {
+    addEventListener(event, (raised) => raised.preventDefault());
+  }
+  const { task, modules, marker }: Order = await new Response(Deno.stdin.readable).json();
   const cwd = Deno.cwd();
   const send = (report: Report) => print(`\n${marker}${JSON.stringify(report)}`);
   const fail = (module: string, error: unknown, about?: About) =>
