@@ -5,7 +5,7 @@ import { changedFiles } from "../format/changed_files.ts";
 import { unknownFormatters } from "../format/choose_formatter.ts";
 import { describeOutcome, type EditedFile, formatFiles } from "../format/format_files.ts";
 import type { Config } from "../model/config.ts";
-import type { Project } from "../model/project.ts";
+import type { Project, Scope } from "../model/project.ts";
 import { findProject, findProjectOfFile } from "../project/find_project.ts";
 import { openSession } from "../state/session.ts";
 import { isInside, realPath, statOf } from "../system/files.ts";
@@ -60,9 +60,9 @@ async function formatIn(project: Project, config: Config, args: Argument[], dryR
   if (unknown) throw new UserError(unknown);
   const named = new Set(args.flatMap(({ path, isFolder }) => isFolder ? [] : relative(root, path)));
   const folders = args.flatMap(({ path, isFolder }) => isFolder ? path : []);
-  const found = (await uncommitted(root, folders)).filter(({ path }) => !named.has(path));
-
   const scope = { project, config, session: openSession("gate format", root) };
+  const found = (await uncommitted(scope, folders)).filter(({ path }) => !named.has(path));
+
   const outcomes = await formatFiles(scope, [...[...named].map((path) => ({ path })), ...found], {
     seconds: Math.max(MIN_SECONDS, config.format.timeout),
     signal: new AbortController().signal,
@@ -77,10 +77,11 @@ async function formatIn(project: Project, config: Config, args: Argument[], dryR
     );
 }
 
-async function uncommitted(root: string, folders: string[]): Promise<EditedFile[]> {
+async function uncommitted(scope: Scope, folders: string[]): Promise<EditedFile[]> {
   if (!folders.length) return [];
+  const { root } = scope.project;
   const tree = await readTree(root, AbortSignal.timeout(MIN_SECONDS * 1000));
   const changes = await changesBetween(root, { head: tree.head, files: [] }, tree);
-  return (await changedFiles(root, changes, tree))
+  return (await changedFiles(scope, changes, tree))
     .filter(({ path }) => folders.some((folder) => isInside(folder, join(root, path))));
 }

@@ -16,7 +16,7 @@ const TURN_SECONDS = 30;
 /** Before the stop's checks, formats what the turn left unformatted. It never throws. */
 export async function formatTurn(context: HookContext<"stop">, turn: Turn) {
   const files: EditedFile[] = [];
-  for (const file of await filesOf(context.project.root, turn)) {
+  for (const file of await filesOf(context, turn)) {
     if (!await isSettled(context, file.path)) files.push(file);
   }
   const seconds = context.config.format.timeout * EXTRA_PATIENCE;
@@ -36,9 +36,9 @@ export async function formatTurn(context: HookContext<"stop">, turn: Turn) {
   return { rewritten, notices };
 }
 
-async function filesOf(root: string, { changes, tree }: Turn): Promise<EditedFile[]> {
+async function filesOf(context: HookContext, { changes, tree }: Turn): Promise<EditedFile[]> {
   const own = changes.filter(({ by, status }) => by === "agent" || status === "deleted");
-  return tree ? await changedFiles(root, own, tree) : own.filter((c) => c.status !== "deleted");
+  return tree ? await changedFiles(context, own, tree) : own.filter((c) => c.status !== "deleted");
 }
 
 async function isSettled(context: HookContext, path: string): Promise<boolean> {

@@ -1,19 +1,13 @@
 // Violations at the end of a subagent's work, of a turn and of a session.
-import { join, relative } from "@std/path";
+import { relative } from "@std/path";
 import type { Finding, HookContext, StopContext } from "../../model/gates.ts";
-import { MAX_FILE_BYTES } from "../../model/limits.ts";
 import { log } from "../../state/log.ts";
-import { isInside, readText } from "../../system/files.ts";
+import { isInside } from "../../system/files.ts";
 import { counted } from "../../text/wording.ts";
+import { findRenames } from "../../turn/renames.ts";
 import { textsBefore } from "../../turn/snapshot.ts";
 import { reportFaults } from "../faults.ts";
-import {
-  describeGateFinding,
-  essenceOf,
-  gatedPaths,
-  listFindings,
-  summarise,
-} from "../gates/findings.ts";
+import { describeGateFinding, gatedPaths, listFindings, summarise } from "../gates/findings.ts";
 import { hasGates } from "../locations.ts";
 import type { ChangedFile, EarlierText } from "./_starting_points.ts";
 import { examine } from "./examine.ts";
@@ -24,9 +18,7 @@ import { standingFor, updateStanding, type Violation, violationsOf } from "./sto
 export async function atStop(context: StopContext): Promise<Finding[]> {
   const { project: { root }, turn } = context;
   const started = Date.now();
-  const changes = hasGates(root)
-    ? await changedFiles(context, await gatedPaths(context.project))
-    : [];
+  const changes = hasGates(root) ? await changedFiles(context) : [];
   const found = await examine(context, changes, { onlyUnseen: true });
   const { stale = [], current = [] } = Object.groupBy(
     standingFor(context).filter((record) => record.root === root),
@@ -94,48 +86,24 @@ function demand(violations: Violation[]): Finding {
   };
 }
 
-/** Pairing each new file with each deleted one takes too long beyond this. */
-const MAX_RENAME_CANDIDATES = 200;
-
 /** The files that git saw change, and those that edit tools named, which git may ignore. */
-export async function changedFiles(
-  context: StopContext,
-  isGated: (path: string) => boolean,
-): Promise<ChangedFile[]> {
-  const { project: { root }, turn } = context;
+async function changedFiles(context: StopContext): Promise<ChangedFile[]> {
+  const { project, turn } = context;
+  const isGated = await gatedPaths(project);
   const present = turn.changes.filter(({ path }) => isGated(path));
-  const added = present.filter(({ status }) => status === "added").map(({ path }) => path);
-  const deleted = turn.changes.filter(({ status }) => status === "deleted")
-    .slice(0, added.length ? MAX_RENAME_CANDIDATES : 0);
-  const deletedTexts = await textsBefore(context, deleted);
-  const sources = deleted.map(({ path }, index) => {
-    const text = deletedTexts[index];
-    return { path, text, lines: new Set(essenceOf(text)) };
-  });
+  const deleted = turn.changes.filter(({ status }) => status === "deleted");
+  const renames = await findRenames(context, [...present, ...deleted], turn.tree);
+  const origins = present.map((change) => renames.get(change.path) ?? change);
   let texts: Promise<EarlierText[]> | undefined;
+  const changes = present.map(({ path }, index): ChangedFile => ({
+    file: path,
+    from: origins[index].path,
+    beforeTurn: async () => (await (texts ??= textsBefore(context, origins)))[index],
+  }));
 
-  const changes = present.map(({ path: file, status }, index): ChangedFile => {
-    const source = status === "added" && sources.length
-      ? likest(join(root, file), sources)
-      : undefined;
-    if (source) return { file, from: source.path, beforeTurn: () => Promise.resolve(source.text) };
-    return {
-      file,
-      beforeTurn: async () => (await (texts ??= textsBefore(context, present)))[index],
-    };
-  });
-  const named = new Set(
-    turn.tools.flatMap(({ files = [] }) => files).filter((file) => isInside(root, file))
-      .map((file) => relative(root, file)),
-  );
-  for (const { file } of changes) named.delete(file);
-  return [...changes, ...[...named].map((file) => ({ file }))];
-}
-
-/** The source that holds most of the file's lines, which makes it a rename. */
-function likest<Source extends { lines: Set<string> }>(file: string, sources: Source[]) {
-  const lines = essenceOf(readText(file, MAX_FILE_BYTES)).filter(Boolean);
-  const shared = sources.map((source) => lines.filter((line) => source.lines.has(line)).length);
-  const most = Math.max(...shared);
-  return most > lines.length / 2 ? sources[shared.indexOf(most)] : undefined;
+  const named = turn.tools.flatMap(({ files = [] }) => files)
+    .filter((file) => isInside(project.root, file)).map((file) => relative(project.root, file));
+  const unlisted = new Set(named);
+  for (const { file } of changes) unlisted.delete(file);
+  return [...changes, ...[...unlisted].map((file) => ({ file }))];
 }
