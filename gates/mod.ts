@@ -2,7 +2,7 @@ import type { EventKind } from "../lib/model/events.ts";
 import type { Gate } from "../lib/model/gates.ts";
 import { personOnly } from "./person_only/mod.ts";
 import { plugins } from "./plugins.ts";
-import { projectGates, violations } from "./project_gates.ts";
+import { projectGates } from "./project_gates.ts";
 import { protectedPush } from "./protected_push/mod.ts";
 import { remindRelease } from "./remind_release/mod.ts";
 import { remindTests } from "./remind_tests/mod.ts";
@@ -13,7 +13,6 @@ const GATES: Gate[] = [
   personOnly,
   protectedPush,
   testDeletion,
-  ...violations,
   ...projectGates,
   remindTests,
   remindRelease,

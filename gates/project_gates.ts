@@ -17,7 +17,20 @@ function on<Kind extends EventKind>(event: Kind, check: Gate<Kind>["check"]): Ga
   return { ...PROJECT_GATES, description, on: event, check };
 }
 
+const violations: Gate<"before-tool", { maxDenials: number }> = {
+  id: "violations",
+  on: "before-tool",
+  description: "Denies other work while a violation of the project's own gates stands",
+  severity: "critical",
+  options: { maxDenials: 5 },
+  check(context) {
+    if (context.event.tool.kind === "read" || !violationRecords(context).length) return [];
+    return import("../lib/extensions/violations/before_tool.ts").then((m) => m.beforeTool(context));
+  },
+};
+
 export const projectGates: Gate[] = [
+  violations,
   on("prompt", async (context) => {
     if (hasOwnCode(context)) (await codeChanges()).rememberCode(context);
     return [];
@@ -42,17 +55,3 @@ export const projectGates: Gate[] = [
     return violationRecords(context).length ? (await atEnd()).atSessionEnd(context) : [];
   }),
 ];
-
-const denial: Gate<"before-tool", { maxDenials: number }> = {
-  id: "violations",
-  on: "before-tool",
-  description: "Denies other work while a violation of the project's own gates stands",
-  severity: "critical",
-  options: { maxDenials: 5 },
-  check(context) {
-    if (context.event.tool.kind === "read" || !violationRecords(context).length) return [];
-    return import("../lib/extensions/violations/before_tool.ts").then((m) => m.beforeTool(context));
-  },
-};
-
-export const violations: Gate[] = [denial];

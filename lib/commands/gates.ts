@@ -11,7 +11,7 @@ import {
   isUngated,
   unignored,
 } from "../extensions/gates/findings.ts";
-import { faultsOf, findGates, runProjectGates } from "../extensions/gates/run_project_gates.ts";
+import { findGates, runProjectGates } from "../extensions/gates/run_project_gates.ts";
 import { scaffold } from "../extensions/gates/scaffold.ts";
 import { PROJECT_GATES } from "../extensions/locations.ts";
 import type { Config } from "../model/config.ts";
@@ -27,6 +27,7 @@ import { table } from "./cli/table.ts";
 
 /** A whole project takes longer than one edit, and no agent is waiting. */
 const MIN_SECONDS = 120;
+const UNHURRIED = new AbortController().signal;
 
 export const command: Command = {
   usage: "[run [FILE…] | new NAME]",
@@ -58,13 +59,11 @@ async function listing(root: string, config: Config): Promise<string> {
 
 async function ownGates(root: string, config: Config): Promise<string[][]> {
   const { gates, faults } = findGates(root, config);
-  const outcomes = await runInChild(
-    { kind: "describe" },
-    gates.filter(({ runner }) => !runner).map(({ path }) => join(root, path)),
-    { cwd: root, seconds: PROJECT_GATES.options.timeout, signal: new AbortController().signal },
-  );
+  const modules = gates.filter(({ runner }) => !runner).map(({ path }) => path);
+  const limits = { cwd: root, seconds: PROJECT_GATES.options.timeout, signal: UNHURRIED };
+  const results = await runInChild({ kind: "describe" }, modules, limits);
   const rows = gates.map(({ path, id, runner }) => {
-    const { about = {}, error } = outcomes.get(join(root, path)) ?? {};
+    const { about = {}, error } = results.get(path) ?? {};
     if (error !== undefined) return [id, "broken", path, error];
     const severity = isCritical(about.severity) ? "critical" : "warning";
     const setting = settingOf(PROJECT_GATES, config) &&
@@ -85,16 +84,12 @@ async function runGatesNow(project: Project, config: Config, args: string[], jso
   const listed = await Promise.all((args.length ? args : [root]).map((a) => filesAt(project, a)));
   const files = [...new Set(listed.flat())].filter(await gatedPaths(project));
   const set = Number(config.gates[PROJECT_GATES.id]?.options?.timeout ?? 0);
-  const runs = await runProjectGates(
-    gates,
-    { rootDir: root, mode: args.length ? "changed-only" : "full", files },
-    config,
-    { seconds: Math.max(set, MIN_SECONDS), signal: new AbortController().signal },
-  );
-  faults.push(...faultsOf(runs));
-  const findings = await unignored(project, runs.flatMap((run) => run.findings));
+  const request = { rootDir: root, mode: args.length ? "changed-only" : "full", files } as const;
+  const limits = { seconds: Math.max(set, MIN_SECONDS), signal: UNHURRIED };
+  const { ran, ...results } = await runProjectGates(gates, request, config, limits);
+  faults.push(...results.faults);
+  const findings = await unignored(project, results.findings);
   const critical = findings.filter((finding) => finding.critical);
-  const ran = runs.filter((run) => run.ran).map(({ id }) => id);
 
   if (json) {
     const entries = findings.map(({ code: _, around: __, ...finding }) => finding);

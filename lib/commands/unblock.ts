@@ -1,5 +1,5 @@
 import { promptSecret } from "@std/cli/prompt-secret";
-import { summarise } from "../extensions/gates/findings.ts";
+import { summariseViolations } from "../extensions/gates/findings.ts";
 import { hasPassword, isPassword, setPassword } from "../extensions/password.ts";
 import { pardon, standingIn } from "../extensions/violations/store.ts";
 import { findProject } from "../project/find_project.ts";
@@ -34,7 +34,7 @@ export const command: Command = {
       throw new UserError(`Cannot clear the violations: ${statePath()} is not writable`);
     }
     const violations = records.flatMap((record) => record.violations);
-    log({ type: "bypass", project: root, message: `Unblocked ${summarise(violations)}` });
+    log({ type: "bypass", project: root, message: `Unblocked ${summariseViolations(violations)}` });
     console.log(`Cleared ${counted(violations.length, "violation")}.`);
   },
 };

@@ -1,7 +1,7 @@
 import { bold } from "@std/fmt/colors";
 import { describeGateFinding } from "../extensions/gates/findings.ts";
 import { recheck } from "../extensions/violations/recheck.ts";
-import { type Standing, standingIn } from "../extensions/violations/store.ts";
+import { standingIn, type ViolationRecord } from "../extensions/violations/store.ts";
 import { openSession } from "../state/session.ts";
 import { UserError } from "../system/user_error.ts";
 import { counted } from "../text/wording.ts";
@@ -34,7 +34,7 @@ export const command: Command = {
   },
 };
 
-function entriesOf(records: Standing[]) {
+function entriesOf(records: ViolationRecord[]) {
   return records.flatMap(({ sessionId: session, violations }) =>
     violations.map(({ gate, file, line, rule, message, fix, indirect, subagent }) => (
       { session, subagent, gate, file, line, rule, message, fix, indirect }
@@ -42,7 +42,7 @@ function entriesOf(records: Standing[]) {
   );
 }
 
-function listing(records: Standing[]): string {
+function listing(records: ViolationRecord[]): string {
   const sections = [...Map.groupBy(records, ({ sessionId }) => sessionId)].map(([id, group]) => [
     bold(id === undefined ? "Every session" : `Session ${id}`),
     ...group.flatMap(({ violations }) => violations).map((one) => `  ${describeGateFinding(one)}`),

@@ -18,8 +18,11 @@ import {
 } from "./locations.ts";
 
 type Versions = Record<string, string>;
+type AppliesTo = { stamp: string; appliesTo: string[][] };
 
-/** Differs once anything has changed that decides what the project's gates report. */
+const appliesToPath = (root: string) => projectStatePath(root, "reach.json");
+
+/** A stamp that differs once anything has changed that decides what the project's gates report. */
 export function gatesStamp(root: string): string {
   return nameFor(gateFiles(root).map((path) => versionOf(join(root, path))).join());
 }
@@ -63,24 +66,15 @@ function filesIn(root: string, folders: string[]): string[] {
   );
 }
 
-// Which files the gates apply to is known only by loading them, so it is kept from their last run.
-
-interface Reach {
-  stamp: string;
-  /** One list for each gate. */
-  appliesTo: string[][];
-}
-
-const pathOf = (root: string) => projectStatePath(root, "reach.json");
-
-export function rememberReach(root: string, reach: Reach): void {
-  writeRecord(pathOf(root), reach);
+/** Which files each gate applies to is known only by loading it, so it is kept from the last run. */
+export function rememberAppliesTo(root: string, known: AppliesTo): void {
+  writeRecord(appliesToPath(root), known);
 }
 
 /** A gate can get its list from a file that the stamp misses, so the stop must not rely on this. */
 export async function mayConcernGates(root: string, files: string[]): Promise<boolean> {
-  const reach = readRecord<Reach>(pathOf(root));
-  if (reach?.stamp !== gatesStamp(root)) return true;
-  const matches = await Promise.all(reach.appliesTo.map((entries) => matching(files, entries)));
+  const known = readRecord<AppliesTo>(appliesToPath(root));
+  if (known?.stamp !== gatesStamp(root)) return true;
+  const matches = await Promise.all(known.appliesTo.map((entries) => matching(files, entries)));
   return matches.some((found) => found.length > 0);
 }

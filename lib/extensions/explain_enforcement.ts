@@ -11,13 +11,9 @@ import { findStopScripts } from "./run_stop_scripts.ts";
 /** Rows for `--dry-run`: the project's own gates, plugins and stop scripts. None of them runs. */
 export function explainProjectCode({ root }: Project, config: Config): string[][] {
   const { gates, faults } = findGates(root, config);
-  return [
-    ...gates.map((
-      { path, runner },
-    ) => [path, runner ? `gate, run by ${runner.join(" ")}` : "gate"]),
-    ...faults.map(faultRow),
-    ...explainHooks(root, config),
-  ];
+  const kindOf = (runner?: string[]) => runner ? `gate, run by ${runner.join(" ")}` : "gate";
+  const rows = gates.map(({ path, runner }) => [path, kindOf(runner)]);
+  return [...rows, ...faults.map(faultRow), ...explainHooks(root, config)];
 }
 
 /** Rows for the project's plugins and stop scripts. */

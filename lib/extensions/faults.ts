@@ -1,10 +1,14 @@
+import { parse } from "@std/jsonc";
 import { join } from "@std/path";
 import type { Finding } from "../model/gates.ts";
+import { MAX_CONFIG_BYTES } from "../model/limits.ts";
 import type { Scope } from "../model/project.ts";
 import { log } from "../state/log.ts";
 import { appendRecord, readRecords } from "../state/records.ts";
-import { statOf } from "../system/files.ts";
+import { readText, statOf } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
+import { messageOf } from "../system/user_error.ts";
+import { type Fields, fieldsOf } from "../text/fields.ts";
 import { clip } from "../text/wording.ts";
 
 /** Project code that did not run. */
@@ -15,7 +19,7 @@ export interface Fault {
   timedOut?: boolean;
 }
 
-/** After this many in a session, code is not waited for again until it is changed. */
+/** After this many timeouts in a session, code is not waited for again until it is changed. */
 const MAX_TIMEOUTS = 2;
 
 /** Tells the person of code that broke, once a session for each version of its file. */
@@ -28,8 +32,7 @@ export function reportFaults(scope: Scope, faults: Fault[]): Finding[] {
     const notice = givenUp
       ? `${path} keeps running out of time, so this session skips it until it is changed.`
       : describeFault({ path, reason: reason.replaceAll(`${root}/`, "") });
-    log({ type: "error", message: notice, project: root, session: session.id });
-    return { notice, broken: true };
+    return { ...loggedNotice(scope, "error", notice), broken: true };
   });
 }
 
@@ -41,7 +44,7 @@ export function describeFault({ path, reason }: Fault): string {
   return `${path} could not run, so it checked nothing: ${clip(reason, 500)}`;
 }
 
-/** Differs once the file has been saved again. */
+/** A stamp that differs once the file has been saved again. */
 export function versionOf(file: string): string {
   const stat = statOf(file);
   return `${file} ${stat?.size} ${stat?.mtime?.getTime()}`;
@@ -49,4 +52,24 @@ export function versionOf(file: string): string {
 
 function timeoutsPath({ project, session }: Scope, path: string): string {
   return session.path("timeouts", nameFor(versionOf(join(project.root, path))));
+}
+
+/** A finding for the person alone. The log keeps it too, since few agents show every notice. */
+export function loggedNotice(scope: Scope, type: "error" | "bypass" | "gate", notice: string) {
+  log({ type, message: notice, project: scope.project.root, session: scope.session.id });
+  return { notice };
+}
+
+/** What `read` finds in another tool's JSONC file. A file that it refuses is a fault. */
+export function readSettingsFile<T>(
+  root: string,
+  path: string,
+  read: (settings: Fields) => T[],
+): { entries: T[]; faults: Fault[] } {
+  try {
+    const text = readText(join(root, path), MAX_CONFIG_BYTES)?.trim();
+    return { entries: read(fieldsOf(text && parse(text))), faults: [] };
+  } catch (error) {
+    return { entries: [], faults: [{ path, reason: messageOf(error) }] };
+  }
 }

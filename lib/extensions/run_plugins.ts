@@ -1,16 +1,15 @@
 import { basename, extname, join } from "@std/path";
 import type { EventKind } from "../model/events.ts";
 import type { Finding, GateContext } from "../model/gates.ts";
-import { log } from "../state/log.ts";
 import { appendRecord, readRecords } from "../state/records.ts";
 import { listFolder, remove } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
 import { counted } from "../text/wording.ts";
 import { runInChild } from "./child/run_in_child.ts";
-import { keepsHanging, reportFaults } from "./faults.ts";
+import { keepsHanging, loggedNotice, reportFaults } from "./faults.ts";
 import { codeFolders, pluginDenialsFolder } from "./locations.ts";
 
-/** Before a tool, a block is a denial, which is counted. */
+/** The events that a plugin can block outright. Before a tool, a block is a counted denial. */
 const CAN_BLOCK: EventKind[] = ["prompt", "after-tool", "subagent-stop", "stop"];
 /** At other events, a message that blocks nothing goes to the person. */
 const TAKES_NOTES: EventKind[] = ["session-start", "prompt", "before-tool", "after-tool"];
@@ -30,13 +29,10 @@ export function findPlugins(root: string, hook: string): string[] {
 export async function runPlugins(context: GateContext<EventKind>, hook: string) {
   const { event, project: { root }, options, signal } = context;
   const paths = findPlugins(root, hook).filter((path) => !keepsHanging(context, path));
-  const outcomes = await runInChild(
-    { kind: "plugin", input: event.raw },
-    paths.map((path) => join(root, path)),
-    { cwd: root, seconds: Number(options.timeout), signal },
-  );
+  const limits = { cwd: root, seconds: Number(options.timeout), signal };
+  const results = await runInChild({ kind: "plugin", input: event.raw }, paths, limits);
   return paths.flatMap((path): Finding[] => {
-    const { about, value, error, timedOut } = outcomes.get(join(root, path))!;
+    const { about, value, error, timedOut } = results.get(path)!;
     if (error !== undefined) return reportFaults(context, [{ path, reason: error, timedOut }]);
     const { block, message } = Object(value);
     // A plugin that lets the agent read, but do nothing else, is still a dead end.
@@ -55,15 +51,13 @@ export async function runPlugins(context: GateContext<EventKind>, hook: string) 
 
 /** Past the bound on a run of denials, the plugin only warns and the person hears of each call. */
 function deny(context: GateContext<EventKind>, path: string, message: string): Finding {
-  const { project, session, options } = context;
   const file = denialsPath(context, path);
   const { length } = readRecords(file);
   // A run of denials that cannot be counted would have no end.
-  if (length < Number(options.maxDenials) && appendRecord(file, {})) return { message };
+  if (length < Number(context.options.maxDenials) && appendRecord(file, {})) return { message };
   const notice = `a call that ${path} objects to was not denied, after ` +
     `${counted(length, "denial")} in a row: ${message}`;
-  log({ type: "bypass", message: notice, project: project.root, session: session.id });
-  return { message, warning: true, notice };
+  return { message, warning: true, ...loggedNotice(context, "bypass", notice) };
 }
 
 function denialsPath(context: GateContext<EventKind>, path: string): string {

@@ -1,16 +1,13 @@
-import { parse } from "@std/jsonc";
 import { join, resolve } from "@std/path";
 import type { Config } from "../model/config.ts";
 import type { Finding, StopContext } from "../model/gates.ts";
-import { MAX_CONFIG_BYTES } from "../model/limits.ts";
-import { log } from "../state/log.ts";
 import { exists, readText, statOf } from "../system/files.ts";
-import { messageOf } from "../system/user_error.ts";
 import { isExecutable } from "../system/which.ts";
+import { type Fields, fieldsOf } from "../text/fields.ts";
 import { toolsInSession } from "../turn/journal.ts";
-import type { Outcome } from "./child/protocol.ts";
-import { type Limits, runInChild, runProgram } from "./child/run_in_child.ts";
-import { describeFault, type Fault } from "./faults.ts";
+import type { ModuleResult } from "./child/protocol.ts";
+import { type ChildLimits, runInChild, runProgram } from "./child/run_in_child.ts";
+import { describeFault, type Fault, loggedNotice, readSettingsFile } from "./faults.ts";
 import { CODETYPER_HOOKS } from "./locations.ts";
 
 type StopScript = Config["stopScripts"][number];
@@ -18,22 +15,17 @@ type StopScript = Config["stopScripts"][number];
 const DEFAULT_TIMEOUT_MS = 30_000;
 
 export async function runStopScripts(context: StopContext): Promise<Finding[]> {
-  const { project: { root }, config, session, signal } = context;
+  const { project: { root }, config, signal } = context;
   const { scripts, faults } = findStopScripts(root, config);
   // Each stop that a broken script did not judge is reported, since silence would mean approval.
-  const broken = (fault: Fault): Finding => {
-    const notice = describeFault(fault);
-    log({ type: "error", message: notice, project: root, session: session.id });
-    return { notice, broken: true };
-  };
+  const broken = (fault: Fault): Finding => (
+    { ...loggedNotice(context, "error", describeFault(fault)), broken: true }
+  );
   const findings = faults.map(broken);
   for (const { script, name = script, timeout } of scripts) {
     const limits = { cwd: root, seconds: (Number(timeout) || DEFAULT_TIMEOUT_MS) / 1000, signal };
-    const { value, error } = await runScript(
-      resolve(root, script),
-      await stopInput(context),
-      limits,
-    );
+    const input = await stopInput(context);
+    const { value, error } = await runScript(resolve(root, script), input, limits);
     const { decision, continuePrompt, reason } = Object(value);
     if (decision === "block") {
       const prompt = continuePrompt || reason || "The work is not finished.";
@@ -63,7 +55,7 @@ async function stopInput({ event, session, project, turn }: StopContext) {
   };
 }
 
-async function runScript(file: string, input: unknown, limits: Limits): Promise<Outcome> {
+async function runScript(file: string, input: unknown, limits: ChildLimits): Promise<ModuleResult> {
   if (!exists(file)) return { error: "there is no such file" };
   const interpreter = readText(file)?.match(/^#!(.+)/)?.[1].trim().split(/\s+/);
   if (/\.[cm]?[jt]s$/.test(file) && !(interpreter && isExecutable(file))) {
@@ -84,28 +76,19 @@ async function runScript(file: string, input: unknown, limits: Limits): Promise<
     : { value: { decision: "approve" } };
 }
 
-/** Those of gate's config, then those of codetyper's file in the project. */
-export function findStopScripts(
-  root: string,
-  config: Config,
-): { scripts: StopScript[]; faults: Fault[] } {
-  const all = [...config.stopScripts];
-  const faults: Fault[] = [];
-  try {
-    all.push(...codetyperScripts(readText(join(root, CODETYPER_HOOKS), MAX_CONFIG_BYTES)));
-  } catch (error) {
-    faults.push({ path: CODETYPER_HOOKS, reason: messageOf(error) });
-  }
-  const distinct = [...Map.groupBy(all, ({ script }) => join(script)).values()].map(([one]) => one);
+/** The stop scripts of gate's config, then those of codetyper's file in the project. */
+export function findStopScripts(root: string, config: Config) {
+  const { entries, faults } = readSettingsFile(root, CODETYPER_HOOKS, codetyperScripts);
+  const byScript = Map.groupBy([...config.stopScripts, ...entries], ({ script }) => join(script));
+  const distinct = [...byScript.values()].map(([first]) => first);
   return { scripts: distinct.filter(({ enabled }) => enabled !== false), faults };
 }
 
 /** `hooks` is either a list of entries that name their event, or an object of lists by event. */
-function codetyperScripts(text: string | undefined): StopScript[] {
-  const { hooks = [] } = Object(text?.trim() && parse(text));
+function codetyperScripts({ hooks }: Fields): StopScript[] {
   const entries: unknown = Array.isArray(hooks)
     ? hooks.filter((entry) => entry?.event === "Stop")
-    : hooks?.Stop ?? [];
+    : fieldsOf(hooks).Stop ?? [];
   if (Array.isArray(entries) && entries.every((entry) => typeof entry?.script === "string")) {
     return entries;
   }

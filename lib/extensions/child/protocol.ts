@@ -8,31 +8,31 @@ export interface GateRequest {
   files: string[];
 }
 
-export type Task =
+export type ChildTask =
   | { kind: "gate"; request: GateRequest; skip: string[] }
   /** Only loads the gates, to say what they are. */
   | { kind: "describe" }
   | { kind: "plugin"; input: unknown }
   | { kind: "stop-script"; input: unknown };
 
-export interface Order {
-  task: Task;
-  /** Absolute. */
+export interface ChildOrder {
+  task: ChildTask;
+  /** From the child's working folder. */
   modules: string[];
   /** Starts each line of a report, which sets it apart from whatever the modules print. */
   marker: string;
 }
 
-export interface Outcome {
+export interface ModuleResult {
   /** What the module says of itself. */
-  about?: About;
+  about?: ModuleInfo;
   /** What it returned. A gate that did not apply returned nothing. */
   value?: unknown;
   error?: string;
   timedOut?: boolean;
 }
 
-export interface About {
+export interface ModuleInfo {
   id?: string;
   name?: string;
   severity?: string;
@@ -40,8 +40,8 @@ export interface About {
   dependsOn?: string[];
 }
 
-/** Without an outcome, it says that the module's code is about to run. */
-export interface Report {
+/** A report without an outcome says that the module's code is about to run. */
+export interface ChildReport {
   module: string;
-  outcome?: Outcome;
+  outcome?: ModuleResult;
 }

@@ -4,11 +4,11 @@ import { orUndefined } from "../../system/files.ts";
 import { run, type RunResult } from "../../system/run.ts";
 import { selfCommand } from "../../system/self.ts";
 import { searchPath } from "../../system/which.ts";
-import type { Order, Outcome, Report, Task } from "./protocol.ts";
+import type { ChildOrder, ChildReport, ChildTask, ModuleResult } from "./protocol.ts";
 
-export interface Limits {
+export interface ChildLimits {
   cwd: string;
-  /** For each module. */
+  /** The time that each module gets. */
   seconds: number;
   signal: AbortSignal;
 }
@@ -21,11 +21,11 @@ const START_SECONDS = 20;
  * ended gets an error, and the rest go on in a new one.
  */
 export async function runInChild(
-  task: Task,
+  task: ChildTask,
   modules: string[],
-  limits: Limits,
-): Promise<Map<string, Outcome>> {
-  const outcomes = new Map<string, Outcome>();
+  limits: ChildLimits,
+): Promise<Map<string, ModuleResult>> {
+  const outcomes = new Map<string, ModuleResult>();
   for (let left = modules; left.length; left = left.filter((module) => !outcomes.has(module))) {
     const { running, failure } = await attempt(task, left, limits, outcomes);
     const unfinished = left.filter((module) => !outcomes.has(module));
@@ -42,8 +42,8 @@ export async function runInChild(
 export async function runProgram(
   command: string[],
   input: unknown,
-  { cwd, seconds, signal }: Limits,
-): Promise<RunResult & { failure: Outcome; answer?: unknown }> {
+  { cwd, seconds, signal }: ChildLimits,
+): Promise<RunResult & { failure: ModuleResult; answer?: unknown }> {
   const result = await run(command, {
     cwd,
     env: environment(cwd),
@@ -57,12 +57,12 @@ export async function runProgram(
 }
 
 async function attempt(
-  task: Task,
+  task: ChildTask,
   modules: string[],
-  limits: Limits,
-  outcomes: Map<string, Outcome>,
-): Promise<{ running?: string; failure: Outcome }> {
-  const order: Order = { task, modules, marker: crypto.randomUUID() };
+  limits: ChildLimits,
+  outcomes: Map<string, ModuleResult>,
+): Promise<{ running?: string; failure: ModuleResult }> {
+  const order: ChildOrder = { task, modules, marker: crypto.randomUUID() };
   const overdue = new AbortController();
   const abortIn = (seconds: number) => setTimeout(() => overdue.abort(), seconds * 1000);
   let timer = abortIn(START_SECONDS);
@@ -86,7 +86,7 @@ async function attempt(
 }
 
 /** Picks the reports out of a stream, and keeps the end of what came after the last one. */
-function reportReader(marker: string, onReport: (report: Report) => void) {
+function reportReader(marker: string, onReport: (report: ChildReport) => void) {
   const decoder = new TextDecoder();
   let partial = "";
   let inReport = false;
@@ -99,7 +99,7 @@ function reportReader(marker: string, onReport: (report: Report) => void) {
     });
   }
   function endLine(): void {
-    const report: Report | undefined = inReport
+    const report: ChildReport | undefined = inReport
       ? orUndefined(() => JSON.parse(partial.slice(marker.length)))
       : undefined;
     if (report) onReport(report);
@@ -109,7 +109,11 @@ function reportReader(marker: string, onReport: (report: Report) => void) {
   return { take, printed: () => printed + partial };
 }
 
-function failureOf({ aborted, code }: RunResult, printed: string, limits: Limits): Outcome {
+function failureOf(
+  { aborted, code }: RunResult,
+  printed: string,
+  limits: ChildLimits,
+): ModuleResult {
   if (limits.signal.aborted) return { error: "the hook ran out of time" };
   if (aborted) return { error: `it did not finish in ${limits.seconds} s`, timedOut: true };
   // A runtime ends its complaint with a trace, which does not say what went wrong.

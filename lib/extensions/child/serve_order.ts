@@ -1,19 +1,19 @@
-import { basename, join, normalize, relative, resolve } from "@std/path";
+import { basename, join, normalize, resolve } from "@std/path";
 import { gitInShell } from "../../system/git.ts";
 import { print } from "../../system/stdio.ts";
 import { messageOf } from "../../system/user_error.ts";
 import { matching } from "../gates/applies_to.ts";
 import { loadModule } from "./_load_module.ts";
-import type { About, GateRequest, Order, Outcome, Report, Task } from "./protocol.ts";
+import type { ChildOrder, ChildReport, ChildTask, GateRequest, ModuleInfo } from "./protocol.ts";
 
 type Exports = Record<string, unknown>;
 
-export interface LoadedGate extends About {
+interface LoadedGate extends ModuleInfo {
   check(context: object): unknown;
 }
 
 interface Job {
-  about?: About;
+  about?: ModuleInfo;
   run(): unknown;
 }
 
@@ -23,10 +23,10 @@ export async function serveOrder(): Promise<void> {
   for (const event of ["error", "unhandledrejection"]) {
     addEventListener(event, (raised) => raised.preventDefault());
   }
-  const { task, modules, marker }: Order = await new Response(Deno.stdin.readable).json();
+  const { task, modules, marker }: ChildOrder = await new Response(Deno.stdin.readable).json();
   const cwd = Deno.cwd();
-  const send = (report: Report) => print(`\n${marker}${JSON.stringify(report)}`);
-  const fail = (module: string, error: unknown, about?: About) =>
+  const send = (report: ChildReport) => print(`\n${marker}${JSON.stringify(report)}`);
+  const fail = (module: string, error: unknown, about?: ModuleInfo) =>
     send({ module, outcome: { about, error: messageOf(error).split("\n")[0] } });
   const begin = (module: string) => (Deno.chdir(cwd), send({ module }));
 
@@ -34,7 +34,7 @@ export async function serveOrder(): Promise<void> {
   for (const module of modules) {
     begin(module);
     try {
-      jobs.set(module, jobFor(task, module, await loadModule(module)));
+      jobs.set(module, jobFor(task, module, await loadModule(resolve(cwd, module))));
     } catch (error) {
       fail(module, error);
     }
@@ -48,15 +48,14 @@ export async function serveOrder(): Promise<void> {
     begin(module);
     try {
       if (!ready) throw new Error(`dependsOn forms a cycle among ${ids.join(", ")}`);
-      const outcome: Outcome = { about: job.about, value: await job.run() };
-      send({ module, outcome });
+      send({ module, outcome: { about: job.about, value: await job.run() } });
     } catch (error) {
       fail(module, error, job.about);
     }
   }
 }
 
-function jobFor(task: Task, module: string, exports: Exports): Job {
+function jobFor(task: ChildTask, module: string, exports: Exports): Job {
   if (task.kind === "stop-script") {
     const script = stopFunction(exports);
     return { run: () => script(task.input) };
@@ -91,11 +90,11 @@ function stopFunction(exports: Exports): (input: unknown) => unknown {
 }
 
 /** Gives the gate's result, or undefined when none of the changed files concerns it. */
-export async function runGate(gate: LoadedGate, module: string, request: GateRequest) {
+async function runGate(gate: LoadedGate, module: string, request: GateRequest) {
   const { rootDir, mode, files } = request;
   const full = mode === "full";
   if (!full && !(await matching(files, gate.appliesTo)).length) return undefined;
-  const defaultFolders = relative(rootDir, module).startsWith(".paw/") ? ["src"] : ["."];
+  const defaultFolders = module.startsWith(".paw/") ? ["src"] : ["."];
   const result = await gate.check({
     rootDir,
     mode,

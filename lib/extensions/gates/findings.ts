@@ -75,7 +75,7 @@ export function readResult(
   });
 }
 
-/** Any other word, such as `error`, is no reason to let a finding pass. */
+/** Only a severity that is known to be mild lets a finding pass, so `error` is critical. */
 export function isCritical(severity: unknown): boolean {
   return !/^(warn(ing)?|info)$/i.test(String(severity));
 }
@@ -106,7 +106,7 @@ export async function unignored<F extends GateFinding>(project: Project, finding
   return (await Promise.all(byGate.map(([gate, all]) => dropIgnored(project, gate, all)))).flat();
 }
 
-/** The first few of each gate, and a count of the rest. */
+/** The first few findings of each gate, and a count of the rest. */
 export function listFindings(findings: GateFinding[]): string {
   return describeFindings(findings.map(labelled), Math.floor(MAX_LIST_CHARS)) ?? "";
 }
@@ -116,7 +116,7 @@ export function describeGateFinding(finding: GateFinding): string {
 }
 
 /** One line, for the log and the person. */
-export function summarise(findings: GateFinding[]): string {
+export function summariseViolations(findings: GateFinding[]): string {
   const places = findings.map((found) => describeGateFinding({ ...found, fix: "" }));
   return `${counted(findings.length, "violation")}: ${listed(places, 3, "; ")}`;
 }

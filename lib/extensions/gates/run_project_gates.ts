@@ -1,85 +1,17 @@
-import { parse } from "@std/jsonc";
 import { basename, join, resolve } from "@std/path";
 import { settingOf } from "../../config/load.ts";
 import type { Config } from "../../model/config.ts";
-import { MAX_CONFIG_BYTES } from "../../model/limits.ts";
 import type { Scope } from "../../model/project.ts";
-import { listFolder, readText } from "../../system/files.ts";
+import { listFolder } from "../../system/files.ts";
 import { messageOf } from "../../system/user_error.ts";
-import type { GateRequest, Outcome } from "../child/protocol.ts";
-import { type Limits, runInChild, runProgram } from "../child/run_in_child.ts";
-import { type Fault, keepsHanging } from "../faults.ts";
+import { type Fields, fieldsOf } from "../../text/fields.ts";
+import type { GateRequest, ModuleResult } from "../child/protocol.ts";
+import { type ChildLimits, runInChild, runProgram } from "../child/run_in_child.ts";
+import { type Fault, keepsHanging, readSettingsFile } from "../faults.ts";
 import { codeFolders, PAW_CONFIG, PROJECT_GATES } from "../locations.ts";
 import { type GateFinding, readResult } from "./findings.ts";
 
-interface GateRun extends GateFile {
-  /** False when it is switched off, or none of the files concerns it. */
-  ran: boolean;
-  /** Empty when any file may concern it. */
-  appliesTo: string[];
-  /** Before ignore files and directives. */
-  findings: GateFinding[];
-  error?: string;
-  timedOut?: boolean;
-}
-
-/** Runs modules one after another in a child process, and other gates beside them. */
-export async function runProjectGates(
-  gates: GateFile[],
-  request: GateRequest,
-  config: Config,
-  { seconds, signal }: Omit<Limits, "cwd">,
-): Promise<GateRun[]> {
-  const limits = { cwd: request.rootDir, seconds, signal };
-  const skip = Object.keys(config.gates).filter((id) => !config.gates[id].enabled);
-  const absolute = ({ path }: GateFile) => join(request.rootDir, path);
-  const modules = gates.filter(({ runner }) => !runner).map(absolute);
-  const inChild = runInChild({ kind: "gate", request, skip }, modules, limits);
-
-  return await Promise.all(gates.map(async (gate): Promise<GateRun> => {
-    const { about, value, error, timedOut } = !gate.runner
-      ? (await inChild).get(absolute(gate))!
-      : skip.includes(gate.id)
-      ? {}
-      : await throughRunner([...gate.runner, absolute(gate)], request, limits);
-    const id = about?.id ?? gate.id;
-    const run = { ...gate, id, appliesTo: about?.appliesTo ?? [], ran: false, findings: [] };
-    if (value === undefined) return skip.includes(id) ? run : { ...run, error, timedOut };
-    try {
-      const judged = { ...run, severity: about?.severity, setSeverity: setSeverity(config, id) };
-      return { ...run, ran: true, findings: readResult(value, judged, request) };
-    } catch (error) {
-      return { ...run, error: messageOf(error) };
-    }
-  }));
-}
-
-/** The severity that the config gives a project's gate. There is nobody to ask after an edit. */
-function setSeverity(config: Config, id: string): "critical" | "warning" | undefined {
-  if (config.gates[PROJECT_GATES.id]?.severity === "warning") return "warning";
-  const severity = config.gates[id]?.severity;
-  return severity === "ask" ? "critical" : severity;
-}
-
-export function faultsOf(runs: GateRun[]): Fault[] {
-  return runs.flatMap(({ path, error, timedOut }) =>
-    error === undefined ? [] : { path, reason: error, timedOut }
-  );
-}
-
-async function throughRunner(
-  [program, ...args]: string[],
-  { rootDir, mode, files }: GateRequest,
-  limits: Limits,
-): Promise<Outcome> {
-  const command = [program.includes("/") ? resolve(rootDir, program) : program, ...args];
-  const input = { rootDir, mode, changedFiles: mode === "full" ? null : files };
-  const { code, aborted, failure, answer } = await runProgram(command, input, limits);
-  if (code || aborted) return failure;
-  return answer ? { value: answer } : { error: "expected a result as JSON on stdout" };
-}
-
-export interface GateFile {
+interface GateFile {
   /** Relative to the root. */
   path: string;
   /** Its file name without `.gate.…`. A module can give itself another id. */
@@ -88,18 +20,28 @@ export interface GateFile {
   runner?: string[];
 }
 
+interface GateResults {
+  /** Before ignore files and directives. */
+  findings: GateFinding[];
+  faults: Fault[];
+  /** The ids of the gates that were switched on, and that some of the files concerned. */
+  ran: string[];
+  /** A list for each gate, which is empty when any file may concern it. */
+  appliesTo?: string[][];
+}
+
+/** What it takes to run a project's gates for a session. */
+export interface GateScope extends Scope {
+  config: Config;
+  signal: AbortSignal;
+}
+
 const MODULE = /\.gate\.[cm]?[jt]s$/;
 const LOOKS_LIKE_GATE = /\.gate\.\w+$/;
 
 export function findGates(root: string, config: Config): { gates: GateFile[]; faults: Fault[] } {
-  const faults: Fault[] = [];
-  const runners = Object.entries(config.runners);
-  try {
-    runners.push(...runnersIn(readText(join(root, PAW_CONFIG), MAX_CONFIG_BYTES)));
-  } catch (error) {
-    faults.push({ path: PAW_CONFIG, reason: messageOf(error) });
-  }
-
+  const { entries, faults } = readSettingsFile(root, PAW_CONFIG, pawRunners);
+  const runners = [...Object.entries(config.runners), ...entries];
   const paths = codeFolders(root, "gates").flatMap((folder) =>
     listFolder(join(root, folder)).filter((entry) => !entry.isDirectory && entry.name[0] !== ".")
       .map(({ name }) => `${folder}/${name}`)
@@ -118,44 +60,85 @@ export function findGates(root: string, config: Config): { gates: GateFile[]; fa
   return { gates, faults };
 }
 
-function runnersIn(text: string | undefined): [string, string][] {
-  const runners = text?.trim() ? Object(Object(parse(text)).runners) : {};
-  return Object.entries(runners).map(([suffix, command]) => {
+function pawRunners({ runners }: Fields): [string, string][] {
+  return Object.entries(fieldsOf(runners)).map(([suffix, command]) => {
     if (typeof command !== "string") throw new Error(`expected a command for "${suffix}"`);
     return [suffix, command];
   });
 }
 
-/** What it takes to run a project's gates for a session. */
-export interface Site extends Scope {
-  config: Config;
-  signal: AbortSignal;
-}
-
 /** Runs the gates on `files`: all, or those in the files `only`. `rootDir` can be a stand-in. */
 export async function runInSession(
-  site: Site,
+  scope: GateScope,
   files: string[],
-  { only, rootDir = site.project.root }: { only?: string[]; rootDir?: string } = {},
-): Promise<{ findings: GateFinding[]; faults: Fault[]; appliesTo?: string[][] }> {
-  const { project, config, signal } = site;
+  { only, rootDir = scope.project.root }: { only?: string[]; rootDir?: string } = {},
+): Promise<GateResults> {
+  const { project, config, signal } = scope;
   const setting = settingOf(PROJECT_GATES, config);
-  if (!setting || !files.length) return { findings: [], faults: [] };
+  if (!setting || !files.length) return { findings: [], faults: [], ran: [] };
   const { gates, faults } = findGates(project.root, config);
   const { hanging = [], sound = [] } = Object.groupBy(
     gates.filter(({ path }) => only?.includes(path) ?? true),
-    ({ path }) => keepsHanging(site, path) ? "hanging" : "sound",
+    ({ path }) => keepsHanging(scope, path) ? "hanging" : "sound",
   );
   const request = { rootDir, mode: "changed-only", files } as const;
   const seconds = Number(setting.options.timeout);
-  const runs = await runProjectGates(sound, request, config, { seconds, signal });
-  return {
-    findings: runs.flatMap((run) => run.findings),
-    appliesTo: runs.map((run) => run.appliesTo),
-    faults: [
-      ...faults,
-      ...faultsOf(runs),
-      ...hanging.map(({ path }) => ({ path, reason: "it keeps running out of time" })),
-    ],
-  };
+  const results = await runProjectGates(sound, request, config, { seconds, signal });
+  const skipped = hanging.map(({ path }) => ({ path, reason: "it keeps running out of time" }));
+  return { ...results, faults: [...faults, ...results.faults, ...skipped] };
+}
+
+/** Runs modules one after another in a child process, and other gates beside them. */
+export async function runProjectGates(
+  gates: GateFile[],
+  request: GateRequest,
+  config: Config,
+  { seconds, signal }: Omit<ChildLimits, "cwd">,
+): Promise<GateResults> {
+  const limits = { cwd: request.rootDir, seconds, signal };
+  const skip = Object.keys(config.gates).filter((id) => !config.gates[id].enabled);
+  const modules = gates.filter(({ runner }) => !runner).map(({ path }) => path);
+  const inChild = runInChild({ kind: "gate", request, skip }, modules, limits);
+  const results = await Promise.all(gates.map(async ({ id, path, runner }) => {
+    if (!runner) return (await inChild).get(path)!;
+    if (skip.includes(id)) return {};
+    return await throughRunner([...runner, join(request.rootDir, path)], request, limits);
+  }));
+
+  const all: GateResults = { findings: [], faults: [], ran: [] };
+  for (const [index, { about = {}, value, error, timedOut }] of results.entries()) {
+    const { path } = gates[index];
+    const id = about.id ?? gates[index].id;
+    if (error !== undefined && !skip.includes(id)) {
+      all.faults.push({ path, reason: error, timedOut });
+    }
+    if (value === undefined) continue;
+    try {
+      const gate = { id, path, severity: about.severity, setSeverity: setSeverity(config, id) };
+      all.findings = all.findings.concat(readResult(value, gate, request));
+      all.ran.push(id);
+    } catch (error) {
+      all.faults.push({ path, reason: messageOf(error) });
+    }
+  }
+  return { ...all, appliesTo: results.map(({ about }) => about?.appliesTo ?? []) };
+}
+
+/** The severity that the config gives a project's gate. There is nobody to ask after an edit. */
+function setSeverity(config: Config, id: string): "critical" | "warning" | undefined {
+  if (config.gates[PROJECT_GATES.id]?.severity === "warning") return "warning";
+  const severity = config.gates[id]?.severity;
+  return severity === "ask" ? "critical" : severity;
+}
+
+async function throughRunner(
+  [program, ...args]: string[],
+  { rootDir, mode, files }: GateRequest,
+  limits: ChildLimits,
+): Promise<ModuleResult> {
+  const command = [program.includes("/") ? resolve(rootDir, program) : program, ...args];
+  const input = { rootDir, mode, changedFiles: mode === "full" ? null : files };
+  const { code, aborted, failure, answer } = await runProgram(command, input, limits);
+  if (code || aborted) return failure;
+  return answer ? { value: answer } : { error: "expected a result as JSON on stdout" };
 }

@@ -1,21 +1,21 @@
 import { dirname, join } from "@std/path";
 import { foldersUp, isFile, isInside, listFolder, remove } from "../../system/files.ts";
 import { essenceOf, type GateFinding } from "../gates/findings.ts";
-import { runInSession, type Site } from "../gates/run_project_gates.ts";
+import { type GateScope, runInSession } from "../gates/run_project_gates.ts";
 
 /**
  * What the gates behind `findings` say of files as they were: `texts` has the earlier text of
  * each, and null for one that is new. A finding in a new file is never an earlier one.
  */
 export async function earlierFindings(
-  site: Site,
+  scope: GateScope,
   texts: Map<string, string | null>,
   findings: GateFinding[],
 ): Promise<GateFinding[]> {
   const mayBeOld = ({ file }: GateFinding) => texts.get(file) !== null;
   const doubtful = findings.filter(mayBeOld);
   if (!doubtful.length) return [];
-  const { root } = site.project;
+  const { root } = scope.project;
   const only = [...new Set(doubtful.map(({ source }) => source))];
   // As copies, gates that find the project by their own location find the stand-in.
   const gateFiles = [...new Set(only.map((source) => dirname(source)))]
@@ -24,7 +24,7 @@ export async function earlierFindings(
     root,
     new Map([...texts].map(([file, text]) => [file, text ?? ""])),
     [...gateFiles, ...doubtful.map(({ file }) => file)],
-    (rootDir) => runInSession(site, [...texts.keys()], { only, rootDir }),
+    (rootDir) => runInSession(scope, [...texts.keys()], { only, rootDir }),
   ).catch(() => undefined);
 
   // Where a gate cannot judge the earlier text, a finding is new if it is on a new line.
@@ -41,7 +41,7 @@ export async function earlierFindings(
  * It is a temporary folder of links, so the project is left as it is, and it serves
  * a gate however that reads files. `copied` are real files there, for gates that skip links.
  */
-export async function inShadow<T>(
+async function inShadow<T>(
   root: string,
   texts: Map<string, string>,
   copied: string[],

@@ -1,14 +1,14 @@
 import { basename, dirname, extname, join } from "@std/path";
 import { isTestFile } from "../../catalog/file_kinds.ts";
 import { exists, isInside } from "../../system/files.ts";
-import type { Standing, Violation } from "./store.ts";
+import type { Violation, ViolationRecord } from "./store.ts";
 
 const ASKS_FOR_NEW_FILE =
   /\b(new|separate|sibling|another|own|smaller) (\w+ )?(file|module)|\b(split|extract)\b/i;
 
 /** Whether fixing one of the record's violations may take a change to the absolute `path`. */
 export function isNeededBy(
-  { root, file, suspects = [], violations }: Standing,
+  { root, file, suspects = [], violations }: ViolationRecord,
   path: string,
 ): boolean {
   if ([file, ...suspects].some((one) => path === join(root, one))) return true;

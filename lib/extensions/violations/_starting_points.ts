@@ -1,10 +1,9 @@
 import { join } from "@std/path";
 import type { Scope } from "../../model/project.ts";
-import { statOf } from "../../system/files.ts";
 import { tryGit } from "../../system/git.ts";
 import { mayHaveWritten, toolsInTurn } from "../../turn/journal.ts";
-import { bytesIn, readSnapshot, textBeforeTurn } from "../../turn/snapshot.ts";
-import { type Examined, readExamined } from "./store.ts";
+import { bytesIn, readSnapshot, snapshotTime, textBeforeTurn } from "../../turn/snapshot.ts";
+import { type ExaminedFile, readExamined } from "./store.ts";
 
 /** Null for a file that was absent, undefined when it is not known. */
 export type EarlierText = string | null | undefined;
@@ -25,7 +24,7 @@ export interface StartingPoint {
   text(): Promise<EarlierText>;
   /** What other sessions did to the file after this time is not in `text`. */
   at: number;
-  last?: Examined;
+  last?: ExaminedFile;
   /** Whether the session can have changed the file since the gates last looked. */
   unseen: boolean;
 }
@@ -34,8 +33,7 @@ export interface StartingPoint {
 export function startingPoints(scope: Scope, stamp: string) {
   const tools = toolsInTurn(scope.session);
   const turnStart = tools[0]?.at ?? 0;
-  const snapshot = statOf(scope.session.projectPath(scope.project.root, "snapshot.json"));
-  const snapshotTime = Math.min(turnStart, snapshot?.mtime?.getTime() ?? 0);
+  const takenAt = Math.min(turnStart, snapshotTime(scope));
   const checkedOut = checkedOutTexts(scope, turnStart);
   let lastBlindWrite: Promise<number> | undefined;
 
@@ -68,7 +66,7 @@ export function startingPoints(scope: Scope, stamp: string) {
         await (beforeTurn?.() ?? textBeforeTurn(scope, from, original));
       return before === undefined ? last?.text : before;
     }
-    return { text, at: current?.at ?? snapshotTime, last, unseen };
+    return { text, at: current?.at ?? takenAt, last, unseen };
   };
 }
 
@@ -87,7 +85,11 @@ function checkedOutTexts(scope: Scope, turnStart: number) {
   };
 }
 
-function renamed(examined: Examined | undefined, from: string, to: string): Examined | undefined {
+function renamed(
+  examined: ExaminedFile | undefined,
+  from: string,
+  to: string,
+): ExaminedFile | undefined {
   const move = <F extends { file: string }>(findings: F[]) =>
     findings.map((finding) => finding.file === from ? { ...finding, file: to } : finding);
   return examined && { ...examined, own: move(examined.own), old: move(examined.old) };

@@ -5,7 +5,7 @@ import { counted } from "../../text/wording.ts";
 import { toolsInTurn } from "../../turn/journal.ts";
 import { mayConcernGates } from "../code_changes.ts";
 import { reportFaults } from "../faults.ts";
-import { listFindings, summarise } from "../gates/findings.ts";
+import { listFindings, summariseViolations } from "../gates/findings.ts";
 import { isNeededBy } from "./_is_needed_by.ts";
 import type { ChangedFile } from "./_starting_points.ts";
 import type { Examination } from "./examine.ts";
@@ -77,7 +77,11 @@ function report({ raised, repeated, old, warnings }: Examination): Finding[] {
         ? "Fix that before you finish."
         : "Fix that first: other changes are denied until then.",
     ];
-    findings.push({ message: lines.filter(Boolean).join("\n"), summary: summarise(all), warning });
+    findings.push({
+      message: lines.filter(Boolean).join("\n"),
+      summary: summariseViolations(all),
+      warning,
+    });
   }
   const tell = (heading: string, list: typeof old) =>
     list.length && findings.push({ message: `${heading}\n${listFindings(list)}`, warning: true });

@@ -1,18 +1,24 @@
 // Violations at the end of a subagent's work, of a turn and of a session.
 import { relative } from "@std/path";
 import type { Finding, HookContext, StopContext } from "../../model/gates.ts";
-import { log } from "../../state/log.ts";
 import { isInside } from "../../system/files.ts";
 import { counted } from "../../text/wording.ts";
 import { findRenames } from "../../turn/renames.ts";
 import { textsBefore } from "../../turn/snapshot.ts";
-import { reportFaults } from "../faults.ts";
-import { describeGateFinding, gatedPaths, listFindings, summarise } from "../gates/findings.ts";
+import { loggedNotice, reportFaults } from "../faults.ts";
+import {
+  describeGateFinding,
+  gatedPaths,
+  listFindings,
+  summariseViolations,
+} from "../gates/findings.ts";
 import { hasGates } from "../locations.ts";
 import type { ChangedFile, EarlierText } from "./_starting_points.ts";
 import { examine } from "./examine.ts";
 import { recheck } from "./recheck.ts";
-import { standingFor, updateStanding, type Violation, violationsOf } from "./store.ts";
+import { standingFor, updateViolations, type Violation, violationsOf } from "./store.ts";
+
+const MAX_WARNINGS = 20;
 
 /** Runs the gates on changes that they have not seen, and holds the stop while violations stand. */
 export async function atStop(context: StopContext): Promise<Finding[]> {
@@ -38,19 +44,11 @@ export async function atStop(context: StopContext): Promise<Finding[]> {
   if (earlier.length && turn.changes.length && turn.tools.some(({ kind }) => kind !== "read")) {
     const violations = violationsOf(earlier, root);
     const once = `violations ${violations.map(({ since }) => since)}`;
-    findings.push({
-      ...demand(violations),
-      once,
-      afterwards: `still not fixed: ${summarise(violations)}`,
-    });
+    const afterwards = `still not fixed: ${summariseViolations(violations)}`;
+    findings.push({ ...demand(violations), once, afterwards });
   }
-  return [
-    ...findings,
-    ...found.warnings.slice(0, 20).map((one) => ({
-      message: describeGateFinding(one),
-      warning: true,
-    })),
-  ];
+  const warnings = found.warnings.slice(0, MAX_WARNINGS).map(describeGateFinding);
+  return [...findings, ...warnings.map((message) => ({ message, warning: true }))];
 }
 
 /** Holds a subagent for its own violations, and hands them to the main agent. */
@@ -60,30 +58,28 @@ export async function atSubagentStop(context: HookContext<"subagent-stop">): Pro
   const records = standingFor(context).filter(({ violations }) => violations.some(isOwn));
   const { standing, notices } = await recheck(context, records);
   for (const record of standing) {
-    updateStanding(record, record.violations.map((v) => isOwn(v) ? { ...v, inherited: true } : v));
+    updateViolations(
+      record,
+      record.violations.map((v) => isOwn(v) ? { ...v, inherited: true } : v),
+    );
   }
   const own = violationsOf(standing, context.project.root).filter(isOwn);
   return own.length ? [demand(own), ...notices] : notices;
 }
 
-/** Tells the person what the session leaves behind. The log keeps it, since few agents show it. */
+/** Tells the person what the session leaves behind. */
 export async function atSessionEnd(context: HookContext<"session-end">): Promise<Finding[]> {
-  const { project: { root }, session } = context;
   const { standing, notices } = await recheck(context, standingFor(context));
   if (!standing.length) return notices;
-  const notice = `the session ends with ${summarise(violationsOf(standing, root))}`;
-  log({ type: "gate", message: notice, project: root, session: session.id });
-  return [{ notice }, ...notices];
+  const left = summariseViolations(violationsOf(standing, context.project.root));
+  return [loggedNotice(context, "gate", `the session ends with ${left}`), ...notices];
 }
 
 function demand(violations: Violation[]): Finding {
-  return {
-    message: `Fix ${counted(violations.length, "violation")} before you finish:\n${
-      listFindings(violations)
-    }`,
-    summary: summarise(violations),
-    count: violations.length,
-  };
+  const count = violations.length;
+  const heading = `Fix ${counted(count, "violation")} before you finish:`;
+  const summary = summariseViolations(violations);
+  return { message: `${heading}\n${listFindings(violations)}`, summary, count };
 }
 
 /** The files that git saw change, and those that edit tools named, which git may ignore. */

@@ -3,14 +3,14 @@ import { exemptPaths } from "../../config/drop_ignored.ts";
 import type { HookEvent } from "../../model/events.ts";
 import type { Finding, GateContext } from "../../model/gates.ts";
 import { findProject } from "../../project/find_project.ts";
-import { log } from "../../state/log.ts";
 import { appendRecord, readRecords } from "../../state/records.ts";
 import { exists, isInside, realPath } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
 import { counted } from "../../text/wording.ts";
-import { listFindings, summarise } from "../gates/findings.ts";
+import { loggedNotice } from "../faults.ts";
+import { listFindings, summariseViolations } from "../gates/findings.ts";
 import { isNeededBy } from "./_is_needed_by.ts";
-import { type Standing, standingFor, type Violation, violationsOf } from "./store.ts";
+import { standingFor, type Violation, type ViolationRecord, violationsOf } from "./store.ts";
 
 type Context = GateContext<"before-tool", { maxDenials: number }>;
 
@@ -19,9 +19,9 @@ const WRITES = /^(write|edit|create|add|set|update|replace|delete|remove|move|ma
 
 /** Denies a tool that does nothing to fix the violations that stand. */
 export async function beforeTool(context: Context): Promise<Finding[]> {
-  const { event, project, session, options } = context;
+  const { event, project, options } = context;
   const records = standingFor(context);
-  const binding = (list: Standing[]) =>
+  const binding = (list: ViolationRecord[]) =>
     violationsOf(list.map((record) => narrowed(record, event)), project.root);
   if (!binding(records).length) return [];
   if (await leadsOut(context, records)) return [];
@@ -38,18 +38,16 @@ export async function beforeTool(context: Context): Promise<Finding[]> {
       `${event.tool.name} is denied until you fix ${counted(violations.length, "violation")}:\n` +
       `${listFindings(violations)}\nYou can read, and edit or restore the files named here. ` +
       "If you cannot fix that, stop and tell the person.";
-    return [{ message, summary: summarise(violations) }, ...notices];
+    return [{ message, summary: summariseViolations(violations) }, ...notices];
   }
   const notice = `the agent may use its tools again after ${counted(denials.length, "denial")}, ` +
-    `but has not fixed ${summarise(violations)}. To clear that, run gate unblock in ${
-      standing[0].root
-    }`;
-  log({ type: "bypass", message: notice, project: project.root, session: session.id });
-  return [{ notice }, ...notices];
+    `but has not fixed ${summariseViolations(violations)}. ` +
+    `To clear that, run gate unblock in ${standing[0].root}`;
+  return [loggedNotice(context, "bypass", notice), ...notices];
 }
 
 /** Keeps the violations that deny tools to whoever is calling. */
-function narrowed(record: Standing, { subagentId }: HookEvent): Standing {
+function narrowed(record: ViolationRecord, { subagentId }: HookEvent): ViolationRecord {
   const binds = ({ subagent, inherited }: Violation) =>
     !record.sessionId || !subagent || (subagentId ? subagent === subagentId : inherited);
   return { ...record, violations: record.violations.filter((one) => !one.indirect && binds(one)) };
@@ -63,7 +61,7 @@ function denialsOf({ session, event }: Context, violations: Violation[]) {
 }
 
 /** Whether the call changes nothing but files that a fix needs and files that no gate reads. */
-async function leadsOut({ event, project, session }: Context, records: Standing[]) {
+async function leadsOut({ event, project, session }: Context, records: ViolationRecord[]) {
   const violating = records.map(({ root, file }) => join(root, file));
   const paths = await pathsChanged(event, (path) => violating.includes(realPath(path)));
   if (!paths) return false;
@@ -81,7 +79,7 @@ async function leadsOut({ event, project, session }: Context, records: Standing[
   );
 }
 
-/** Undefined when they cannot be known. A violating file may move anywhere, and stays one. */
+/** The paths that a call changes, if they can be known. A violating file may move anywhere. */
 async function pathsChanged(
   { tool, cwd }: HookEvent<"before-tool">,
   isViolating: (path: string) => boolean,

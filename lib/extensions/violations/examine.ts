@@ -1,10 +1,10 @@
 import { join } from "@std/path";
 import { readText } from "../../system/files.ts";
-import { gatesStamp, rememberReach } from "../code_changes.ts";
+import { gatesStamp, rememberAppliesTo } from "../code_changes.ts";
 import type { Fault } from "../faults.ts";
 import { gatedPaths, type GateFinding, unignored } from "../gates/findings.ts";
 import { matchFindings, without } from "../gates/match_findings.ts";
-import { runInSession, type Site } from "../gates/run_project_gates.ts";
+import { type GateScope, runInSession } from "../gates/run_project_gates.ts";
 import { earlierFindings } from "./_earlier_findings.ts";
 import { type ChangedFile, type StartingPoint, startingPoints } from "./_starting_points.ts";
 import { readStanding, standingIn, storeExamined, type Violation } from "./store.ts";
@@ -34,13 +34,13 @@ interface Subject extends StartingPoint {
  * With `onlyUnseen`, a file is left out unless the session may have changed it since they last ran.
  */
 export async function examine(
-  site: Site,
+  scope: GateScope,
   changes: ChangedFile[],
   { subagent, onlyUnseen }: { subagent?: string; onlyUnseen?: boolean },
 ): Promise<Examination> {
-  const { project, session } = site;
+  const { project, session } = scope;
   const [at, stamp] = [Date.now(), gatesStamp(project.root)];
-  const startOf = startingPoints(site, stamp);
+  const startOf = startingPoints(scope, stamp);
   const isGated = await gatedPaths(project);
   const subjects = new Map<string, Subject>();
   for (const change of changes.filter(({ file }) => isGated(file))) {
@@ -48,24 +48,25 @@ export async function examine(
     const start = await startOf(change);
     const now = readText(join(project.root, file)) ?? "";
     // A violation that was lifted because its gate failed once is still in the file.
-    const lapsed = start.last?.own.length && start.last.text === now && !readStanding(site, file);
+    const lapsed = start.last?.own.length && start.last.text === now && !readStanding(scope, file);
     if (onlyUnseen && !start.unseen && !lapsed) continue;
     subjects.set(file, { ...start, file, now, critical: [], warnings: [] });
   }
 
-  const { findings, faults, appliesTo } = await runInSession(site, [...subjects.keys()]);
-  if (appliesTo && !faults.length) rememberReach(project.root, { stamp, appliesTo });
+  const { findings, faults, appliesTo } = await runInSession(scope, [...subjects.keys()]);
+  if (appliesTo && !faults.length) rememberAppliesTo(project.root, { stamp, appliesTo });
   const [first] = subjects.values();
   const subjectOf = ({ file }: GateFinding) => subjects.get(file) ?? first;
   for (const found of findings) {
     subjectOf(found)[found.critical ? "critical" : "warnings"].push(found);
   }
-  const earlier = Map.groupBy(await findingsAtStart(site, [...subjects.values()]), subjectOf);
+  const earlier = Map.groupBy(await findingsAtStart(scope, [...subjects.values()]), subjectOf);
   const foreign = findings.some(({ critical }) => critical)
     ? standingIn(project.root).filter(({ sessionId }) => sessionId !== session.id)
       .flatMap(({ violations }) => violations)
     : [];
 
+  const soundStamp = faults.length ? "" : stamp;
   const result: Examination = { raised: [], repeated: [], old: [], warnings: [], faults };
   for (const subject of subjects.values()) {
     const { file, critical, warnings, last } = subject;
@@ -85,20 +86,13 @@ export async function examine(
     }));
     const old = without(critical, fresh);
     const stand = await unignored(project, own);
-    const raised = without(stand, readStanding(site, file)?.violations ?? []);
+    const raised = without(stand, readStanding(scope, file)?.violations ?? []);
     // A gate that broke has not cleared what it found before.
     own.push(...last?.own.filter((one) => faults.some(({ path }) => path === one.source)) ?? []);
-    const examined = {
-      at,
-      stamp: faults.length ? "" : stamp,
-      text: subject.now,
-      own,
-      old,
-      warnings,
-    };
+    const examined = { at, stamp: soundStamp, text: subject.now, own, old, warnings };
     const stray = stand.some((one) => !subjects.has(one.file));
     const suspects = stray ? [...subjects.keys()].slice(0, MAX_SUSPECTS) : undefined;
-    storeExamined(site, file, examined, { violations: stand, suspects });
+    storeExamined(scope, file, examined, { violations: stand, suspects });
 
     result.raised = result.raised.concat(raised);
     result.repeated = result.repeated.concat(without(stand, raised));
@@ -115,7 +109,7 @@ export async function examine(
 }
 
 /** The critical findings at each file's starting point. The gates run only if they have to. */
-async function findingsAtStart(site: Site, subjects: Subject[]): Promise<GateFinding[]> {
+async function findingsAtStart(scope: GateScope, subjects: Subject[]): Promise<GateFinding[]> {
   const texts = new Map<string, string | null>();
   const remembered: GateFinding[][] = [];
   for (const { file, critical, last, text } of subjects.filter((one) => one.critical.length)) {
@@ -132,7 +126,7 @@ async function findingsAtStart(site: Site, subjects: Subject[]): Promise<GateFin
     const before = await text();
     if (before !== undefined) texts.set(file, before);
   }
-  const found = await earlierFindings(site, texts, doubtful);
+  const found = await earlierFindings(scope, texts, doubtful);
   return [...remembered.flat(), ...found.filter((f) => f.critical && !settled.has(f.file))];
 }
 

@@ -5,12 +5,12 @@ import { gatesStamp } from "../code_changes.ts";
 import { reportFaults } from "../faults.ts";
 import { gatedPaths, unignored } from "../gates/findings.ts";
 import { matchFindings, without } from "../gates/match_findings.ts";
-import { runInSession, type Site } from "../gates/run_project_gates.ts";
-import { type Standing, updateStanding } from "./store.ts";
+import { type GateScope, runInSession } from "../gates/run_project_gates.ts";
+import { updateViolations, type ViolationRecord } from "./store.ts";
 
 interface Rechecked {
   /** The records that still hold a violation, with lines as they are now. */
-  standing: Standing[];
+  standing: ViolationRecord[];
   notices: Finding[];
 }
 
@@ -18,16 +18,16 @@ interface Rechecked {
  * Runs the gates behind stored violations again and drops what they no longer report, so it does
  * not matter who changed what. It never adds one: a new finding may be someone else's.
  */
-export async function recheck(site: Site, records: Standing[]): Promise<Rechecked> {
+export async function recheck(scope: GateScope, records: ViolationRecord[]): Promise<Rechecked> {
   const results = await Promise.all(
     [...Map.groupBy(records, ({ root }) => root)].map(([root, group]) => {
-      if (root === site.project.root) return recheckIn(site, group);
-      const project = findProject(root, site.session.launchFolder);
-      const config = pinnedConfig({ ...site, project });
+      if (root === scope.project.root) return recheckIn(scope, group);
+      const project = findProject(root, scope.session.launchFolder);
+      const config = pinnedConfig({ ...scope, project });
       if (project.trusted && project.root === root && config) {
-        return recheckIn({ ...site, project, config }, group);
+        return recheckIn({ ...scope, project, config }, group);
       }
-      for (const record of group) updateStanding(record, []);
+      for (const record of group) updateViolations(record, []);
       return { standing: [], notices: [] };
     }),
   );
@@ -37,17 +37,17 @@ export async function recheck(site: Site, records: Standing[]): Promise<Rechecke
   };
 }
 
-async function recheckIn(site: Site, records: Standing[]): Promise<Rechecked> {
-  const { project } = site;
+async function recheckIn(scope: GateScope, records: ViolationRecord[]): Promise<Rechecked> {
+  const { project } = scope;
   const files = [...new Set(records.flatMap(({ file, suspects = [] }) => [file, ...suspects]))]
     .filter(await gatedPaths(project));
   const only = records.flatMap(({ violations }) => violations.map(({ source }) => source));
-  const { findings, faults } = await runInSession(site, files, { only });
+  const { findings, faults } = await runInSession(scope, files, { only });
   const critical = Map.groupBy(findings.filter((found) => found.critical), ({ file }) => file);
-  const notices = reportFaults(site, faults);
+  const notices = reportFaults(scope, faults);
   const stamp = gatesStamp(project.root);
 
-  const standing: Standing[] = [];
+  const standing: ViolationRecord[] = [];
   for (const record of records) {
     const places = new Set(record.violations.map(({ file }) => file));
     const present = without([...places].flatMap((file) => critical.get(file) ?? []), record.old);
@@ -59,7 +59,7 @@ async function recheckIn(site: Site, records: Standing[]): Promise<Rechecked> {
           "files changed.",
       });
     }
-    const updated = updateStanding(record, remaining);
+    const updated = updateViolations(record, remaining);
     if (remaining.length) standing.push(updated);
   }
   return { standing, notices };

@@ -17,7 +17,7 @@ export interface Violation extends GateFinding {
 }
 
 /** What the gates said when they last looked at a file that this session changed. */
-export interface Examined {
+export interface ExaminedFile {
   at: number;
   /** The gates' stamp. Empty when one of them broke, so that they look again. */
   stamp: string;
@@ -29,7 +29,7 @@ export interface Examined {
 }
 
 /** The violations that stand because of a change to one file. They can lie in other files. */
-export interface Standing extends Pick<Examined, "at" | "stamp" | "old"> {
+export interface ViolationRecord extends Pick<ExaminedFile, "at" | "stamp" | "old"> {
   /** Where this record is stored. */
   path: string;
   examinedPath: string;
@@ -41,11 +41,11 @@ export interface Standing extends Pick<Examined, "at" | "stamp" | "old"> {
   violations: Violation[];
 }
 
-export function readExamined(scope: Scope, file: string): Examined | undefined {
+export function readExamined(scope: Scope, file: string): ExaminedFile | undefined {
   return readRecord(examinedPath(scope, file));
 }
 
-export function readStanding(scope: Scope, file: string): Standing | undefined {
+export function readStanding(scope: Scope, file: string): ViolationRecord | undefined {
   return readRecord(standingPath(scope, file));
 }
 
@@ -53,11 +53,11 @@ export function readStanding(scope: Scope, file: string): Standing | undefined {
 export function storeExamined(
   scope: Scope,
   file: string,
-  examined: Examined,
-  stand: Pick<Standing, "violations" | "suspects">,
+  examined: ExaminedFile,
+  stand: Pick<ViolationRecord, "violations" | "suspects">,
 ) {
   const { at, stamp, old } = examined;
-  const standing: Standing = {
+  const standing: ViolationRecord = {
     path: standingPath(scope, file),
     examinedPath: examinedPath(scope, file),
     root: scope.project.root,
@@ -71,15 +71,18 @@ export function storeExamined(
 }
 
 /** Replaces a record's violations, unless a newer edit has replaced the record meanwhile. */
-export function updateStanding(standing: Standing, violations: Violation[]): Standing {
+export function updateViolations(
+  standing: ViolationRecord,
+  violations: Violation[],
+): ViolationRecord {
   const updated = { ...standing, violations };
-  if (readRecord<Standing>(standing.path)?.at === standing.at) save(updated);
+  if (readRecord<ViolationRecord>(standing.path)?.at === standing.at) save(updated);
   return updated;
 }
 
 /** Clears a record for good: its violations count as old findings from now on. */
-export function pardon({ path, examinedPath }: Standing): boolean {
-  const examined = readRecord<Examined>(examinedPath);
+export function pardon({ path, examinedPath }: ViolationRecord): boolean {
+  const examined = readRecord<ExaminedFile>(examinedPath);
   if (examined) {
     writeRecord(examinedPath, { ...examined, own: [], old: [...examined.old, ...examined.own] });
   }
@@ -87,12 +90,12 @@ export function pardon({ path, examinedPath }: Standing): boolean {
 }
 
 /** This session's records, in any project, and those of no session in this one. */
-export function standingFor(scope: Scope): Standing[] {
+export function standingFor(scope: Scope): ViolationRecord[] {
   return readAll(violationRecords(scope));
 }
 
 /** The records of every session in the project at `root`. */
-export function standingIn(root: string): Standing[] {
+export function standingIn(root: string): ViolationRecord[] {
   const sessions = listFolder(statePath("sessions"))
     .map(({ name }) => statePath("sessions", name, "violations"));
   return readAll([sharedViolationFolder(root), ...sessions].flatMap(recordsIn))
@@ -100,7 +103,7 @@ export function standingIn(root: string): Standing[] {
 }
 
 /** The records' violations, with absolute paths for those outside the project at `root`. */
-export function violationsOf(records: Standing[], root: string): Violation[] {
+export function violationsOf(records: ViolationRecord[], root: string): Violation[] {
   return records.flatMap((record) =>
     record.root === root
       ? record.violations
@@ -108,14 +111,14 @@ export function violationsOf(records: Standing[], root: string): Violation[] {
   );
 }
 
-function readAll(paths: string[]): Standing[] {
+function readAll(paths: string[]): ViolationRecord[] {
   return paths.flatMap((path) => {
-    const standing = readRecord<Standing>(path);
+    const standing = readRecord<ViolationRecord>(path);
     return standing?.violations ? { ...standing, path } : [];
   }).sort((a, b) => a.file < b.file ? -1 : 1);
 }
 
-function save(standing: Standing): void {
+function save(standing: ViolationRecord): void {
   if (standing.violations.length) writeRecord(standing.path, standing);
   else remove(standing.path);
 }
