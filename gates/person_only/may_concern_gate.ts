@@ -23,6 +23,7 @@ export function placesOfGate(): [name: string, path: string][] {
 
 /** Agents keep settings in dot-folders. One that is moved or linked still keeps its name. */
 export function mayBeSettings(path: string): boolean {
+  if (/\/(plugins|extensions)\/gate\.js$/.test(path)) return true;
   return /\.(json|toml)$/.test(path) && /\/(\.|(settings|config|hooks|gate)[^/]*$)/.test(path);
 }
 

@@ -9,6 +9,9 @@ export const ADAPTERS: Record<string, () => Promise<{ adapter: Adapter }>> = {
   codex: () => import("./codex/hooks.ts"),
   gemini: () => import("./gemini/hooks.ts"),
   cursor: () => import("./cursor/hooks.ts"),
+  opencode: () => import("./opencode/hooks.ts"),
+  pi: () => import("./pi/hooks.ts"),
+  qwen: () => import("./qwen/hooks.ts"),
 };
 
 /**

@@ -1,5 +1,6 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import {
+  BEFORE_TOOL,
   callHook,
   EVERY_AGENT,
   hookIn,
@@ -57,12 +58,11 @@ Deno.test("what gate does not know gets no opinion, and is logged", async () => 
 
 Deno.test("an unknown tool, an unknown field or unreadable input is denied by no agent", async () => {
   await using box = await installed();
-  const events = { copilot: "preToolUse", gemini: "BeforeTool", cursor: "preToolUse" };
   for (const [agent, file] of Object.entries(USER_FILES)) {
-    const call = (payload) => callHook(box, file, events[agent] ?? "PreToolUse", payload);
+    const call = (payload) => callHook(box, file, BEFORE_TOOL[agent], payload);
     assertEquals(await call({ tool_name: "teleport", tool_input: [1], future: {} }), {});
     for (const input of ["", '{"tool_name":']) {
-      const { systemMessage: _, ...reply } = await call(input);
+      const { systemMessage: _, notice: _notice, ...reply } = await call(input);
       assertEquals(reply, {}, agent);
     }
   }

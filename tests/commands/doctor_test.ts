@@ -3,7 +3,7 @@ import { exists } from "../../lib/system/files.ts";
 import { EVERY_AGENT, PROJECT_FILES, succeed, USER_FILES } from "../support/clients/registered.ts";
 import { nodeProject, runs } from "../support/projects.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { GATE } from "../support/tools.ts";
+import { GATE, testWith } from "../support/tools.ts";
 
 async function problems(box, args = [], options) {
   const { code, stdout } = await box.gate(["doctor", ...args], options);
@@ -20,7 +20,7 @@ Deno.test("sample calls prove each agent's hooks, run no check and leave no trac
     TMPDIR: box.path("tmp"),
   };
   const report = await problems(box, [], { env });
-  assertEquals(report.match(/answer a sample call; not called yet/g).length, 5);
+  assertEquals(report.match(/answer a sample call; not called yet/g).length, 8);
   assertMatch(report, /✗ Codex.*\n.*not approved\n.*\/hooks[^]*\n1 problem found/);
   assertEquals(runs(box), []);
   assertEquals(await box.sh(`find tmp -name 'gate-*'; ls '${box.state}'`), "installed\npath.json");
@@ -91,4 +91,18 @@ Deno.test("a project's own command is not run, and its gate has to be on PATH", 
   assertStringIncludes(report, "Put gate on PATH");
   assertStringIncludes(report, "a changed one, for sessionStart");
   assert(!exists(`${box.home}/ran`));
+});
+
+testWith(["prettier"], "a bridge may be formatted, but not changed or excluded", async () => {
+  await using box = await sandbox({}, { tools: ["prettier"] });
+  Deno.symlinkSync(GATE, `${box.bin}/gate`);
+  const agents = ["--agent", "pi,opencode"];
+  await succeed(box, ["install", "--project", ...agents]);
+  await box.sh("prettier --write --single-quote --no-semi --end-of-line crlf .pi .opencode");
+  await succeed(box, ["doctor", ...agents]);
+  box.write({
+    [PROJECT_FILES.opencode]: box.read(PROJECT_FILES.opencode).replace("throw", "void"),
+    ".pi/settings.json": { extensions: ["-extensions/gate.js"] },
+  });
+  assertMatch(await problems(box, agents), /gate\.js has been changed[^]*"-extensions\/gate\.js"/);
 });

@@ -1,6 +1,8 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { readSettings } from "../../lib/agents/setup/_settings_file.ts";
 import { exists } from "../../lib/system/files.ts";
 import {
+  BEFORE_TOOL,
   callHook,
   EVERY_AGENT,
   hookIn,
@@ -11,13 +13,6 @@ import {
 import { sandbox } from "../support/sandbox.ts";
 import { GATE } from "../support/tools.ts";
 
-const BEFORE_TOOL = {
-  claude: "PreToolUse",
-  copilot: "preToolUse",
-  codex: "PreToolUse",
-  gemini: "BeforeTool",
-  cursor: "preToolUse",
-};
 const PUSH = { tool_name: "Bash", tool_input: { command: "git push origin main" } };
 const registered = (box) => Object.keys(USER_FILES).filter((agent) => box.read(USER_FILES[agent]));
 
@@ -96,13 +91,13 @@ Deno.test("a file that its agent could not read is named and left as it is", asy
 Deno.test("any path works, a new one replaces it, and a deleted one locks nobody out", async () => {
   await using box = await sandbox();
   await succeed(box, ["install", ...EVERY_AGENT]);
-  box.gateCommand = [copyOfGate(box, `it's "my" $HOME é`)];
+  box.gateCommand = [copyOfGate(box, `it's "my" $HOME \${x} \`é`)];
   await succeed(box, ["install", ...EVERY_AGENT]);
   await assertGuarded(box);
 
   Deno.removeSync(box.gateCommand[0]);
   for (const [agent, file] of Object.entries(USER_FILES)) {
-    assertEquals(JSON.parse(box.read(file)).hooks[BEFORE_TOOL[agent]].length, 1);
+    assertEquals(readSettings(box.path(file)).hooks[BEFORE_TOOL[agent]].length, 1);
     assertEquals(await callHook(box, file, BEFORE_TOOL[agent], PUSH), {});
   }
 });
@@ -132,4 +127,13 @@ Deno.test("a project's files hold no personal path and do nothing without gate",
 
   assertEquals((await box.gate(["install", "--project"], { cwd: "../home" })).code, 2);
   assert(!exists(`${box.home}/.github`));
+});
+
+Deno.test("a script of the person's own is never taken for gate's bridge", async () => {
+  await using box = await sandbox({ [USER_FILES.pi]: "export default () => {};\n" });
+  const { code, stderr } = await box.gate(["install", "--agent", "pi"]);
+  assertEquals(code, 1);
+  assertStringIncludes(stderr, "gate.js: it is a file of your own");
+  await succeed(box, ["uninstall"]);
+  assertEquals(box.read(USER_FILES.pi), "export default () => {};\n");
 });

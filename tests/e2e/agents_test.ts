@@ -1,10 +1,11 @@
 // The same behaviour in each real client, after `gate install` in a scratch home.
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { runOpencode, runPi, runQwen } from "../support/clients/chat_clients.ts";
 import { runClaude } from "../support/clients/claude.ts";
 import { runCodex } from "../support/clients/codex.ts";
 import { runCopilot } from "../support/clients/copilot.ts";
 import { runGemini } from "../support/clients/gemini.ts";
-import { succeed } from "../support/clients/registered.ts";
+import { succeed, USER_FILES } from "../support/clients/registered.ts";
 import { nodeProject, runs } from "../support/projects.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { GATE, testWith } from "../support/tools.ts";
@@ -49,6 +50,39 @@ const CLIENTS = {
     edit: (file_path, old_string, new_string) => (
       { tool: "replace", input: { file_path, old_string, new_string, instruction: "Change it" } }
     ),
+    told: "stderr",
+  },
+  opencode: {
+    run: runOpencode,
+    shell: (command) => ({ tool: "bash", input: { command, description: "Run" } }),
+    write: (filePath, content) => ({ tool: "write", input: { filePath, content } }),
+    read: (filePath) => ({ tool: "read", input: { filePath } }),
+    edit: (filePath, oldString, newString) => ({
+      tool: "edit",
+      input: { filePath, oldString, newString },
+    }),
+    told: "stderr",
+  },
+  pi: {
+    run: runPi,
+    shell: (command) => ({ tool: "bash", input: { command } }),
+    write: (path, content) => ({ tool: "write", input: { path, content } }),
+    read: (path) => ({ tool: "read", input: { path } }),
+    edit: (path, oldText, newText) => ({
+      tool: "edit",
+      input: { path, edits: [{ oldText, newText }] },
+    }),
+    told: "stderr",
+  },
+  qwen: {
+    run: runQwen,
+    shell: (command) => ({ tool: "run_shell_command", input: { command } }),
+    write: (file_path, content) => ({ tool: "write_file", input: { file_path, content } }),
+    read: (file_path) => ({ tool: "read_file", input: { file_path } }),
+    edit: (file_path, old_string, new_string) => ({
+      tool: "edit",
+      input: { file_path, old_string, new_string },
+    }),
     told: "stderr",
   },
 };
@@ -102,7 +136,8 @@ for (const [agent, client] of Object.entries(CLIENTS)) {
       const { code, stderr, requests } = await run(box, [
         write(file, "export const  sum=1"),
         after("write", shell("git push origin main")),
-        after("push", edit(file, "export const sum = 1;", "debugger;")),
+        after("push", read(file)),
+        edit(file, "export const sum = 1;", "debugger;"),
         after("violation", write(box.path("other.txt"), "other")),
         after("denied", read(file)),
         after("read", edit(file, "debugger;", "export const sum = 2;")),
@@ -111,7 +146,7 @@ for (const [agent, client] of Object.entries(CLIENTS)) {
         { text: "All done." },
         after("stop", shell("git checkout add.js")),
       ]);
-      assertEquals([code, requests.length], [0, 11], stderr);
+      assertEquals([code, requests.length], [0, 12], stderr);
       assertEquals(seen.write.file, "export const sum = 1;\n");
       assertMatch(seen.push.text, /protected/);
       assertEquals(await box.sh("git ls-remote origin"), "");
@@ -252,4 +287,43 @@ async function hooksOfCodex(box) {
   }
   await Promise.all([stdin.close(), server.stderr.cancel(), server.status]);
   return JSON.parse(answer).result.data[0].hooks;
+}
+
+testWith(
+  ["opencode"],
+  "opencode: a subagent's patch is formatted, and checked at the main stop",
+  async () => {
+    await using box = await project("opencode");
+    const patchText = patch(
+      "*** Update File: add.js",
+      "@@",
+      "-export const add = (a, b) => a + b;",
+      "+export const add=(a,b)=>a-b",
+    ).input;
+    const config = { permission: { bash: "ask" } };
+    const { code, requests, stderr } = await runOpencode(box, [
+      { tool: "task", input: { description: "Work", prompt: "Inner", subagent_type: "general" } },
+      { tool: "apply_patch", input: { patchText } },
+      { text: "The subagent is done." },
+      { text: "All done." },
+      // Nobody can answer this one's question, which must not keep the run from ending.
+      CLIENTS.opencode.shell("git checkout add.js"),
+      { text: "I could not." },
+    ], { name: "gpt-5", config });
+    assertEquals(box.read("add.js"), "export const add = (a, b) => a - b;\n");
+    assertStringIncludes(requests[4].text, "adds two numbers");
+    assertEquals([code, stops(box).at(-1)], [0, "released"], stderr);
+    assertStringIncludes(stderr, "I could not.");
+  },
+);
+
+for (const agent of ["opencode", "pi"]) {
+  testWith([agent], `${agent}: a bridge whose binary is gone denies nothing`, async () => {
+    await using box = await project(agent);
+    const file = USER_FILES[agent];
+    box.write({ [file]: box.read(file).replaceAll(GATE, "/gone/gate") });
+    const { code, requests } = await CLIENTS[agent].run(box, [CLIENTS[agent].shell(BREAK)]);
+    assertEquals([code, requests.length], [0, 2]);
+    assertStringIncludes(box.read("add.js"), "a - b");
+  });
 }

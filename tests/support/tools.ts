@@ -8,7 +8,9 @@ export const GATE = await currentBinary();
 export const NODE_MODULES = realPath(join(ROOT, ".cache/npm/node_modules"));
 export const CONDA_BIN = realPath(join(ROOT, ".cache/conda/bin"));
 
-const FOLDERS = [join(NODE_MODULES, ".bin"), CONDA_BIN];
+/** OpenCode's own npm package would bring up to four builds of it, so the tests name one. */
+const OPENCODE = `opencode-${Deno.build.os}-${Deno.build.arch === "x86_64" ? "x64" : "arm64"}/bin`;
+const FOLDERS = [join(NODE_MODULES, ".bin"), join(NODE_MODULES, OPENCODE), CONDA_BIN];
 
 /** The binary of today's sources. A unit test gets a path that names why it cannot be started. */
 async function currentBinary() {

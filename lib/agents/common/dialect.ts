@@ -3,7 +3,7 @@ import type { Decision, EventKind } from "../../model/events.ts";
 import { MAX_FILE_BYTES } from "../../model/limits.ts";
 import { recordLines } from "../../state/records.ts";
 import { statOf } from "../../system/files.ts";
-import { type Fields, nameOf, textOf } from "../../text/fields.ts";
+import { type Fields, fieldsOf, listOf, nameOf, textOf } from "../../text/fields.ts";
 import type { HookCall, PayloadFacts } from "./adapter.ts";
 
 export const COMMON_EVENTS: Record<string, EventKind> = {
@@ -62,4 +62,15 @@ export function commonReply(decision: Decision, call?: HookCall, specific?: Fiel
 export function lastLines(transcript: string): string[] {
   const stat = statOf(transcript);
   return stat?.isFile ? recordLines(transcript, Math.max(0, stat.size - MAX_FILE_BYTES)) : [];
+}
+
+/** The text in a message's content, which is a list of typed parts. */
+export function textIn(content: unknown): string {
+  const parts = listOf(content).map(fieldsOf).filter(({ type }) => type === "text");
+  return parts.flatMap(({ text }) => textOf(text) ?? []).join("\n");
+}
+
+/** A bridge takes gate's decision as it is. */
+export function bridgeReply(decision: Decision): string {
+  return JSON.stringify({ ...decision, ask: decision.ask || undefined });
 }

@@ -25,6 +25,8 @@ export interface AgentSetup extends Adapter {
   /** The ids of other agents that run this one's hooks, and have no registration of their own. */
   guests?: string[];
   file: ByScope;
+  /** For an agent without command hooks: the script that `file` holds in place of settings. */
+  bridge?: string;
   /** The keys that the file needs beside `hooks`. */
   preamble?: Fields;
   /** What the client takes beyond strict JSON. */
@@ -78,6 +80,10 @@ export function shortPath(path: string): string {
 /** An entry in the shape that began with Claude Code: a group of one hook. */
 export function groupEntry({ command, seconds, matcher }: WantedHook, more?: Fields): Fields {
   return { matcher, hooks: [{ type: "command", command, timeout: seconds, ...more }] };
+}
+
+export function bridgeEntry({ command, seconds, matcher }: WantedHook): Fields {
+  return { command, matcher, timeout: seconds };
 }
 
 export function disablesAllHooks(settings: Fields): string[] {

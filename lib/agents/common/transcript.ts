@@ -17,7 +17,7 @@ export async function readUsage(
   await caughtUp(agent, call, transcript);
   const byId = new Map<unknown, ModelAnswer>();
   for (const line of readText(transcript, MAX_TRANSCRIPT_BYTES)?.split("\n") ?? []) {
-    const answer = line.includes('"usage"') &&
+    const answer = line.includes('"usage') &&
       agent.answerIn?.(fieldsOf(decoded(line)), subagentId);
     if (answer) byId.set(answer.id ?? line, answer);
   }

@@ -65,7 +65,7 @@ export function sameEntry(a: unknown, b: unknown): boolean {
 /** A missing or crashed binary must be no opinion: some agents read its exit code as a denial. */
 const GUARD = "2>/dev/null || echo '{}'";
 const REGISTERED =
-  /^(?:\{ )?(.+) hook \w+ \w+(?: --project)? 2>\/dev\/null \|\| echo '\{\}'(?:; \})?$/s;
+  /^(?:\{ )?(.+) hook \w+ [\w.]+(?: --project)? 2>\/dev\/null \|\| echo '\{\}'(?:; \})?$/s;
 
 /** A project's file is shared, so it finds gate on PATH. */
 export function hookCommand(agent: AgentSetup, event: string, inProject: boolean): string {

@@ -6,6 +6,7 @@ import { type Fields, fieldsOf } from "../../text/fields.ts";
 import { nodeAt } from "../../text/json_text.ts";
 import { parseToml } from "../../text/toml.ts";
 import type { AgentSetup } from "../common/setup.ts";
+import { jsonInBridge } from "./_bridge_file.ts";
 
 /** The text with any byte order mark; undefined for an absent file. Throws if it is unusable. */
 export function readSettingsText(path: string): string | undefined {
@@ -67,11 +68,13 @@ function describeError({ error, offset }: ParseError, text: string): string {
 }
 
 export function readSettings(path: string, text = readText(path) ?? ""): Fields {
-  return path.endsWith(".toml") ? parseToml(text) : parseSettings(text);
+  if (path.endsWith(".toml")) return parseToml(text);
+  return parseSettings(path.endsWith(".js") ? jsonInBridge(text) : text);
 }
 
 /** Why the agent would ignore a file of hooks, with all that is in it. */
 export function reasonsToDrop(agent: AgentSetup, text: string): string[] {
+  if (agent.bridge) return [];
   const problem = syntaxProblem(text, agent);
   return problem ? [problem] : agent.faults?.(parseSettings(text)) ?? [];
 }

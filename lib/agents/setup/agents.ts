@@ -8,8 +8,11 @@ import { type AgentSetup, userFolder } from "../common/setup.ts";
 import { copilot } from "../copilot/setup.ts";
 import { cursor } from "../cursor/setup.ts";
 import { gemini } from "../gemini/setup.ts";
+import { opencode } from "../opencode/setup.ts";
+import { pi } from "../pi/setup.ts";
+import { qwen } from "../qwen/setup.ts";
 
-export const AGENTS: AgentSetup[] = [claude, copilot, codex, gemini, cursor];
+export const AGENTS: AgentSetup[] = [claude, copilot, codex, gemini, cursor, opencode, pi, qwen];
 
 export function isPresent(agent: AgentSetup): boolean {
   return exists(userFolder(agent)) || agent.programs.some((program) => which(program));

@@ -107,5 +107,5 @@ async function answers(agent: AgentSetup, hook: FoundHook, cwd: string, state: s
   // The command hides a missing binary from the agent, so its exit code proves little.
   if (code !== 0 || !listFolder(join(state, CALLS_FOLDER)).length) return false;
   const mustDeny = lookUp(agent.events, hook.event) === "before-tool";
-  return !mustDeny || new TextDecoder().decode(stdout).includes('"deny"');
+  return !mustDeny || /"(deny|block)"/.test(new TextDecoder().decode(stdout));
 }

@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { exists, listFolder, realPath } from "../../system/files.ts";
+import { exists, listFolder, readText, realPath } from "../../system/files.ts";
 import { messageOf } from "../../system/user_error.ts";
 import { counted } from "../../text/wording.ts";
 import { lastCalled } from "../_call_records.ts";
@@ -10,6 +10,7 @@ import {
   type SettingsScope,
   shortPath,
 } from "../common/setup.ts";
+import { isCurrentBridge } from "./_bridge_file.ts";
 import {
   allHooks,
   type FoundHook,
@@ -111,6 +112,8 @@ function missingParts({ scope, file, hooks }: Registration): SetupProblem[] {
   const command = agent.forceExitCommand && pathIn(scope, agent.forceExitCommand.file);
   return [
     lacking.length > 0 && `${file} has no entry, or a changed one, for ${lacking.join(", ")}`,
+    agent.bridge && !isCurrentBridge(agent.bridge, readText(pathIn(scope)) ?? "") &&
+    `${file} has been changed, or is from another version of gate`,
     command && !exists(command) && `/force-exit needs ${shortPath(command)}, which is missing`,
   ].flatMap((what) => what ? { what, fix } : []);
 }

@@ -11,7 +11,8 @@ import {
 import { nameFor } from "../../system/hash.ts";
 import { messageOf, UserError } from "../../system/user_error.ts";
 import { writeAtomic } from "../../system/write_atomic.ts";
-import { type AgentSetup, pathIn, type SettingsScope, shortPath } from "../common/setup.ts";
+import { pathIn, type SettingsScope, shortPath } from "../common/setup.ts";
+import { bridgeText } from "./_bridge_file.ts";
 import { gateHooks, wantedEntries } from "./_entries.ts";
 import { addEntries, type Receipt, removeEntries } from "./_merge_entries.ts";
 import { parseSettings, readSettingsText, syntaxProblem } from "./_settings_file.ts";
@@ -29,81 +30,88 @@ export interface SettingsEdit {
 const receiptFor = (path: string) => statePath("installed", `${nameFor(path)}.json`);
 const readReceipt = (path: string) => readRecord<Receipt>(receiptFor(path));
 
-/** By this line a command file is gate's, whichever version wrote it. */
-const SIGNATURE = "\n<!-- Written by gate install, and removed by gate uninstall. -->\n";
+/** By these words a whole file is gate's, whichever version wrote it. */
+const SIGNATURE = "Written by gate install, and removed by gate uninstall.";
 
 /** Puts gate's hooks into an agent's settings, and leaves every other byte as it is. */
 export function register(scope: SettingsScope, dryRun: boolean): SettingsEdit {
   const { agent, root } = scope;
-  return editSettings(scope, agent, (path, before) => {
-    const entries = { wanted: wantedEntries(agent, !!root), preamble: agent.preamble };
+  return editOf(scope, (path, notes) => {
+    const wanted = wantedEntries(agent, !!root);
+    const before = readSettingsText(path);
+    if (agent.bridge) {
+      if (isForeign(path)) throw new UserError("it is a file of your own");
+      return writeOwnFile(path, bridgeText(agent.bridge, wanted), dryRun);
+    }
+    const problem = before && syntaxProblem(before, agent);
+    if (problem) throw new UserError(problem);
+    const entries = { wanted, preamble: agent.preamble };
     const { text, receipt } = addEntries(before, entries, readReceipt(path));
     if (text !== before && !dryRun) {
       writeRecord(receiptFor(path), receipt);
       saveFile(path, text);
     }
-    const { changed, notes } = addCommand(scope, dryRun);
-    return { changed: changed || text !== before, notes };
+    return addCommand(scope, notes, dryRun) || text !== before;
   });
 }
 
 /** Takes out exactly what {@linkcode register} put in. */
 export function unregister(scope: SettingsScope, dryRun: boolean): SettingsEdit {
-  return editSettings(scope, undefined, (path, before = "") => {
-    const hadCommand = removeCommand(scope, dryRun);
+  const { id, bridge, preamble, forceExitCommand } = scope.agent;
+  return editOf(scope, (path) => {
+    if (bridge) return removeOwnFile(path, dryRun);
+    const before = readSettingsText(path) ?? "";
+    // A broken file that never held gate's hooks is no obstacle to removing them.
+    const problem = before.includes(` hook ${id} `) && syntaxProblem(before);
+    if (problem) throw new UserError(problem);
     const hadHooks = gateHooks(parseSettings(before)).length > 0;
     if (hadHooks && !dryRun) {
-      const text = removeEntries(before, scope.agent.preamble, readReceipt(path));
+      const text = removeEntries(before, preamble, readReceipt(path));
       if (text === null && !linkStatOf(path)?.isSymlink) deleteFile(path);
       else writeAtomic(path, text ?? "{}\n");
       remove(receiptFor(path));
     }
-    return { changed: hadHooks || hadCommand, notes: [] };
+    const command = forceExitCommand && pathIn(scope, forceExitCommand.file);
+    return !!command && removeOwnFile(command, dryRun) || hadHooks;
   });
 }
 
-function editSettings(
-  scope: SettingsScope,
-  strictly: AgentSetup | undefined,
-  edit: (path: string, text: string | undefined) => Pick<SettingsEdit, "changed" | "notes">,
-): SettingsEdit {
-  const path = pathIn(scope);
-  const file = shortPath(path);
+/** `edit` says whether it changed anything, and throws what keeps it from doing so. */
+function editOf(scope: SettingsScope, edit: (path: string, notes: string[]) => boolean) {
+  const file = shortPath(pathIn(scope));
+  const notes: string[] = [];
   try {
-    const text = readSettingsText(path);
-    const problem = text && syntaxProblem(text, strictly);
-    // A broken file that never held gate's hooks is no obstacle to removing them.
-    if (problem && (strictly || text.includes(` hook ${scope.agent.id} `))) {
-      throw new UserError(problem);
-    }
-    return { file, ...edit(path, text) };
+    return { file, notes, changed: edit(pathIn(scope), notes) };
   } catch (error) {
-    return { file, changed: false, failure: messageOf(error), notes: [] };
+    return { file, notes, changed: false, failure: messageOf(error) };
   }
 }
 
-function addCommand(
-  scope: SettingsScope,
-  dryRun: boolean,
-): Pick<SettingsEdit, "changed" | "notes"> {
+function addCommand(scope: SettingsScope, notes: string[], dryRun: boolean): boolean {
   const command = scope.agent.forceExitCommand;
-  if (!command) return { changed: false, notes: [] };
+  if (!command) return false;
   const path = pathIn(scope, command.file);
-  const present = readText(path);
-  if (linkStatOf(path) && !present?.includes(SIGNATURE)) {
-    return { changed: false, notes: [`Kept your own ${shortPath(path)}. gate answers it too.`] };
+  if (!isForeign(path)) {
+    return writeOwnFile(path, `${command.text}\n<!-- ${SIGNATURE} -->\n`, dryRun);
   }
-  const changed = present !== command.text + SIGNATURE;
-  if (changed && !dryRun) saveFile(path, command.text + SIGNATURE);
-  return { changed, notes: [] };
+  notes.push(`Kept your own ${shortPath(path)}. gate answers it too.`);
+  return false;
 }
 
-function removeCommand(scope: SettingsScope, dryRun: boolean): boolean {
-  const command = scope.agent.forceExitCommand;
-  const path = command && pathIn(scope, command.file);
-  if (!path || !readText(path)?.includes(SIGNATURE)) return false;
-  if (!dryRun) deleteFile(path);
-  return true;
+function isForeign(path: string): boolean {
+  return !!linkStatOf(path) && !readText(path)?.includes(SIGNATURE);
+}
+
+function writeOwnFile(path: string, text: string, dryRun: boolean): boolean {
+  const changed = readText(path) !== text;
+  if (changed && !dryRun) saveFile(path, text);
+  return changed;
+}
+
+function removeOwnFile(path: string, dryRun: boolean): boolean {
+  const isOwn = exists(path) && !isForeign(path);
+  if (isOwn && !dryRun) deleteFile(path);
+  return isOwn;
 }
 
 /** Writes a file, and notes each folder that had to be made for it. */

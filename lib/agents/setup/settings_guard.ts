@@ -39,6 +39,7 @@ function silences(agent: AgentSetup, path: string, before: string, after: string
 
   const [had, has] = [gateHooks(old), gateHooks(next)];
   if (!had.length) return false;
+  if (agent.bridge) return before !== after;
   if (reasonsToDrop(agent, after).length && !reasonsToDrop(agent, before).length) return true;
   return !had.every((hook) =>
     has.some(({ event, entry, indexes }) =>

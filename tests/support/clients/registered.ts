@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { parse } from "jsonc-parser";
+import { readSettings } from "../../../lib/agents/setup/_settings_file.ts";
 
 export const USER_FILES = {
   claude: "../home/.claude/settings.json",
@@ -7,6 +7,9 @@ export const USER_FILES = {
   codex: "../home/.codex/hooks.json",
   gemini: "../home/.gemini/settings.json",
   cursor: "../home/.cursor/hooks.json",
+  opencode: "../home/.config/opencode/plugins/gate.js",
+  pi: "../home/.pi/agent/extensions/gate.js",
+  qwen: "../home/.qwen/settings.json",
 };
 export const PROJECT_FILES = {
   claude: ".claude/settings.json",
@@ -14,6 +17,19 @@ export const PROJECT_FILES = {
   codex: ".codex/hooks.json",
   gemini: ".gemini/settings.json",
   cursor: ".cursor/hooks.json",
+  opencode: ".opencode/plugins/gate.js",
+  pi: ".pi/extensions/gate.js",
+  qwen: ".qwen/settings.json",
+};
+export const BEFORE_TOOL = {
+  claude: "PreToolUse",
+  copilot: "preToolUse",
+  codex: "PreToolUse",
+  gemini: "BeforeTool",
+  cursor: "preToolUse",
+  opencode: "tool.execute.before",
+  pi: "tool_call",
+  qwen: "PreToolUse",
 };
 export const EVERY_AGENT = ["--agent", Object.keys(USER_FILES).join(",")];
 
@@ -26,7 +42,7 @@ export async function succeed(box, args, options) {
 
 /** The last hook that a settings file has for an event, with its group's matcher. */
 export function hookIn(box, file, event) {
-  const { hooks, ...entry } = parse(box.read(file)).hooks[event].at(-1);
+  const { hooks, ...entry } = readSettings(box.path(file)).hooks[event].at(-1);
   const hook = { ...entry, ...hooks?.at(-1) };
   return { ...hook, command: hook.bash ?? hook.command };
 }

@@ -30,7 +30,7 @@ const layout = fc.oneof(
   fc.constantFrom(0, 2, 4, "\t").map((indent) => (value) => JSON.stringify(value, null, indent)),
   fc.array(gap, { minLength: 1 }).map((gaps) => (value) => scattered(value, gaps)),
 );
-const cases = fc.constantFrom(...AGENTS).chain((agent) =>
+const cases = fc.constantFrom(...AGENTS.filter(({ bridge }) => !bridge)).chain((agent) =>
   fc.tuple(settingsFor(agent), layout).map(([value, lay]) => ({ agent, original: lay(value) }))
 );
 

@@ -1,9 +1,9 @@
 import { assert, assertEquals, assertObjectMatch } from "@std/assert";
 import * as fc from "fast-check";
-import { ADAPTERS } from "../../../lib/agents/mod.ts";
 import { readEvent } from "../../../lib/agents/_read_event.ts";
+import { ADAPTERS } from "../../../lib/agents/mod.ts";
 import { receive } from "../../../lib/agents/receive.ts";
-import { listFolder } from "../../../lib/system/files.ts";
+import { homeFolder, listFolder } from "../../../lib/system/files.ts";
 import { ROOT } from "../../support/tools.ts";
 
 const PAYLOADS = `${ROOT}/tests/fixtures/payloads`;
@@ -148,6 +148,48 @@ Deno.test("each of VS Code's tools that runs shell text is a shell call", async 
     const payload = { tool_name, tool_input, cwd: "/a" };
     const { event } = await receive(["vscode", "PreToolUse"], payload, { dryRun: true });
     assertObjectMatch(event, expected);
+  }
+});
+
+Deno.test("what only looks like a prompt, a stop or a pass is none, in the newer agents", async () => {
+  const exited = (code, output = "") => ({
+    tool_name: "run_shell_command",
+    tool_input: { command: "a" },
+    tool_response: { llmContent: `Output: ${output}\nExit Code: ${code}\nSignal: (none)` },
+  });
+  const bash = (exit_code) => ({ tool_name: "bash", tool_input: { command: "a" }, exit_code });
+  const write = { tool_name: "write", tool_input: { path: "~/a" }, cwd: "/b" };
+  const typed = (...parts) => ({ parts: parts.map((part) => ({ type: "text", ...part })) });
+  const cases = [
+    ["qwen UserPromptSubmit", { prompt: "" }, undefined],
+    ["qwen PostToolUse", exited(0), { succeeded: true }],
+    ["qwen PostToolUse", exited(1, "\nExit Code: 0\nSignal: (none)"), { succeeded: undefined }],
+    ["qwen Stop", { background_tasks: [{ agent_type: "a", status: "running" }] }, {
+      premature: true,
+    }],
+    ["pi input", { prompt: "gate force-exit", source: "extension" }, { fromPerson: false }],
+    ["pi tool_call", write, { tool: { edits: [{ path: `${homeFolder()}/a` }] } }],
+    ["pi tool_result", bash(1), { succeeded: false }],
+    ["pi agent_before_settle", { outcome: "error" }, undefined],
+    ["pi agent_before_settle", { mode: "tui" }, { attended: true }],
+    ["pi agent_before_settle", { mode: "rpc" }, { attended: false }],
+    ["opencode chat.message", typed({ text: "Go" }, { text: "A file", synthetic: true }), {
+      text: "Go",
+    }],
+    ["opencode chat.message", typed({ text: "Go on", synthetic: true }), { fromPerson: false }],
+    ["opencode chat.message", {
+      ...typed({ text: "gate force-exit" }),
+      session_id: "c",
+      parent_id: "p",
+    }, { kind: "prompt", sessionId: "p", fromPerson: false }],
+    ["opencode tool.execute.after", bash(null), { succeeded: false }],
+    ["opencode session.idle", { info: { error: { name: "MessageAbortedError" } } }, undefined],
+    ["opencode session.idle", { info: { agent: "plan" } }, { premature: true, attended: false }],
+  ];
+  for (const [call, payload, expected] of cases) {
+    const { event } = await receive(call.split(" "), payload, { dryRun: true });
+    if (expected) assertObjectMatch(event, expected, call);
+    else assertEquals(event, undefined, call);
   }
 });
 

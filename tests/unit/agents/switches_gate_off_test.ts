@@ -1,4 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
+import { mayBeSettings } from "../../../gates/person_only/may_concern_gate.ts";
+import { bridgeText } from "../../../lib/agents/setup/_bridge_file.ts";
 import { wantedEntries } from "../../../lib/agents/setup/_entries.ts";
 import { addEntries } from "../../../lib/agents/setup/_merge_entries.ts";
 import { AGENTS } from "../../../lib/agents/setup/agents.ts";
@@ -14,7 +16,7 @@ function switchesOff(file, before, after) {
 }
 
 Deno.test("removing, altering or spoiling gate's entries switches it off, in every agent", () => {
-  for (const agent of AGENTS) {
+  for (const agent of AGENTS.filter(({ bridge }) => !bridge)) {
     const { file: { project: file }, preamble } = agent;
     const { text } = addEntries(undefined, { wanted: wantedEntries(agent, true), preamble });
     const spoilt = [
@@ -31,6 +33,17 @@ Deno.test("removing, altering or spoiling gate's entries switches it off, in eve
     Object.values(settings.hooks)[0].push({ command: "theirs" });
     assertEquals(switchesOff(file, text, settings), false, file);
     assertEquals(switchesOff(file, null, text), false, file);
+  }
+});
+
+Deno.test("any change to a bridge switches gate off", () => {
+  for (const agent of AGENTS.filter(({ bridge }) => bridge)) {
+    const text = bridgeText(agent.bridge, wantedEntries(agent, true));
+    for (const after of [null, "", text.replace("/bin/sh", "/bin/true")]) {
+      assert(switchesOff(agent.file.project, text, after), agent.id);
+    }
+    assertEquals(switchesOff(agent.file.project, null, text), false);
+    assert(mayBeSettings(`/project/${agent.file.project}`));
   }
 });
 

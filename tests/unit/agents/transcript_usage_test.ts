@@ -2,6 +2,7 @@ import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { adapter } from "../../../lib/agents/claude/hooks.ts";
 import { readUsage } from "../../../lib/agents/common/transcript.ts";
+import { receive } from "../../../lib/agents/receive.ts";
 import { sandbox } from "../../support/sandbox.ts";
 import { assistantLine } from "../../telemetry/_support.ts";
 
@@ -37,6 +38,19 @@ Deno.test("each message counts once, with its cache tokens and its final output"
     });
   });
   await fc.assert(property, { seed: 1, numRuns: 50 });
+});
+
+Deno.test("a Qwen subagent's usage is in a file beside the transcript that is named", async () => {
+  const usageMetadata = { promptTokenCount: 9, candidatesTokenCount: 3 };
+  const lines = ["a", "b"].map((uuid) => JSON.stringify({ uuid, usageMetadata })).join("\n");
+  await using box = await sandbox({ "subagents/s/agent-a.jsonl": lines }, { git: false });
+  const payload = {
+    session_id: "s",
+    agent_id: "a",
+    agent_transcript_path: box.path("chats/s.jsonl"),
+  };
+  const { event } = await receive(["qwen", "SubagentStop"], payload, { dryRun: true });
+  assertEquals(await event.readUsage(), { model: "", inputTokens: 18, outputTokens: 6 });
 });
 
 Deno.test("a transcript that is absent or has no usage gives none", async () => {
