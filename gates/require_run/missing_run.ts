@@ -4,6 +4,7 @@ import type { Finding, StopContext } from "../../lib/model/gates.ts";
 import type { ToolUse } from "../../lib/model/turn.ts";
 import type { SimpleCommand } from "../../lib/shell/types.ts";
 import { changedAt, isInside, realPath } from "../../lib/system/files.ts";
+import { maskSecrets } from "../../lib/text/mask_secrets.ts";
 import { counted } from "../../lib/text/wording.ts";
 
 export interface RequiredRun {
@@ -31,7 +32,7 @@ export async function missingRun(context: StopContext, wanted: RequiredRun): Pro
 
   const { simpleCommands } = await import("../../lib/shell/simple_commands.ts");
   const own = (turn.pinnedChecks ?? []).filter(({ kind }) => kind === wanted.kind).map(({ run }) =>
-    run
+    maskSecrets(run)
   );
   const openings = [...own, ...wanted.commands].map((command) => essence(command.split(/\s+/)));
   const editedSince = (time: number) =>

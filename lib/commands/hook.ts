@@ -5,6 +5,7 @@ import { MAX_PAYLOAD_BYTES } from "../model/limits.ts";
 import { log } from "../state/log.ts";
 import { print, readPayload } from "../system/stdio.ts";
 import { messageOf } from "../system/user_error.ts";
+import { maskSecrets } from "../text/mask_secrets.ts";
 import { type Command, DRY_RUN } from "./cli/command.ts";
 
 export const command: Command = {
@@ -22,7 +23,7 @@ export const command: Command = {
     const { event, reply } = await receive(args, payload, { dryRun });
     if (dryRun) {
       console.log(unreadable ?? await (await import("./cli/explain_event.ts")).explainEvent(event));
-    } else print(reply(event ? await decide(event) : { notice: unreadable }));
+    } else print(reply(event ? masked(await decide(event)) : { notice: unreadable }));
   },
 };
 
@@ -33,4 +34,9 @@ async function decide(event: HookEvent): Promise<Decision> {
     const { reportError } = await import("./cli/report_error.ts");
     return { notice: `gate broke, so this ${event.kind} was not checked: ${reportError(error)}` };
   }
+}
+
+function masked({ block, ask, context, notice }: Decision): Decision {
+  const mask = (text?: string) => text && maskSecrets(text);
+  return { block: mask(block), ask, context: mask(context), notice: mask(notice) };
 }

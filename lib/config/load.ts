@@ -46,7 +46,7 @@ export async function loadConfig(project: Project, listGates: ListGates): Promis
 /** Holds `config` until the person's next prompt, so that an agent cannot switch its gates off. */
 export function pinConfig(scope: Scope, config: Config): void {
   const pinned = { config, trusted: scope.project.trusted };
-  if (!writeRecord(pinnedPath(scope), pinned)) remove(pinnedPath(scope));
+  if (!writeRecord(pinnedPath(scope), pinned, { exact: ["config"] })) remove(pinnedPath(scope));
 }
 
 export function pinnedConfig(scope: Scope): Config | undefined {

@@ -6,6 +6,7 @@ import type { Project, Session } from "../model/project.ts";
 import { findProject, findProjectOfFile } from "../project/find_project.ts";
 import { openSession } from "../state/session.ts";
 import { realPath } from "../system/files.ts";
+import { maskSecretsOf } from "../text/mask_secrets.ts";
 import { shellQuote } from "../text/shell_quote.ts";
 
 /** What every handler is given beside its event. */
@@ -23,6 +24,7 @@ export async function contextFor<Kind extends EventKind>(
   { session, signal }: Call,
   project = findProject(event.cwd, session.launchFolder),
 ): Promise<HookContext<Kind>> {
+  maskSecretsOf(project.root);
   const config = pinnedConfig({ session, project }) ?? await loadConfig(project, allGates);
   return { event, session, project, config, signal };
 }

@@ -1,5 +1,6 @@
 import type { CheckStatus } from "../model/checks.ts";
 import { listFolder } from "../system/files.ts";
+import { maskSecrets } from "../text/mask_secrets.ts";
 import { appendRecord, decodeRecord, recordLines, statePath } from "./records.ts";
 
 export type StopOutcome =
@@ -29,7 +30,7 @@ const MAX_MESSAGE_CHARS = 2000;
 
 export function log(entry: LogEntry): void {
   const time = new Date().toISOString();
-  const message = entry.message.slice(0, MAX_MESSAGE_CHARS);
+  const message = maskSecrets(entry.message).slice(0, MAX_MESSAGE_CHARS);
   appendRecord(statePath("log", `${time.slice(0, 10)}.jsonl`), { time, ...entry, message });
 }
 

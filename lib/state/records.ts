@@ -1,10 +1,12 @@
 // Small private files of versioned JSON, each replaced atomically or appended to. A record that is
-// damaged, or from another format version, reads as absent.
+// damaged, or from another format version, reads as absent. Secrets are masked on the way in.
 import { dirname, join } from "@std/path";
 import { homeFolder, listFolder, orUndefined, readText, statOf } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
 import { UserError } from "../system/user_error.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
+import { isFields } from "../text/fields.ts";
+import { maskSecrets } from "../text/mask_secrets.ts";
 
 const VERSION = 1;
 const PRIVATE_FILE = 0o600;
@@ -24,6 +26,7 @@ export function makePrivateFolder(path: string): void {
   Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
+/** Stores `content` as it is. Text that may hold a secret goes through `maskSecrets` first. */
 export function writePrivate(path: string, content: string | Uint8Array): void {
   makePrivateFolder(dirname(path));
   writeAtomic(path, content, PRIVATE_FILE);
@@ -33,9 +36,16 @@ export function readRecord<T extends object>(path: string): T | undefined {
   return decodeRecord<T>(readText(path) ?? "");
 }
 
-/** Says whether it was stored: a full disk or a read-only folder must not break a hook. */
-export function writeRecord(path: string, record: object): boolean {
-  return succeeds(() => writePrivate(path, encode(record)));
+/**
+ * Says whether it was stored: a full disk or a read-only folder must not break a hook. The `exact`
+ * fields are not masked. They are for what comes from the person's own files, and is run or put back.
+ */
+export function writeRecord(
+  path: string,
+  record: object,
+  { exact = [] as string[] } = {},
+): boolean {
+  return succeeds(() => writePrivate(path, encode(record, exact)));
 }
 
 /** For a record that the person asked for. `action` completes "Cannot …". */
@@ -86,8 +96,20 @@ export function claim(path: string): boolean {
   }
 }
 
-function encode(record: object): string {
-  return JSON.stringify({ v: VERSION, ...record });
+function encode(record: object, exact: string[] = []): string {
+  const fields = Object.entries(record)
+    .map(([name, value]) => [name, exact.includes(name) ? value : masked(value)]);
+  return JSON.stringify({ v: VERSION, ...Object.fromEntries(fields) });
+}
+
+/** A field named `path` stays as it is, since gate has to find that file again. */
+function masked(value: unknown): unknown {
+  if (typeof value === "string") return maskSecrets(value);
+  if (Array.isArray(value)) return value.map(masked);
+  if (!isFields(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, inner]) => [name, name === "path" ? inner : masked(inner)]),
+  );
 }
 
 export function decodeRecord<T>(text: string): T | undefined {

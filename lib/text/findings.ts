@@ -1,5 +1,6 @@
 import type { Finding } from "../model/gates.ts";
 import { MAX_MESSAGE_CHARS } from "../model/limits.ts";
+import { maskSecrets } from "./mask_secrets.ts";
 import { fitTogether } from "./wording.ts";
 
 const MAX_LISTED_PER_GATE = 8;
@@ -13,7 +14,8 @@ export function describeFindings(
   const sections = [...byGate].map(([gate, found]) => {
     const lines = found.slice(0, MAX_LISTED_PER_GATE).map(describeFinding);
     const more = found.length - lines.length;
-    return [...lines, ...more ? [`… and ${more} more from ${gate}`] : []].join("\n");
+    // Masked before it is shortened, which could leave half a secret.
+    return maskSecrets([...lines, ...more ? [`… and ${more} more from ${gate}`] : []].join("\n"));
   });
   return fitTogether(sections, limit - 2 * sections.length).join("\n\n") || undefined;
 }

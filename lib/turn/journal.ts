@@ -9,16 +9,31 @@ import {
   writeRecord,
 } from "../state/records.ts";
 import { exists, listFolder, modifiedSince, statOf } from "../system/files.ts";
+import { maskSecrets } from "../text/mask_secrets.ts";
 
 const MAX_COMMAND_CHARS = 2000;
 /** Stands for entries that cannot be read, any of which may have changed a file. */
 const LOST: ToolUse = { at: 0, phase: "started", tool: "unknown", kind: "unknown", cwd: "/" };
 
 export function recordToolUse(session: Session, use: Omit<ToolUse, "at">): boolean {
-  const cut = (use.command?.length ?? 0) > MAX_COMMAND_CHARS || undefined;
-  const command = use.command?.slice(0, MAX_COMMAND_CHARS);
+  const command = use.command && asRecorded(use.command);
+  const longest = Math.max(use.command?.length ?? 0, command?.length ?? 0);
+  const cut = longest >= MAX_COMMAND_CHARS || undefined;
   if (leavesJob(use)) claim(session.path("started-job"));
   return appendRecord(session.path("journal.jsonl"), { ...use, at: Date.now(), command, cut });
+}
+
+/** Whether an entry of the journal, which is masked and may be cut, is of this command. */
+export function isEntryOf(use: ToolUse, command: string): boolean {
+  return use.command !== undefined && asRecorded(use.command) === asRecorded(command);
+}
+
+/** A secret that the cut would halve is masked while it is still whole. */
+function asRecorded(command: string): string {
+  const masked = maskSecrets(command.slice(0, 3 * MAX_COMMAND_CHARS));
+  return masked.length > MAX_COMMAND_CHARS
+    ? maskSecrets(masked.slice(0, MAX_COMMAND_CHARS))
+    : masked;
 }
 
 /** Whether a call may leave a process running: by the agent's own flag, or by a lone `&`. */

@@ -39,7 +39,9 @@ export function writeSnapshot(scope: Scope, snapshot: Omit<Snapshot, "root">): v
   const { session, project: { root } } = scope;
   const file = session.projectPath(root, "snapshot.json");
   // An outdated snapshot could make a later change look like none.
-  if (!writeRecord(file, { ...snapshot, root })) remove(file);
+  if (!writeRecord(file, { ...snapshot, root }, { exact: ["root", "tree", "checks"] })) {
+    remove(file);
+  }
   const needed = new Set(snapshot.tree?.files.map(({ id }) => id?.split(":")[1]));
   for (const { name } of listFolder(copyPath(scope, ""))) {
     if (!needed.has(name)) remove(copyPath(scope, name));

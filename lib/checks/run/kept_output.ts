@@ -1,3 +1,5 @@
+import { maskSecrets } from "../../text/mask_secrets.ts";
+
 const KB = 1024;
 /** Output up to this size is kept whole. */
 const MAX_KEPT_BYTES = 4096 * KB;
@@ -34,14 +36,14 @@ export class KeptOutput {
     }
   }
 
-  /** What a terminal would be left showing, without colour. */
+  /** What a terminal would be left showing, without colour and without secrets. */
   text(): string {
     if (this.cut) this.#dropMiddle();
     const kept = this.#bytes.subarray(0, this.#size);
     const parts = this.cut
       ? [kept.subarray(0, HEAD_BYTES), ...this.#excerpts, kept.subarray(HEAD_BYTES)]
       : [kept];
-    return parts.map((bytes) => plainText(new TextDecoder().decode(bytes))).join(GAP);
+    return maskSecrets(parts.map((bytes) => plainText(new TextDecoder().decode(bytes))).join(GAP));
   }
 
   #dropMiddle(): void {

@@ -2,7 +2,7 @@ import { join, resolve } from "@std/path";
 import type { HookContext } from "../../model/gates.ts";
 import type { ToolUse, Tree } from "../../model/turn.ts";
 import { changedAt, realPath } from "../../system/files.ts";
-import { toolsInTurn } from "../../turn/journal.ts";
+import { isEntryOf, toolsInTurn } from "../../turn/journal.ts";
 import { readSnapshot } from "../../turn/snapshot.ts";
 import { changesBetween, readTree } from "../../turn/tree.ts";
 
@@ -20,7 +20,7 @@ export async function noteAgentRun(context: HookContext<"after-tool">, text: str
 
   // After a `cd`, the agent reports the new folder, so the one before the call counts.
   const tools = toolsInTurn(session);
-  const start = tools.findLast((use) => use.phase === "started" && use.command === text);
+  const start = tools.findLast((use) => use.phase === "started" && isEntryOf(use, text));
   const folder = start && realPath(resolve(start.cwd, place.replace(/^["']|["']$/g, "")));
   const check = candidates.find((check) => resolve(project.root, check.folder) === folder);
   if (!start || !check || !ranAlone(start, tools)) return;

@@ -4,6 +4,7 @@ import { projectStatePath, writePrivate } from "../../state/records.ts";
 import { listFolder, orUndefined, remove } from "../../system/files.ts";
 import { run } from "../../system/run.ts";
 import { searchPath } from "../../system/which.ts";
+import { maskSecretsOf } from "../../text/mask_secrets.ts";
 import { KeptOutput } from "./kept_output.ts";
 
 export interface RunCheckOptions {
@@ -62,6 +63,7 @@ export async function runWithoutLog(
   const ms = Date.now() - startedAt;
   if (code === 0 && !aborted) return { check, status: "passed", ms };
 
+  for (const folder of [root, join(root, check.folder)]) maskSecretsOf(folder);
   const output = kept.text();
   const printed = { check, ms, output, cut: kept.cut };
   if (aborted) return { ...printed, status: "timed out" };

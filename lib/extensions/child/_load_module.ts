@@ -79,7 +79,7 @@ async function compiled(file: string, source: string): Promise<Compiled> {
   const kept = readRecord<Compiled>(path);
   if (kept) return kept;
   const fresh = (await import("./_to_common_js.ts")).toCommonJs(file, source);
-  writeRecord(path, fresh);
+  writeRecord(path, fresh, { exact: Object.keys(fresh) });
   return fresh;
 }
 

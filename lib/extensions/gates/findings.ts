@@ -5,6 +5,7 @@ import type { Project } from "../../model/project.ts";
 import { readText, statOf } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
 import { describeFinding, describeFindings } from "../../text/findings.ts";
+import { maskSecrets } from "../../text/mask_secrets.ts";
 import { clip, counted, listed } from "../../text/wording.ts";
 import type { GateRequest } from "../child/protocol.ts";
 import { INSTALLED } from "../locations.ts";
@@ -82,7 +83,9 @@ export function isCritical(severity: unknown): boolean {
 
 /** The lines of a text, less the spaces, quotes and separators that a formatter may change. */
 export function essenceOf(text?: string | null): string[] {
-  return text?.split("\n").map((line) => line.replace(/[\s'"`;,()]/g, "").slice(0, 200)) ?? [];
+  return text?.split("\n").map((line) =>
+    maskSecrets(line).replace(/[\s'"`;,()]/g, "").slice(0, 200)
+  ) ?? [];
 }
 
 /** Whether a folder of this name holds nothing of the project's own. */

@@ -1,3 +1,4 @@
+import { maskSecrets } from "../../text/mask_secrets.ts";
 import { pairUp, unpaired } from "../../text/pair_up.ts";
 import type { GateFinding } from "./findings.ts";
 
@@ -17,12 +18,13 @@ export function without<F extends GateFinding>(findings: F[], earlier: GateFindi
   return unpaired(findings, earlier, IDENTITIES);
 }
 
+/** Stored findings are masked, so fresh ones are compared in that form too. */
 function kindOf({ gate, rule, file, message }: GateFinding): string {
-  return [gate, rule, file, message.replace(/\d+/g, "#")].join("\0");
+  return [gate, rule, file, maskSecrets(message).replace(/\d+/g, "#")].join("\0");
 }
 
 function sameCode(finding: GateFinding): string {
-  return `${kindOf(finding)}\0${finding.code}`;
+  return `${kindOf(finding)}\0${maskSecrets(finding.code ?? "")}`;
 }
 
 function samePlace(finding: GateFinding): string {

@@ -2,7 +2,7 @@ import { relative } from "@std/path";
 import type { Finding, HookContext } from "../../model/gates.ts";
 import { isInside, realPath } from "../../system/files.ts";
 import { counted } from "../../text/wording.ts";
-import { toolsInTurn } from "../../turn/journal.ts";
+import { isEntryOf, toolsInTurn } from "../../turn/journal.ts";
 import { mayConcernGates } from "../code_changes.ts";
 import { reportFaults } from "../faults.ts";
 import { listFindings, summariseViolations } from "../gates/findings.ts";
@@ -49,9 +49,7 @@ async function changedPaths({ event, session }: HookContext<"after-tool">): Prom
   const { shellEffects } = await import("./_shell_effects.ts");
   // By now the event has the folder in which the command ended.
   const start = toolsInTurn(session)
-    .findLast(({ phase, command }) =>
-      phase === "started" && command && tool.command.startsWith(command)
-    );
+    .findLast((use) => use.phase === "started" && isEntryOf(use, tool.command));
   return shellEffects(tool.command, start?.cwd ?? event.cwd).flatMap((effect): ChangedFile[] => {
     if (effect.kind === "write" || effect.kind === "remove") {
       return [{ file: realPath(effect.path) }];

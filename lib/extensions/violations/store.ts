@@ -41,6 +41,9 @@ export interface ViolationRecord extends Pick<ExaminedFile, "at" | "stamp" | "ol
   violations: Violation[];
 }
 
+/** The text is a copy of the file, on which the gates may run again. */
+const WITH_EXACT_TEXT = { exact: ["text"] };
+
 export function readExamined(scope: Scope, file: string): ExaminedFile | undefined {
   return readRecord(examinedPath(scope, file));
 }
@@ -67,7 +70,7 @@ export function storeExamined(
     ...{ at, stamp, old },
   };
   save(standing);
-  writeRecord(standing.examinedPath, examined);
+  writeRecord(standing.examinedPath, examined, WITH_EXACT_TEXT);
 }
 
 /** Replaces a record's violations, unless a newer edit has replaced the record meanwhile. */
@@ -84,7 +87,11 @@ export function updateViolations(
 export function pardon({ path, examinedPath }: ViolationRecord): boolean {
   const examined = readRecord<ExaminedFile>(examinedPath);
   if (examined) {
-    writeRecord(examinedPath, { ...examined, own: [], old: [...examined.old, ...examined.own] });
+    writeRecord(
+      examinedPath,
+      { ...examined, own: [], old: [...examined.old, ...examined.own] },
+      WITH_EXACT_TEXT,
+    );
   }
   return remove(path);
 }

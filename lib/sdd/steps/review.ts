@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { orUndefined } from "../../system/files.ts";
 import { git } from "../../system/git.ts";
+import { maskSecrets } from "../../text/mask_secrets.ts";
 import { clip, listed } from "../../text/wording.ts";
 import { changesBetween, readTree } from "../../turn/tree.ts";
 import type { AgentResult } from "../agent.ts";
@@ -107,7 +108,7 @@ async function changesetOf(
     commits,
     files,
     outside: files.filter((path) => !isListed(path)),
-    diff: clip(whole, MAX_DIFF_CHARS) + cut,
+    diff: clip(maskSecrets(whole), MAX_DIFF_CHARS) + cut,
     evidence: round.checks?.evidence ?? [],
   };
 }
