@@ -9,6 +9,8 @@ export const MAX_TRANSCRIPT_BYTES = 256 * MB;
 export const MAX_FILE_BYTES = 4 * MB;
 /** What one look at the working tree may hash. Further files count by size and time. */
 export const MAX_HASHED = { files: 2000, bytes: 64 * MB };
+/** All copies of uncommitted files together. */
+export const MAX_COPIED_BYTES = 1024 * MB;
 export const MAX_MESSAGE_CHARS = 4000;
 /** Copilot gives up silently after eight. */
 export const MAX_BLOCKS_PER_TURN = 7;

@@ -1,14 +1,16 @@
 import { join } from "@std/path";
 import { listFolder, remove, statOf } from "../system/files.ts";
+import { trimCopies } from "./copies.ts";
 import { claim, statePath } from "./records.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** Removes old sessions, check results and logs, at most once a day. */
+/** Removes old sessions, copies, check results and logs, at most once a day. */
 export function prune(): void {
   if (!claim(statePath("pruned", new Date().toISOString().slice(0, 10)))) return;
   removeOlder(statePath("pruned"), 1);
   removeOlder(statePath("sessions"), 14);
+  trimCopies();
   removeOlder(statePath("compiled"), 30);
   removeOlder(statePath("log"), 90);
   for (const { name } of listFolder(statePath("projects"))) {

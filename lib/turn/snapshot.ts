@@ -3,6 +3,7 @@ import type { Check } from "../model/checks.ts";
 import { MAX_FILE_BYTES } from "../model/limits.ts";
 import type { Scope, Session } from "../model/project.ts";
 import type { Change, Tree } from "../model/turn.ts";
+import { hasCopy, keepCopy, readCopy } from "../state/copies.ts";
 import { readRecord, writePrivate, writeRecord } from "../state/records.ts";
 import { exists, listFolder, orUndefined, readBytes, remove, statOf } from "../system/files.ts";
 import { gitBlobs, gitBytes } from "../system/git.ts";
@@ -34,7 +35,6 @@ export function snapshotRoots(session: Session): string[] {
   );
 }
 
-/** Stores the snapshot, and drops the copies that belonged only to the one before. */
 export function writeSnapshot(scope: Scope, snapshot: Omit<Snapshot, "root">): void {
   const { session, project: { root } } = scope;
   const file = session.projectPath(root, "snapshot.json");
@@ -42,19 +42,12 @@ export function writeSnapshot(scope: Scope, snapshot: Omit<Snapshot, "root">): v
   if (!writeRecord(file, { ...snapshot, root }, { exact: ["root", "tree", "checks"] })) {
     remove(file);
   }
-  const needed = new Set(snapshot.tree?.files.map(({ id }) => id?.split(":")[1]));
-  for (const { name } of listFolder(copyPath(scope, ""))) {
-    if (!needed.has(name)) remove(copyPath(scope, name));
-  }
 }
 
 /** Reads the tree, keeping private copies of uncommitted files. Undefined outside git. */
 export async function readTreeWithCopies(scope: Scope, signal: AbortSignal) {
   if (!scope.project.gitFolder) return undefined;
-  return await readTree(scope.project.root, signal, (blob, bytes) => {
-    const copy = copyPath(scope, blob);
-    if (!exists(copy)) orUndefined(() => writePrivate(copy, bytes));
-  });
+  return await readTree(scope.project.root, signal, keepCopy);
 }
 
 /** A file's content in `tree`: null if it was absent, and undefined if that is not known. */
@@ -64,7 +57,7 @@ export async function bytesIn(
   path: string,
 ): Promise<Uint8Array | null | undefined> {
   const dirty = tree.files.find((file) => file.path === path);
-  if (dirty) return dirty.id === null ? null : readBytes(copyPath(scope, dirty.id.split(":")[1]));
+  if (dirty) return dirty.id === null ? null : copyOf(scope, dirty.id.split(":")[1]);
   if (!tree.head) return null;
   return await gitBytes(scope.project.root, ["cat-file", "blob", `${tree.head}:${path}`])
     .catch(() => null);
@@ -73,14 +66,14 @@ export async function bytesIn(
 /** The text that each changed file had, as {@linkcode textBeforeTurn} gives it for one. */
 export async function textsBefore(scope: Scope, changes: Change[]) {
   const blobs = changes.map(({ from }) => from?.match(/^100\d{3}:(\w+)$/)?.[1]);
-  const committed = blobs.filter((blob) => blob && !exists(copyPath(scope, blob))) as string[];
+  const committed = blobs.filter((blob) => blob && !hasCopy(blob)) as string[];
   const contents = await gitBlobs(scope.project.root, committed);
   return await Promise.all(changes.map(({ path, from }, index) => {
     if (from === undefined) return textBeforeTurn(scope, path);
     const blob = blobs[index];
     return from === null
       ? null
-      : decode(blob ? contents.get(blob) ?? readBytes(copyPath(scope, blob)) : undefined);
+      : decode(blob ? contents.get(blob) ?? copyOf(scope, blob) : undefined);
   }));
 }
 
@@ -120,8 +113,9 @@ function decode(bytes?: Uint8Array | null): string | null | undefined {
   return bytes && new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
 }
 
-function copyPath({ session, project }: Scope, blob: string): string {
-  return session.projectPath(project.root, "copies", blob);
+/** A session that version 0.1.0 began has its copies in its own folder. */
+function copyOf({ session, project }: Scope, blob: string): Uint8Array | undefined {
+  return readCopy(blob) ?? readBytes(session.projectPath(project.root, "copies", blob));
 }
 
 function originalPath({ session, project }: Scope, path: string): string {

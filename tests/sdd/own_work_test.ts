@@ -67,7 +67,7 @@ test("large files, local settings and ignored plans outlast git clean -x", async
   const { code, output } = await run.sdd();
   assertEquals([code, await ownWork(), box.read("built")], [0, before, undefined], output);
   assertEquals(output.match(/uncommitted work/g).length, 1, output);
-  assertEquals(await box.sh(`find ${box.state} -name copies`), "");
+  assertEquals(await box.sh(`find ${box.state}/projects -name copies`), "");
 });
 
 test("ignored files stay out of commits, unless the task is to track them", async () => {
