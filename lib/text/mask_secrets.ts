@@ -14,8 +14,8 @@ const KEY_SHAPES = [
   /(?:gh[pousr]|github_pat|whsec|[sr]k_(?:live|test)|shp(?:at|ss|ca)|do[opr]_v1)_\w{16,}/,
   /(?:glpat|xox[a-z]|xapp|sk-(?:ant|proj|svcacct|or)|pypi)-(?=[\w-]{0,40}[A-Z\d])[\w-]{16,}/,
   /(?:sk-|hf_|npm_|gsk_|xai-)[a-zA-Z\d]{30,}/,
-  /(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{35}|ya29\.[\w-]{20,}|SG\.[\w-]{20,}\.[\w-]{20,}/,
-  /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/,
+  /(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{35}|ya29\.[\w-]{20,}|SG\.[\w-]{22}\.[\w-]{20,}/,
+  /(?<![_-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/,
 ];
 
 /** Each pattern has two groups: the text that leads up to a secret, and the secret. */
@@ -35,9 +35,12 @@ const SECRETS_BY_PLACE: { sign: string; pattern: RegExp }[] = [
   { sign: "mysql", pattern: /(mysql\w* [^\n;&|]{0,200}?(?<= )-p["']?)([^\s$"';&|)]+)/g },
 ];
 
-/** A name, what joins it to its value, and the value: `DB_PASS=x`, `"apiKey": "x"`, `--token x`. */
-const NAMED_VALUE =
-  /(?<![\w-])([\w-]{3,60})(\\?["']?(?:=| = |: ?)\\?["']?|(?<=\s--[\w-]+) ["']?)(?=([^\s"'`$\\;&|<>(){}[\],]{1,4000})(.?))/g;
+/** A name and what joins it to its value, in `DB_PASS=x`, `"apiKey": "x"` and `--token x`. */
+const NAME_AND_JOINT =
+  /(?<![\w-])([\w-]{3,60})(\\?["']?(?:=| = |: ?)\\?["']?| (?<=--[\w-]+ )["']?)/g;
+/** A literal word. One that `(` or `[` follows is code. */
+const BARE_VALUE = /[^\s"'`$\\;&|<>(){}[\],]{1,4000}(?=([([]?))/y;
+const QUOTED_VALUE = /[^"'`$\\\n]{1,200}(?=["'])/y;
 const SECRET_WORD = /secret|token|pass|pwd|key|credential|auth/i;
 const SECRET_NAME =
   /(secret|token|passw(or)?d|passphrase|_(pass|pwd|auth|credentials?)|(api|access|private|_)key)_/;
@@ -95,20 +98,20 @@ function maskOf(secret: string): string {
 function maskNamedValues(text: string): string {
   let masked = "";
   let done = 0;
-  for (const match of text.matchAll(NAMED_VALUE)) {
-    const [lead, name, joint, word, next] = match;
-    const start = match.index + lead.length;
-    if (start < done || !isSecretName(name) || next === "(" || next === "[") continue;
-    const isQuoted = next === " " && /^=["']$/.test(joint);
-    const value = isQuoted && text.slice(start, start + 200).match(/^[^"'$\n]+(?=["'])/)?.[0] ||
-      word;
+  for (const { 0: lead, 1: name, 2: joint, index } of text.matchAll(NAME_AND_JOINT)) {
+    const start = index + lead.length;
+    if (start < done || !isSecretName(name)) continue;
+    QUOTED_VALUE.lastIndex = BARE_VALUE.lastIndex = start;
+    const [value, call] = /^=["']$/.test(joint) && QUOTED_VALUE.exec(text) ||
+      BARE_VALUE.exec(text) || [];
+    if (!value) continue;
     // Source code and test output give passwords too (`password: string`), but not in this form.
     const isSetting = /^(--.*|[A-Z\d_]+)$/.test(name) && joint.startsWith("=");
     const isSecret = isSetting
       ? PASSWORD_NAME.test(wordsOf(name)) || isDistinctive(value)
       : value.length >= MIN_PHRASE_CHARS && /\d/.test(value) && /[a-z]/i.test(value);
-    if (!isSecret || NO_SECRET.test(value)) continue;
-    masked += text.slice(done, start) + maskOf(value);
+    masked += text.slice(done, start) +
+      (isSecret && !call && !NO_SECRET.test(value) ? maskOf(value) : value);
     done = start + value.length;
   }
   return masked + text.slice(done);
