@@ -3,10 +3,12 @@
 import { join, relative, resolve } from "@std/path";
 import { IGNORE_FILES } from "../config/ignore_rules.ts";
 import type { Finding, HookContext, StopContext } from "../model/gates.ts";
+import type { Change } from "../model/turn.ts";
 import { projectStatePath, readRecord, writeRecord } from "../state/records.ts";
 import { exists, filesBelow } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
-import { mayHaveWritten, toolsInTurn } from "../turn/journal.ts";
+import { mayBeAgents, withAuthors } from "../turn/authors.ts";
+import { toolsInTurn } from "../turn/journal.ts";
 import { versionOf } from "./faults.ts";
 import { matching } from "./gates/applies_to.ts";
 import {
@@ -40,9 +42,13 @@ export async function reportCodeChanges(context: StopContext): Promise<Finding[]
   const changed = Object.keys({ ...before, ...now }).filter((path) => before[path] !== now[path]);
   if (!changed.length) return [];
   writeRecord(codeVersionsPath(context), { versions: now });
-  const unseen = changed.filter((path) => !context.turn.changes.some((seen) => seen.path === path));
-  if (!unseen.length || !await mayHaveWritten(context.turn.tools)) return [];
-  const named = unseen.slice(0, 8).map((path) => now[path] ? path : `${path} (removed)`);
+  const { baseline, tools, changes: seenByGit } = context.turn;
+  const changes = changed.filter((path) => !seenByGit.some((seen) => seen.path === path))
+    .map((path): Change => ({ path, status: now[path] ? "modified" : "deleted" }));
+  // No pull brings in a file that git ignores, so the tree is left out.
+  const own = (await withAuthors(context, { baseline, tools, changes })).filter(mayBeAgents);
+  if (!own.length) return [];
+  const named = own.slice(0, 8).map(({ path }) => now[path] ? path : `${path} (removed)`);
   return [{ notice: `this turn changed the project's own gates: ${named.join(", ")}` }];
 }
 

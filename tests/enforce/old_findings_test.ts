@@ -2,6 +2,7 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import * as fc from "fast-check";
 import { without } from "../../lib/extensions/gates/match_findings.ts";
 import { testWith } from "../support/tools.ts";
+import { fileClockTick } from "../support/waiting.ts";
 import {
   assertAllowed,
   assertDenied,
@@ -45,6 +46,17 @@ Deno.test("what the person adds in mid-turn is not the agent's", async () => {
   box.write({ ...OLD, "b.ts": "BAD\n" });
   assertEquals((await agent.edit("a.ts", "one", "1")).block, undefined);
   assertEquals(await agent.stop(), {});
+});
+
+Deno.test("nor is it when the agent's last command had ended by then", async () => {
+  await using box = await gatedProject({ ".gitignore": ".gate\n" });
+  const agent = box.session();
+  await agent.prompt();
+  await agent.shell("node -e 0");
+  await fileClockTick(box);
+  box.write({ "b.ts": "BAD\n", [GATE_FILE]: badWordGate({ head: "// Edited" }) });
+  const { block, notice = "" } = await agent.stop();
+  assertEquals([block, notice.includes("own gates")], [undefined, false]);
 });
 
 Deno.test("a file that was already too long may grow, and another may not become so", async () => {

@@ -3,6 +3,7 @@ import { relative } from "@std/path";
 import type { Finding, HookContext, StopContext } from "../../model/gates.ts";
 import { isInside } from "../../system/files.ts";
 import { counted } from "../../text/wording.ts";
+import { mayBeAgents } from "../../turn/authors.ts";
 import { findRenames } from "../../turn/renames.ts";
 import { textsBefore } from "../../turn/snapshot.ts";
 import { loggedNotice, reportFaults } from "../faults.ts";
@@ -41,7 +42,7 @@ export async function atStop(context: StopContext): Promise<Finding[]> {
   const findings = [...reportFaults(context, found.faults), ...notices];
   if (thisTurn.length) findings.push(demand(violationsOf(thisTurn, root)));
   // What an earlier stop let through is raised once more, and never in a turn that only asks.
-  if (earlier.length && turn.changes.length && turn.tools.some(({ kind }) => kind !== "read")) {
+  if (earlier.length && turn.changes.some(mayBeAgents)) {
     const violations = violationsOf(earlier, root);
     const once = `violations ${violations.map(({ since }) => since)}`;
     const afterwards = `still not fixed: ${summariseViolations(violations)}`;
@@ -82,11 +83,11 @@ function demand(violations: Violation[]): Finding {
   return { message: `${heading}\n${listFindings(violations)}`, summary, count };
 }
 
-/** The files that git saw change, and those that edit tools named, which git may ignore. */
+/** The changes that may be the agent's, and the files that edit tools named, which git may ignore. */
 async function changedFiles(context: StopContext): Promise<ChangedFile[]> {
   const { project, turn } = context;
   const isGated = await gatedPaths(project);
-  const present = turn.changes.filter(({ path }) => isGated(path));
+  const present = turn.changes.filter(mayBeAgents).filter(({ path }) => isGated(path));
   const deleted = turn.changes.filter(({ status }) => status === "deleted");
   const renames = await findRenames(context, [...present, ...deleted], turn.tree);
   const origins = present.map((change) => renames.get(change.path) ?? change);
