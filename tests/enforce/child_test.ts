@@ -97,7 +97,8 @@ const IMPORTING = {
     const __filename = fileURLToPath(import.meta.url);
     export const here: string = __filename;
     export enum Colour { Red, Blue }`,
-  "tsconfig.json": '{ /* aliases */ "compilerOptions": { "paths": { "@/*": ["./src/*"] } }, }',
+  "tsconfig.json": { extends: "./tsconfig.base.json" },
+  "tsconfig.base.json": '{ /* aliases */ "compilerOptions": { "paths": { "@/*": ["./src/*"] } }, }',
   "src/lib/aliased.ts": 'export const aliased = "alias";',
   "tools/ping.ts":
     'import { pong } from "./pong"; export const ping = (n) => n ? pong(n - 1) : "end";',

@@ -49,8 +49,8 @@ function needsTransform(file: string, source: string): boolean {
 
 async function evaluate(file: string, source: string, module: { exports: Exports }) {
   const { code, imports } = await compiled(file, source);
-  const load = (specifier: string) => {
-    const target = resolveImport(specifier, file);
+  const load = async (specifier: string) => {
+    const target = await resolveImport(specifier, file);
     return target.startsWith("/") ? loadModule(target) : nodeModule(target);
   };
   // Loading imports first lets each of them use `await` at its top level.

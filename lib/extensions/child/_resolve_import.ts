@@ -1,4 +1,3 @@
-import { parse } from "@std/jsonc";
 import { dirname, fromFileUrl, join, resolve } from "@std/path";
 import { builtinModules } from "node:module";
 import { exports, imports, type Package } from "resolve.exports";
@@ -7,15 +6,15 @@ import { exists, foldersUp, isFile, orUndefined, readText, realPath } from "../.
 const EXTENSIONS = [".ts", ".tsx", ".mts", ".js", ".mjs", ".cjs", ".json"];
 
 /** The absolute path that `specifier` means in the file `from`, or a `node:` name. */
-export function resolveImport(specifier: string, from: string): string {
+export async function resolveImport(specifier: string, from: string): Promise<string> {
   if (specifier.startsWith("node:")) return specifier;
   if (builtinModules.includes(specifier)) return `node:${specifier}`;
   const path = specifier.startsWith("file:") ? fromFileUrl(specifier) : specifier;
   const found = /^\.{0,2}(\/|$)/.test(path)
     ? fileAt(resolve(dirname(from), path)) ?? fileAt(resolve(dirname(realPath(from)), path))
     : path.startsWith("#")
-    ? ownImport(path, from)
-    : aliasedFile(path, from) ?? packageFile(path, from);
+    ? await ownImport(path, from)
+    : await aliasedFile(path, from) ?? packageFile(path, from);
   if (found) return found;
   throw new Error(`cannot find "${specifier}", which ${from} imports`);
 }
@@ -27,25 +26,19 @@ function fileAt(path: string): string | undefined {
     .find(isFile);
 }
 
-function ownImport(specifier: string, from: string): string | undefined {
+function ownImport(specifier: string, from: string) {
   const folder = foldersUp(dirname(from)).find((f) => exists(join(f, "package.json")));
   const target = folder && imports(manifestIn(folder), specifier)?.[0];
   return target && resolveImport(target, join(folder, "package.json"));
 }
 
-/** By the `paths` of the nearest tsconfig.json, such as `@/*`. */
-function aliasedFile(specifier: string, from: string): string | undefined {
-  const folder = foldersUp(dirname(from)).find((f) => exists(join(f, "tsconfig.json")));
-  if (!folder || from.includes("/node_modules/")) return undefined;
-  const settings = orUndefined(() => parse(readText(join(folder, "tsconfig.json")) ?? ""));
-  const { paths = {}, baseUrl = "." } = Object(Object(settings).compilerOptions);
-  return Object.entries<string[]>(paths).flatMap(([alias, targets]) => {
-    const [prefix, suffix] = alias.split("*");
-    if (suffix === undefined) return specifier === alias ? targets : [];
-    if (!specifier.startsWith(prefix) || !specifier.endsWith(suffix)) return [];
-    const middle = specifier.slice(prefix.length, specifier.length - suffix.length);
-    return targets.map((target) => target.replace("*", () => middle));
-  }).map((target) => fileAt(resolve(folder, baseUrl, target))).find(Boolean);
+/** The file that the `paths` of the nearest tsconfig.json give for an alias such as `@/*`. */
+async function aliasedFile(specifier: string, from: string) {
+  if (from.includes("/node_modules/")) return undefined;
+  const { createPathsMatcher, getTsconfig } = await import("get-tsconfig");
+  const tsconfig = orUndefined(() => getTsconfig(dirname(from)));
+  const targets = tsconfig && orUndefined(() => createPathsMatcher(tsconfig)?.(specifier));
+  return targets?.map(fileAt).find(Boolean);
 }
 
 function packageFile(specifier: string, from: string): string | undefined {
