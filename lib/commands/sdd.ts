@@ -1,7 +1,7 @@
 import { HEADLESS, headlessAgent } from "../agents/headless_agent.ts";
 import { inPlanRun } from "../config/switches.ts";
 import { previewPhase, previewPrompt } from "../sdd/reports/reports.ts";
-import { findPlace } from "../sdd/run.ts";
+import { setUpPhase } from "../sdd/run.ts";
 import { runPhase } from "../sdd/run_phase.ts";
 import { terminal } from "../sdd/terminal.ts";
 import { openSession } from "../state/session.ts";
@@ -41,10 +41,10 @@ export const command: Command = {
     const { project, config } = await here();
     const choice = { name: text("agent"), model: text("model"), allow: text("allow"), extra };
     const agent = headlessAgent(choice, project.root);
-    const place = { ...findPlace(project.root, Deno.cwd(), wanted), mayVerify: agent.mayVerify };
+    const setup = { ...setUpPhase(project.root, Deno.cwd(), wanted), mayVerify: agent.mayVerify };
     const task = text("prompt");
-    if (task) return console.log(await previewPrompt(project, place, agent, task));
-    if (flags["dry-run"]) return console.log(previewPhase(project, place));
+    if (task) return console.log(await previewPrompt(project, setup, agent, task));
+    if (flags["dry-run"]) return console.log(previewPhase(project, setup));
     if (inPlanRun()) throw new UserError("An agent that gate sdd started cannot run it again");
     for (const warning of await agent.prepare()) console.error(`gate: ${warning}`);
 
@@ -53,12 +53,12 @@ export const command: Command = {
       Deno.addSignalListener(signal, () => interruption.abort());
     }
     const complete = await runPhase({
-      ...place,
+      ...setup,
       project,
       config,
       agent,
       timeoutMinutes,
-      session: openSession(crypto.randomUUID(), place.folder),
+      session: openSession(crypto.randomUUID(), setup.folder),
       person: terminal,
       signal: interruption.signal,
       answer: text("answer"),

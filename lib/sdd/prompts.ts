@@ -44,7 +44,7 @@ export function executorPrompt(context: PromptContext, task: Task, ownPaths: str
       return `Task ${number} is committed as ${done.commits.map(short).join(", ")}: ${files}`;
     });
   return paragraphs(
-    `Execute ${placeOf(context, task)}. Do this task and no other, then commit it.`,
+    `Execute ${taskLabel(context, task)}. Do this task and no other, then commit it.`,
     describeTask(context, task),
     task.testFirst && "Write the test first, and see it fail before you write the code.",
     conventions(context),
@@ -62,7 +62,7 @@ export function fixerPrompt(
 ): string {
   const subject = `fix(${context.plan.id}): address review feedback for task ${task.number}`;
   return paragraphs(
-    `Fix the review failures of ${placeOf(context, task)}. Fix only those: add no feature, and ` +
+    `Fix the review failures of ${taskLabel(context, task)}. Fix only those: add no feature, and ` +
       "refactor nothing else.",
     describeTask(context, task),
     part("Failures to fix", bullets(failures)),
@@ -77,7 +77,7 @@ export function specReviewPrompt(context: PromptContext, task: Task, change: Cha
     ? `${listed(change.outside, MAX_NAMED_FILES)}\nEach is a blocker, unless the task needs it.`
     : "None.";
   return paragraphs(
-    `Review ${placeOf(context, task)} for spec compliance. Read the task's files, and find for ` +
+    `Review ${taskLabel(context, task)} for spec compliance. Read the task's files, and find for ` +
       "each criterion whether the code meets it. Each one that is not met is a blocker, and so is " +
       "a failing verification command that the change is to blame for.",
     describeTask(context, task),
@@ -90,7 +90,7 @@ export function specReviewPrompt(context: PromptContext, task: Task, change: Cha
 
 export function codeReviewPrompt(context: PromptContext, task: Task, change: Changeset): string {
   return paragraphs(
-    `Review ${placeOf(context, task)} for code quality. It is known to meet its spec. Read the ` +
+    `Review ${taskLabel(context, task)} for code quality. It is known to meet its spec. Read the ` +
       "changed files, and look for bugs, edge cases and errors that are not handled, security " +
       "holes, and breaches of the project's conventions. Matters of taste are advisories.",
     conventions(context),
@@ -107,18 +107,15 @@ export function describeSections({ sections }: Task): string {
   }));
 }
 
-function placeOf({ plan, phase }: PromptContext, task: Task): string {
+function taskLabel({ plan, phase }: PromptContext, task: Task): string {
   return `task ${task.number} of plan ${plan.id} in phase ${phase.number}`;
 }
 
 function describeTask({ plan, progress }: PromptContext, task: Task): string {
-  const decisions = plan.tasks.filter(({ kind, number }) =>
-    kind === "decision" && number < task.number
-  )
-    .flatMap(({ key, name }) => {
-      const answer = progress.checkpoints[key]?.answer;
-      return answer ? `${name}: ${answer}` : [];
-    });
+  const decisions = plan.tasks.slice(0, task.number - 1).flatMap(({ kind, key, name }) => {
+    const answer = kind === "decision" && progress.checkpoints[key]?.answer;
+    return answer ? `${name}: ${answer}` : [];
+  });
   return paragraphs(
     part(`Task: ${task.name}`, describeSections(task) || task.name),
     part("The task's files", bullets(task.files)),

@@ -12,7 +12,7 @@ import {
   orderPlans,
   type Phase,
 } from "./planning/phases.ts";
-import { readSettings, type Settings } from "./planning/settings.ts";
+import { type PlanningSettings, readSettings } from "./planning/settings.ts";
 import { type Progress, readProgress } from "./progress.ts";
 
 export interface Person {
@@ -24,19 +24,19 @@ export interface Person {
 }
 
 /** A phase, with where it lies and how it is run. */
-export interface Place {
+export interface PhaseSetup {
   /** The `.planning` folder. */
   planning: string;
   /** Its parent, where agents start. It may lie below the repository's root. */
   folder: string;
   phase: Phase;
-  settings: Settings;
+  settings: PlanningSettings;
   /** The person lets gate run the commands that plans give for verifying a task. */
   mayVerify?: boolean;
 }
 
 /** One call of `gate sdd`. */
-export interface Run extends Scope, Place {
+export interface Run extends Scope, PhaseSetup {
   /** As it was before any agent ran. */
   config: Config;
   agent: Agent;
@@ -60,14 +60,14 @@ export class Stopped extends Error {
   override name = "Stopped";
 }
 
-export function findPlace(root: string, cwd: string, wanted: string): Place {
+export function setUpPhase(root: string, cwd: string, wanted: string): PhaseSetup {
   const planning = findPlanning(cwd, root);
   const phase = findPhase(planning, wanted);
   return { planning, folder: dirname(planning), phase, settings: readSettings(planning) };
 }
 
 /** The phase's unfinished plans, in order. A summary does not finish one that gate is still on. */
-export function plansToRun(root: string, { planning, phase }: Place): OrderedPlan[] {
+export function plansToRun(root: string, { planning, phase }: PhaseSetup): OrderedPlan[] {
   const open = phase.plans.filter((plan) => !plan.finished || readProgress(root, plan));
   return orderPlans(open.map(loadPlan), phase, currentPhases(planning));
 }

@@ -49,12 +49,8 @@ export async function runPhase(run: Run, { restart }: { restart: boolean }): Pro
     return false;
   } finally {
     dropCopies(run);
-    const cost = [
-      counted(spent.agents, "agent run"),
-      elapsed(Date.now() - startedAt),
-      tokens(spent),
-    ];
-    if (spent.agents) person.tell(`This run: ${cost.join(", ")}`);
+    const cost = `${elapsed(Date.now() - startedAt)}, ${tokens(spent)}`;
+    if (spent.agents) person.tell(`This run: ${counted(spent.agents, "agent run")}, ${cost}`);
   }
 }
 

@@ -51,7 +51,7 @@ export function parsePlan(source: string): Plan {
 
   const seen = new Map<string, number>();
   const tasks = elements.map((element, index) => {
-    const task = taskOf(element, index + 1, listOf(fields.files_modified));
+    const task = taskOf(element, index + 1, namesIn(fields.files_modified));
     seen.set(task.name, (seen.get(task.name) ?? 0) + 1);
     return { ...task, key: `${seen.get(task.name)} ${task.name}` };
   });
@@ -59,8 +59,8 @@ export function parsePlan(source: string): Plan {
   return {
     objective: oneLine(objective.trim().split(/\n\W{0,8}(?:\n|Purpose|Output)/, 1)[0]),
     wave: Number(fields.wave) >= 0 ? Number(fields.wave ?? 1) : 1,
-    dependsOn: listOf(fields.depends_on),
-    requirements: listOf(fields.requirements),
+    dependsOn: namesIn(fields.depends_on),
+    requirements: namesIn(fields.requirements),
     tasks,
   };
 }
@@ -82,7 +82,7 @@ function splitFrontMatter(text: string): { fields: Record<string, unknown>; body
   }
 }
 
-function listOf(value: unknown): string[] {
+function namesIn(value: unknown): string[] {
   const items = typeof value === "string" ? value.split(",") : Array.isArray(value) ? value : [];
   return items.filter((item) => typeof item === "string").map((item) => item.trim())
     .filter((item) => !/^(null|none|~|)$/i.test(item));
@@ -108,6 +108,8 @@ function taskOf(element: Element, number: number, planFiles: string[]): Omit<Tas
     .find((text) => text?.trim())?.trim().split("\n")[0] ?? `Task ${number}`;
   const kind = kindOf(attributes.type?.toLowerCase() ?? "auto");
   const files = bodiesOf("files").map((list) => list.replace(/^\s*<name>.*<\/name>/, ""));
+  const verifying = kind === "auto" ? inside("verify") : [];
+  const commands = bodiesOf("automated", verifying).map(dedent).map(unescape);
   return {
     number,
     name: oneLine(title).replace(/^Task [\w.-]+ ?(?:[:.]|[–—-]) (?=\S)/i, ""),
@@ -116,10 +118,7 @@ function taskOf(element: Element, number: number, planFiles: string[]): Omit<Tas
     testFirst: attributes.tdd === "true" || element.name === "feature",
     files: files.length ? files.flatMap(pathsIn) : kind === "auto" ? planFiles : [],
     sections,
-    commands: bodiesOf("automated", kind === "auto" ? inside("verify") : []).map((text) =>
-      unescape(dedent(text))
-    )
-      .filter((command) => command && !command.startsWith("MISSING")),
+    commands: commands.filter((command) => command && !command.startsWith("MISSING")),
     options: inside("options").filter(({ name }) => name === "option").map((option, index) => ({
       id: option.attributes.id ?? String(index + 1),
       name: oneLine(bodiesOf("name", childrenOf(option.body))[0] ?? option.body),

@@ -34,6 +34,10 @@ export interface Phase {
   plans: PlanFile[];
 }
 
+/** Digits, an optional letter and optional decimals, as in `01`, `02.1` and `12A`. */
+const PHASE_NUMBER = /^\d+(?:[a-z](?![a-z]))?(?:\.\d+)*/i;
+const LEADING_ZEROS = /(?<!\d)0+(?=\d)/g;
+
 /** The nearest `.planning` folder, from `cwd` up to the project's `root`. */
 export function findPlanning(cwd: string, root: string): string {
   const planning = foldersUp(cwd, root).map((folder) => join(folder, ".planning")).find(isFolder);
@@ -118,12 +122,8 @@ function plansIn(folder: string, phase: string): PlanFile[] {
     const existing = names.find((other) => other.toLowerCase() === summary.toLowerCase());
     const summaryPath = join(folder, existing ?? summary);
     const finished = !!existing && !/^#+ *Self-Check\W*FAILED/im.test(readText(summaryPath) ?? "");
-    return [{
-      id: match[1]?.slice(0, -1) ?? phase,
-      path: join(folder, name),
-      summaryPath,
-      finished,
-    }];
+    const id = match[1]?.slice(0, -1) ?? phase;
+    return [{ id, path: join(folder, name), summaryPath, finished }];
   }).sort((a, b) => byNumber(a.id, b.id));
 }
 
@@ -155,16 +155,12 @@ export function orderPlans(plans: LoadedPlan[], phase: Phase, all: Phase[]): Ord
 }
 
 function plainId(name: string): string {
-  return name.toLowerCase().replace(/-plan(\.md)?$/, "").replace(/(?<!\d)0+(?=\d)/g, "");
+  return name.toLowerCase().replace(/-plan(\.md)?$/, "").replace(LEADING_ZEROS, "");
 }
-
-/** Digits, an optional letter and optional decimals, as in `01`, `02.1` and `12A`. */
-export const PHASE_NUMBER = String.raw`\d+(?:[a-z](?![a-z]))?(?:\.\d+)*`;
 
 /** The number that `text` starts with, spelled one way: `02.10-fix` gives `2.10`. */
 export function phaseNumberOf(text: string): string | undefined {
-  return text.match(new RegExp(`^${PHASE_NUMBER}`, "i"))?.[0]
-    .toUpperCase().replace(/(?<!\d)0+(?=\d)/g, "");
+  return text.match(PHASE_NUMBER)?.[0].toUpperCase().replace(LEADING_ZEROS, "");
 }
 
 /** Orders by the numbers in a name: 2, 2.1, 2.2, 2.10, 2A, 3. */

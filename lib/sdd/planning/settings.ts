@@ -4,12 +4,13 @@ import * as v from "valibot";
 import { MAX_CONFIG_BYTES } from "../../model/limits.ts";
 import { readText } from "../../system/files.ts";
 import { messageOf, UserError } from "../../system/user_error.ts";
+import { lookUp } from "../../text/fields.ts";
 import type { Phase } from "./phases.ts";
 
 export type Role = "executor" | "spec-reviewer" | "code-reviewer";
 
 /** What `.planning/config.json` says about a run. */
-export interface Settings {
+export interface PlanningSettings {
   commitDocs: boolean;
   autoAdvance: boolean;
   /** Undefined leaves the choice to the agent. */
@@ -35,12 +36,9 @@ const SCHEMA = v.object({
   ...branching,
 });
 
-const PROFILE_MODELS = new Map([["quality", "opus"], ["tokenburner", "opus"], [
-  "inherit",
-  "inherit",
-]]);
+const PROFILE_MODELS = { quality: "opus", tokenburner: "opus", inherit: "inherit" };
 
-export function readSettings(planning: string): Settings {
+export function readSettings(planning: string): PlanningSettings {
   const config = readConfig(join(planning, "config.json"));
   const override = (role: Role) =>
     config.model_overrides?.[`maxsim-${role}`] ?? config.model_overrides?.[`gsd-${role}`];
@@ -50,7 +48,7 @@ export function readSettings(planning: string): Settings {
     autoAdvance: config.workflow?.auto_advance ?? false,
     modelFor(role) {
       const model = override(role) ?? override("executor") ??
-        PROFILE_MODELS.get(config.model_profile?.toLowerCase() ?? "") ?? "sonnet";
+        lookUp(PROFILE_MODELS, config.model_profile?.toLowerCase() ?? "") ?? "sonnet";
       return model === "inherit" ? undefined : model;
     },
     branchFor({ padded, slug }) {

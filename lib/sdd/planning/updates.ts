@@ -30,21 +30,19 @@ export interface Completion {
   files: number;
 }
 
-/** Edits the document, and returns what it could not find there. */
-type Edit = (document: Markdown, completion: Completion) => string[];
-
-const EDITS = {
+/** Each editor changes its document, and returns what it could not find there. */
+const EDITORS = {
   "STATE.md": editState,
   "ROADMAP.md": editRoadmap,
   "REQUIREMENTS.md": editRequirements,
-} satisfies Record<string, Edit>;
+};
 
-export type UpdatedFile = keyof typeof EDITS;
-export const UPDATED_FILES = Object.keys(EDITS) as UpdatedFile[];
+type UpdatedFile = keyof typeof EDITORS;
+export const UPDATED_FILES = Object.keys(EDITORS) as UpdatedFile[];
 
 export function update(file: UpdatedFile, text: string, completion: Completion) {
   const document = new Markdown(text);
-  const missing = EDITS[file](document, completion);
+  const missing = EDITORS[file](document, completion);
   return { text: document.toString(), missing };
 }
 

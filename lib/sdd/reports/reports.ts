@@ -13,10 +13,13 @@ import {
 } from "../planning/phases.ts";
 import { newProgress, readProgress, type TaskProgress } from "../progress.ts";
 import { executorPrompt, type PromptContext } from "../prompts.ts";
-import { type Place, type PlanRun, plansToRun } from "../run.ts";
-import { bullets, markdownTable, outcomeOf, paragraphs } from "./wording.ts";
+import { type PhaseSetup, type PlanRun, plansToRun } from "../run.ts";
+import { bullets, markdownTable, paragraphs, verdictWord } from "./wording.ts";
 
-export function executionPlan({ phase, settings, mayVerify }: Place, plans: OrderedPlan[]): string {
+export function executionPlan(
+  { phase, settings, mayVerify }: PhaseSetup,
+  plans: OrderedPlan[],
+): string {
   const rows = plans.map(({ id, tasks, objective }) => [id, tasks.length, clip(objective, 70)]);
   const finished = phase.plans.filter(({ id }) => !plans.some((plan) => plan.id === id));
   const branch = settings.branchFor(phase);
@@ -59,7 +62,7 @@ export function blockedReport(
   const history = rounds.map((
     { commit, checks, spec, code },
     index,
-  ) => [index || "first", ...[checks, spec, code].map(outcomeOf), short(commit)]);
+  ) => [index || "first", ...[checks, spec, code].map(verdictWord), short(commit)]);
   return paragraphs(
     `TASK BLOCKED: still failing after ${counted(fixes, "fix attempt")}`,
     `Task ${task.number}: ${task.name}\nPlan ${plan.id}, phase ${phase.number}: ${phase.name}`,
@@ -69,22 +72,20 @@ export function blockedReport(
 }
 
 /** What follows once every plan of the phase is finished. */
-export function nextStep({ planning, phase }: Place): string {
+export function nextStep({ planning, phase }: PhaseSetup): string {
   const done = `Phase ${phase.number} is complete. Verify its work`;
   const phases = currentPhases(planning);
-  const next =
-    [...phases.map(({ number }) => number), ...roadmapNumbers(planning)].filter((number) =>
-      byNumber(number, phase.number) > 0
-    ).sort(byNumber)[0];
+  const numbers = [...phases.map(({ number }) => number), ...roadmapNumbers(planning)];
+  const [next] = numbers.filter((number) => byNumber(number, phase.number) > 0).sort(byNumber);
   if (!next) return `${done}. It was the last, so the milestone can then be completed.`;
   const planned = phases.some((p) => p.number === next && p.plans.length);
   return `${done}, then ${planned ? `run: gate sdd ${next}` : `plan phase ${next}.`}`;
 }
 
 /** What a run would do. */
-export function previewPhase({ root }: Project, place: Place): string {
-  const plans = plansToRun(root, place);
-  if (!plans.length) return paragraphs("All plans in this phase have summaries.", nextStep(place));
+export function previewPhase({ root }: Project, setup: PhaseSetup): string {
+  const plans = plansToRun(root, setup);
+  if (!plans.length) return paragraphs("All plans in this phase have summaries.", nextStep(setup));
   const details = plans.map((plan) => {
     const progress = readProgress(root, plan);
     const after = plan.waitsFor.length
@@ -99,30 +100,29 @@ export function previewPhase({ root }: Project, place: Place): string {
     });
     return [`Plan ${plan.id}, wave ${plan.wave}${after}`, ...tasks].join("\n");
   });
-  return paragraphs(executionPlan(place, plans), ...details);
+  return paragraphs(executionPlan(setup, plans), ...details);
 }
 
 /** The prompt that the executor of `wanted`, such as `01-02:3`, would get now. */
 export async function previewPrompt(
   project: Project,
-  place: Place,
+  setup: PhaseSetup,
   agent: PromptContext["agent"],
   wanted: string,
 ): Promise<string> {
+  const { phase } = setup;
   const [, id, number] = wanted.match(/^(.+)[:/.](\d+)$/) ?? [];
-  const file = place.phase.plans.find((plan) => plan.id === id);
+  const file = phase.plans.find((plan) => plan.id === id);
   const plan = file && loadPlan(file);
   const task = plan?.tasks[Number(number) - 1];
   if (!plan || !task) {
-    const example = `${place.phase.plans[0].id}:1`;
-    throw new UserError(
-      `Phase ${place.phase.number} has no task "${wanted}". Name one as in ${example}`,
-    );
+    const example = `${phase.plans[0].id}:1`;
+    throw new UserError(`Phase ${phase.number} has no task "${wanted}". Name one as in ${example}`);
   }
   if (task.kind !== "auto") {
     throw new UserError(`Task ${wanted} is a checkpoint, which no agent gets`);
   }
   const progress = readProgress(project.root, plan) ?? newProgress();
   const own = await readOwnWork(project.root, progress.tasks[task.key]).catch(() => undefined);
-  return executorPrompt({ ...place, plan, progress, agent }, task, own?.paths ?? []);
+  return executorPrompt({ ...setup, plan, progress, agent }, task, own?.paths ?? []);
 }

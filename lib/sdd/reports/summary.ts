@@ -7,7 +7,7 @@ import type { Completion } from "../planning/updates.ts";
 import type { PlanRun } from "../run.ts";
 import { bullets, markdownTable, paragraphs } from "./wording.ts";
 
-export interface Outcome {
+export interface PlanResult {
   /** The plan's tasks, with those that feedback added. */
   tasks: Task[];
   /** Relative to the folder that holds `.planning`. */
@@ -19,9 +19,9 @@ export interface Outcome {
   problems: string[];
 }
 
-export function summaryOf(run: PlanRun, outcome: Outcome, { duration, at }: Completion): string {
+export function summaryOf(run: PlanRun, result: PlanResult, { duration, at }: Completion): string {
   const { plan, phase, progress } = run;
-  const { tasks, created, modified, outside, problems } = outcome;
+  const { tasks, created, modified, outside, problems } = result;
   const worked = tasks.filter(({ kind }) => kind === "auto")
     .map((task) => ({ ...task, ...progress.tasks[task.key] }));
   const answerTo = ({ key }: Task) => {
@@ -65,7 +65,8 @@ export function summaryOf(run: PlanRun, outcome: Outcome, { duration, at }: Comp
   const issues = worked.flatMap(({ number, issues }) =>
     issues.map((i) => `Task ${number}: ${oneLine(i)}`)
   );
-  const commits = worked.flatMap(({ commits }) => commits).length;
+  const files = counted(created.length, "created file");
+  const commits = counted(worked.flatMap(({ commits }) => commits).length, "commit");
   return paragraphs(
     `---\n${frontMatter}---`,
     `# Phase ${phase.number}: ${phase.name} Summary`,
@@ -80,9 +81,6 @@ export function summaryOf(run: PlanRun, outcome: Outcome, { duration, at }: Comp
     "## Issues Encountered",
     bullets(issues) || "None.",
     `## Self-Check: ${problems.length ? "FAILED" : "PASSED"}`,
-    bullets(problems) ||
-      `Found ${counted(created.length, "created file")} on disk and ${
-        counted(commits, "commit")
-      } in the branch.`,
+    bullets(problems) || `Found ${files} on disk and ${commits} in the branch.`,
   ) + "\n";
 }

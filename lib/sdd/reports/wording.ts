@@ -16,7 +16,7 @@ export function markdownTable(header: string[], rows: (string | number)[][]): st
   return [header, header.map(() => "---"), ...rows].map(line).join("\n");
 }
 
-export function outcomeOf(verdict?: Verdict): string {
+export function verdictWord(verdict?: Verdict): string {
   return !verdict ? "not run" : verdict.passed ? "PASS" : "FAIL";
 }
 

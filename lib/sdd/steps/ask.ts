@@ -1,7 +1,7 @@
 import { saveProgress } from "../progress.ts";
 import { type PlanRun, Stopped } from "../run.ts";
 
-export interface Question {
+interface Question {
   /** Tells this question from any other in the plan. */
   id: string;
   report: string;

@@ -10,7 +10,7 @@ import { currentPhases, findPhase, type PlanFile } from "../planning/phases.ts";
 import { listedIn } from "../planning/task_files.ts";
 import { type Completion, update, UPDATED_FILES } from "../planning/updates.ts";
 import { forgetProgress, readProgress, saveProgress } from "../progress.ts";
-import { type Outcome, summaryOf } from "../reports/summary.ts";
+import { type PlanResult, summaryOf } from "../reports/summary.ts";
 import { bullets } from "../reports/wording.ts";
 import { type PlanRun, Stopped } from "../run.ts";
 
@@ -19,11 +19,11 @@ export async function finishPlan(run: PlanRun, tasks: Task[]): Promise<void> {
   const { project: { root }, plan, progress, person } = run;
   progress.finishedAt ??= new Date().toISOString();
   saveProgress(run);
-  const outcome = await outcomeOf(run, tasks);
-  const completion = completionOf(run, outcome);
-  writeAtomic(plan.summaryPath, summaryOf(run, outcome, completion));
-  if (outcome.problems.length) {
-    throw new Stopped(`Plan ${plan.id} failed its self-check:\n${bullets(outcome.problems)}`);
+  const result = await resultOf(run, tasks);
+  const completion = completionOf(run, result);
+  writeAtomic(plan.summaryPath, summaryOf(run, result, completion));
+  if (result.problems.length) {
+    throw new Stopped(`Plan ${plan.id} failed its self-check:\n${bullets(result.problems)}`);
   }
   person.tell(`\nPlan ${plan.id} is complete: ${relative(run.folder, plan.summaryPath)}`);
 
@@ -47,7 +47,7 @@ export async function finishPlan(run: PlanRun, tasks: Task[]): Promise<void> {
   forgetProgress(root, plan);
 }
 
-async function outcomeOf(run: PlanRun, tasks: Task[]): Promise<Outcome> {
+async function resultOf(run: PlanRun, tasks: Task[]): Promise<PlanResult> {
   const { project: { root }, folder, progress } = run;
   const status = new Map<string, string>();
   const [problems, outside]: string[][] = [[], []];
@@ -74,7 +74,7 @@ async function outcomeOf(run: PlanRun, tasks: Task[]): Promise<Outcome> {
   return { tasks, created, modified, outside: [...new Set(outside)].map(near), problems };
 }
 
-function completionOf(run: PlanRun, { tasks, created, modified }: Outcome): Completion {
+function completionOf(run: PlanRun, { tasks, created, modified }: PlanResult): Completion {
   const { project, planning, phase, plan, progress } = run;
   const isFinished = (file: PlanFile) =>
     file.path === plan.path || file.finished && !readProgress(project.root, file);

@@ -52,24 +52,18 @@ export async function review(
   const prompt = promptFor(run, task, await changesetOf(run, task, state, round));
   let reason = "";
   for (let tries = 0; tries < MAX_REVIEW_TRIES; tries++) {
-    const { result, altered } = await protecting(
-      run,
-      task,
-      await readOwnWork(run.project.root, state),
-      async () => {
-        const watch = await watchRepository(run, round.commit);
-        const result = await startAgent(run, { role, label, prompt, schema: VERDICT_SCHEMA });
-        return { result, altered: await watch() };
-      },
-    );
+    const own = await readOwnWork(run.project.root, state);
+    const { result, altered } = await protecting(run, task, own, async () => {
+      const watch = await watchRepository(run, round.commit);
+      const result = await startAgent(run, { role, label, prompt, schema: VERDICT_SCHEMA });
+      return { result, altered: await watch() };
+    });
     run.signal.throwIfAborted();
     if (altered.length) {
       throw new Stopped(
-        `The ${label.toLowerCase()} of ${
-          short(round.commit)
-        } does not count, because this changed ` +
-          `while it ran: ${listed(altered)}. A reviewer must not edit. Undo that or commit it, ` +
-          "then run this command again.",
+        `The ${label.toLowerCase()} of ${short(round.commit)} does not count, because this ` +
+          `changed while it ran: ${listed(altered)}. A reviewer must not edit. Undo that or ` +
+          "commit it, then run this command again.",
       );
     }
     const verdict = result.error ? undefined : verdictIn(result);
@@ -117,7 +111,7 @@ async function changesetOf(
  * A reviewer's verdict, or undefined if it gave none that can be acted on. In text, only an object
  * that ends the message counts: one further up may be a quotation.
  */
-export function verdictIn({ structured, text }: Pick<AgentResult, "structured" | "text">) {
+function verdictIn({ structured, text }: AgentResult) {
   const { success, output } = v.safeParse(ANSWER, structured ?? closingObject(text));
   if (!success) return undefined;
   const blockers = output.blockers.filter((blocker) => blocker.trim());

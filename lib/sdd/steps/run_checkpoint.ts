@@ -7,6 +7,15 @@ import { ask } from "./ask.ts";
 import { runTask } from "./run_task.ts";
 
 const YES = /^(approved?|done|yes|y|ok|okay|lgtm|looks good|continue)[.!]?$/i;
+/** A decision's choices are its own options. */
+const CHOICES: Record<string, Record<string, string>> = {
+  verify: { approved: "Go on" },
+  action: { done: "You have done it; go on" },
+};
+const OTHER_ANSWERS: Record<string, string> = {
+  verify: "Anything else is feedback, which an agent works in",
+  decision: "Anything else is your decision, in your words",
+};
 
 /** Waits for the person. Feedback becomes a task of its own, after which they are asked again. */
 export async function runCheckpoint(run: PlanRun, task: Task): Promise<void> {
@@ -28,17 +37,8 @@ export async function runCheckpoint(run: PlanRun, task: Task): Promise<void> {
       const answer = ask(run, {
         id: `checkpoint ${task.key} ${state.feedback.length}`,
         report: paragraphs(heading, !details.includes(task.name) && task.name, details),
-        ...{
-          verify: {
-            choices: { approved: "Go on" },
-            otherwise: "Anything else is feedback, which an agent works in",
-          },
-          decision: {
-            choices: options,
-            otherwise: "Anything else is your decision, in your words",
-          },
-          action: { choices: { done: "You have done it; go on" } },
-        }[task.kind as Exclude<Task["kind"], "auto">],
+        choices: CHOICES[task.kind] ?? options,
+        otherwise: OTHER_ANSWERS[task.kind],
       });
       if (task.kind === "decision") state.answer = spelled(answer);
       else if (task.kind === "action") state.answer = answer;
@@ -50,10 +50,7 @@ export async function runCheckpoint(run: PlanRun, task: Task): Promise<void> {
 }
 
 /** The tasks that the person's feedback at a checkpoint has given rise to. */
-export function feedbackTasks(
-  { plan, progress }: PlanRun,
-  checkpoint: Task,
-): Task[] {
+export function feedbackTasks({ plan, progress }: PlanRun, checkpoint: Task): Task[] {
   const files = plan.tasks.slice(0, checkpoint.number).flatMap(({ files }) => files);
   const built = checkpoint.sections.filter(({ tag }) => tag !== "resume-signal");
   return (progress.checkpoints[checkpoint.key]?.feedback ?? []).map((text, index) => ({

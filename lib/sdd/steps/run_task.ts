@@ -7,7 +7,7 @@ import type { Task } from "../planning/parse_plan.ts";
 import { type Round, saveProgress, type TaskProgress } from "../progress.ts";
 import { executorPrompt, fixerPrompt } from "../prompts.ts";
 import { blockedReport, taskReport } from "../reports/reports.ts";
-import { bullets, outcomeOf, paragraphs } from "../reports/wording.ts";
+import { bullets, paragraphs, verdictWord } from "../reports/wording.ts";
 import { type PlanRun, Stopped } from "../run.ts";
 import { ask } from "./ask.ts";
 import { checkCommit } from "./check_commit.ts";
@@ -114,7 +114,7 @@ async function advance(run: PlanRun, task: Task, state: TaskProgress): Promise<v
   const verdict = waiting ? "the last run got none" : await review(run, task, state, stage);
   if (typeof verdict !== "string") {
     round[stage] = verdict;
-    return person.tell(`    ${outcomeOf(verdict)}${indented(verdict.blockers)}`);
+    return person.tell(`    ${verdictWord(verdict)}${indented(verdict.blockers)}`);
   }
   const report = `TASK BLOCKED: the ${stage} review of ${short(head)} gave no verdict in ` +
     `${MAX_REVIEW_TRIES} tries: ${verdict}`;

@@ -46,18 +46,14 @@ export async function work(
   saveProgress(run);
   const prompt = promptFor(own.paths);
   const open = run.phase.plans.filter(({ summaryPath }) => !exists(summaryPath));
-  const result = await protecting(
-    run,
-    task,
-    own,
-    () => startAgent(run, { role: "executor", label, prompt }),
-  );
+  const execute = () => startAgent(run, { role: "executor", label, prompt });
+  const result = await protecting(run, task, own, execute);
   for (const plan of open) if (exists(plan.summaryPath)) distrustSummary(run, plan);
   const committed = await headOf(root) !== own.head;
   const isOwn = new Set(own.paths);
   await settle(run, state, committed, (path) => !isOwn.has(path));
   run.signal.throwIfAborted();
-  await mustHaveKeptHistory(root, own, state, branch);
+  await mustHaveKeptHistory(root, own, state.from, branch);
 
   const issues = describeRefusals(result);
   if (result.error) issues.push(`${label} reported an error, but had committed: ${result.error}`);
@@ -91,17 +87,12 @@ async function settle(
   saveProgress(run);
 }
 
-async function mustHaveKeptHistory(
-  root: string,
-  own: OwnWork,
-  state: TaskProgress,
-  branch?: string,
-) {
+async function mustHaveKeptHistory(root: string, own: OwnWork, from: string, branch?: string) {
   const before = `${branch ?? "HEAD"} was at ${short(own.head)} before it ran`;
   if (await branchOf(root) !== branch) {
     throw new Stopped(`The agent switched branches. ${before}. Switch back, then run this again.`);
   }
-  if (!await isAncestor(root, state.from)) {
+  if (!await isAncestor(root, from)) {
     throw new Stopped(
       `The agent rewrote commits from before its task. ${before}. Go back with ` +
         `"git reset --keep ${short(own.head)}", then run this command again.`,
