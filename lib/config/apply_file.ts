@@ -18,7 +18,7 @@ import { type ConfigFile, configSchema, USER_ONLY_KEYS } from "./schema.ts";
 type Issue = v.BaseIssue<unknown>;
 type KeyPath = (string | number)[];
 
-export interface ParsedConfig {
+interface ParsedConfig {
   settings: ConfigFile;
   /** An error that names the file and the line of the key at `path`. */
   mistake(path: KeyPath, what: string): UserError;
@@ -84,10 +84,8 @@ function merge(config: Config, file: ConfigFile): void {
   config.stopScripts.push(...file.hooks?.Stop ?? []);
   config.notify = file.notify ?? config.notify;
   const { telemetry } = file;
-  Object.assign(
-    config.telemetry,
-    typeof telemetry === "boolean" ? { enabled: telemetry } : telemetry,
-  );
+  if (typeof telemetry === "boolean") config.telemetry.enabled = telemetry;
+  else Object.assign(config.telemetry, telemetry);
   Object.assign(config.memory, file.memory);
 }
 
@@ -133,9 +131,8 @@ export function readConfigFile(file: string, gates: readonly ConfigurableGate[])
     throw mistake(path, unknownName("key", String(path.at(-1)), keysAt(schema, path.slice(0, -1))));
   }
   if (issue.received === "undefined") throw mistake(path.slice(0, -1), `needs "${path.at(-1)}"`);
-  const wrongType = `expected ${
-    issue.expected?.replace(/^\((.*)\)$/, "$1")
-  }, not ${issue.received}`;
+  const expected = issue.expected?.replace(/^\((.*)\)$/, "$1");
+  const wrongType = `expected ${expected}, not ${issue.received}`;
   throw mistake(path, issue.kind === "schema" ? wrongType : issue.message);
 }
 
@@ -147,7 +144,7 @@ function parseTree(text: string, errors: jsonc.ParseError[], file: string) {
   }
 }
 
-export function unknownName(kind: string, name: string, known: string[]): string {
+function unknownName(kind: string, name: string, known: string[]): string {
   return `unknown ${kind}. Did you mean "${closestString(name, known)}"?`;
 }
 

@@ -6,7 +6,7 @@ import { readRecord, writeRecord } from "../state/records.ts";
 import { exists, homeFolder, modifiedSince, realPath, remove, statOf } from "../system/files.ts";
 
 /** Loads the built-in gates. It is called only when there is a file to validate. */
-export type ListGates = () => Promise<readonly ConfigurableGate[]>;
+type ListGates = () => Promise<readonly ConfigurableGate[]>;
 
 export const PROJECT_CONFIG = ".gate/config.jsonc";
 
@@ -33,12 +33,8 @@ export async function loadConfig(project: Project, listGates: ListGates): Promis
   };
   for (const file of configFiles(project).filter(exists)) {
     const { applyConfigFile } = await import("./apply_file.ts");
-    applyConfigFile(
-      config,
-      file,
-      await listGates(),
-      file === userConfigPath() ? undefined : project,
-    );
+    const owner = file === userConfigPath() ? undefined : project;
+    applyConfigFile(config, file, await listGates(), owner);
   }
   return config;
 }

@@ -100,10 +100,7 @@ export function configSchema(gates: readonly ConfigurableGate[]) {
       "Subagent token counts, kept on this machine. User config only.",
     ),
     memory: described(
-      settings({
-        enabled: v.boolean(),
-        honcho,
-      }),
+      settings({ enabled: v.boolean(), honcho }),
       "Memories across sessions. User config only.",
     ),
   });

@@ -5,11 +5,10 @@ import { IGNORE_FILES } from "../config/ignore_rules.ts";
 import type { Finding, HookContext, StopContext } from "../model/gates.ts";
 import type { Change } from "../model/turn.ts";
 import { projectStatePath, readRecord, writeRecord } from "../state/records.ts";
-import { exists, filesBelow } from "../system/files.ts";
+import { exists, filesBelow, versionOf } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
 import { mayBeAgents, withAuthors } from "../turn/authors.ts";
 import { toolsInTurn } from "../turn/journal.ts";
-import { versionOf } from "./faults.ts";
 import { matching } from "./gates/applies_to.ts";
 import {
   codeFolders,

@@ -5,7 +5,7 @@ import { MAX_CONFIG_BYTES } from "../model/limits.ts";
 import type { Scope } from "../model/project.ts";
 import { log } from "../state/log.ts";
 import { appendRecord, readRecords } from "../state/records.ts";
-import { readText, statOf } from "../system/files.ts";
+import { readText, versionOf } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
 import { messageOf } from "../system/user_error.ts";
 import { type Fields, fieldsOf } from "../text/fields.ts";
@@ -42,12 +42,6 @@ export function keepsHanging(scope: Scope, path: string): boolean {
 
 export function describeFault({ path, reason }: Fault): string {
   return `${path} could not run, so it checked nothing: ${clip(reason, 500)}`;
-}
-
-/** A stamp that differs once the file has been saved again. */
-export function versionOf(file: string): string {
-  const stat = statOf(file);
-  return `${file} ${stat?.size} ${stat?.mtime?.getTime()}`;
 }
 
 function timeoutsPath({ project, session }: Scope, path: string): string {

@@ -1,7 +1,7 @@
 // The calls of Honcho's v3 API, as its SDK makes them. Honcho can delete a session but not a
 // message, so each memory is a session of its own, named `gate-SCOPE-ID`.
 import type { Config } from "../model/config.ts";
-import type { Memory } from "./_local_store.ts";
+import type { Memory } from "./local_store.ts";
 
 export type HonchoServer = NonNullable<Config["memory"]["honcho"]>;
 export type MemoryKey = Pick<Memory, "scope" | "id">;

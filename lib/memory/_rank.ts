@@ -1,6 +1,6 @@
 import MiniSearch from "minisearch";
-import type { Memory } from "./_local_store.ts";
 import { termsOf, weightOf } from "./_terms.ts";
+import type { Memory } from "./local_store.ts";
 
 /** A prompt with more terms than this shares one with many memories by chance. */
 const SHORT_PROMPT_TERMS = 15;

@@ -1,6 +1,6 @@
 // The words by which a prompt and a memory are matched, for English and Portuguese.
 
-/** These say nothing about a subject. */
+/** Words that say nothing about a subject. */
 const STOP_WORDS = new Set(wordsIn(`
   about above after again all also always am an and another any anything are as at be because been
   before being below between both but by can cannot could did didn do does doesn doing don done down

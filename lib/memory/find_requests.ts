@@ -2,7 +2,7 @@ import { ownSentences, type Sentence, withoutQuotes } from "./_own_sentences.ts"
 import { termsOf } from "./_terms.ts";
 
 /** A sentence that the person wants remembered. */
-export interface Request {
+export interface MemoryRequest {
   text: string;
   global: boolean;
 }
@@ -55,7 +55,7 @@ const NO_IMPERATIVE = pattern(`^${
 }(?=$|[\\s,.!])`);
 
 /** What a prompt asks to have remembered, in the person's own words. */
-export function findRequests(prompt: string): Request[] {
+export function findRequests(prompt: string): MemoryRequest[] {
   if (!/remember|forget|always|never|lembr|sempre|nunca/i.test(prompt)) return [];
   const texts = new Set(ownSentences(prompt).flatMap((sentence) => requestIn(sentence) ?? []));
   if (texts.size > MAX_REQUESTS) return [];

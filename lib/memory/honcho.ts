@@ -9,16 +9,16 @@ import { selfCommand } from "../system/self.ts";
 import { startDetached } from "../system/start_detached.ts";
 import { messageOf } from "../system/user_error.ts";
 import { HonchoApi, type HonchoServer, type MemoryKey, sessionNameOf } from "./_honcho_api.ts";
-import type { Memory } from "./_local_store.ts";
+import type { Memory } from "./local_store.ts";
 
-type Change = { save: Memory } | { delete: MemoryKey };
+type OutboxEntry = { save: Memory } | { delete: MemoryKey };
 
 interface Outage {
   reason: string;
   triedAt: number;
 }
 
-/** For all the calls of one hook together, and for each step of a command. */
+/** The time for all the calls of one hook together, and for each step of a command. */
 const DEADLINE_MS = { hook: 1000, command: 5000 };
 /** A hook waits this long for a first answer, or three times what that took at the last sync. */
 const MIN_GREETING_MS = 200;
@@ -30,7 +30,7 @@ export function withdraw(keys: MemoryKey[], honcho?: Honcho): void {
   for (const key of keys) {
     for (const { name } of outboxes) {
       const file = changeFile(statePath("memory", name), key);
-      if ("save" in (readRecord<Change>(file) ?? {})) remove(file);
+      if ("save" in (readRecord<OutboxEntry>(file) ?? {})) remove(file);
     }
     honcho?.enqueue({ delete: key });
   }
@@ -64,7 +64,7 @@ export class Honcho {
   }
 
   /** Takes the place of any earlier change to the same memory. */
-  enqueue(change: Change): void {
+  enqueue(change: OutboxEntry): void {
     writeRecord(changeFile(this.#folder, "save" in change ? change.save : change.delete), change);
   }
 
@@ -73,7 +73,7 @@ export class Honcho {
     await this.#attempt(() =>
       withLock(`${this.#folder}.lock`, this.#api().signal, async () => {
         for (const file of recordsIn(this.#folder)) {
-          const [stored, change] = [readText(file), readRecord<Change>(file)];
+          const [stored, change] = [readText(file), readRecord<OutboxEntry>(file)];
           if (change && "save" in change) await this.#api().save(change.save);
           else if (change) await this.#api().delete(change.delete);
           if (readText(file) === stored) remove(file);
@@ -136,10 +136,7 @@ export class Honcho {
     const deadline = () => AbortSignal.timeout(DEADLINE_MS[this.caller]);
     if (this.caller === "command") return new HonchoApi(this.server, deadline());
     const patienceMs = Math.min(Math.max(MIN_GREETING_MS, 3 * this.#usualMs()), DEADLINE_MS.hook);
-    return this.#hookApi ??= new HonchoApi(
-      this.server,
-      deadline(),
-      AbortSignal.timeout(patienceMs),
-    );
+    const greeting = AbortSignal.timeout(patienceMs);
+    return this.#hookApi ??= new HonchoApi(this.server, deadline(), greeting);
   }
 }

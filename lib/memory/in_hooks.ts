@@ -3,17 +3,18 @@ import type { HookContext } from "../model/gates.ts";
 import { log } from "../state/log.ts";
 import { messageOf } from "../system/user_error.ts";
 import { findRequests } from "./find_requests.ts";
-import { Memories, type Memory } from "./memories.ts";
+import type { Memory } from "./local_store.ts";
+import { Memories } from "./memories.ts";
 import { readContext, saveContext } from "./project_context.ts";
 
 const MAX_RECALLED = 5;
 const HEADING = "The user asked in earlier sessions to remember this. Their prompt comes first:";
 
-/** Saves what the prompt asks to have remembered, and recalls what bears on it. */
-export function onPrompt(context: HookContext<"prompt">): Promise<Decision> {
-  return neverThrowing(saveAndRecall(context));
-}
+export const onSessionStart = neverThrowing(offerContext);
+export const onPrompt = neverThrowing(saveAndRecall);
+export const onStop = neverThrowing(saveForNextSession);
 
+/** Saves what the prompt asks to have remembered, and recalls what bears on it. */
 async function saveAndRecall(context: HookContext<"prompt">): Promise<Decision> {
   const { event, session } = context;
   const memories = Memories.inHook(context);
@@ -47,10 +48,6 @@ async function saveAndRecall(context: HookContext<"prompt">): Promise<Decision> 
 }
 
 /** Offers the context that an earlier session left in this project. */
-export function onSessionStart(context: HookContext<"session-start">): Promise<Decision> {
-  return neverThrowing(offerContext(context));
-}
-
 async function offerContext(context: HookContext<"session-start">): Promise<Decision> {
   const { project, session } = context;
   const saved = await readContext(project, Memories.inHook(context).honcho);
@@ -59,15 +56,16 @@ async function offerContext(context: HookContext<"session-start">): Promise<Deci
   return { context: `Where the last session in this project stopped:\n${saved.text}` };
 }
 
-/** Saves where the work stands, for the next session. */
-export async function onStop(context: HookContext<"stop">): Promise<void> {
-  await neverThrowing(saveContext(context, Memories.inHook(context).honcho).then(() => ({})));
+async function saveForNextSession(context: HookContext<"stop">): Promise<Decision> {
+  await saveContext(context, Memories.inHook(context).honcho);
+  return {};
 }
 
 /** A fault in memory goes to the log, and leaves the rest of the hook's answer standing. */
-export function neverThrowing(work: Promise<Decision>): Promise<Decision> {
-  return work.catch((error) => {
-    log({ type: "error", message: `memory: ${messageOf(error)}` });
-    return {};
-  });
+function neverThrowing<Context>(handle: (context: Context) => Promise<Decision>) {
+  return (context: Context): Promise<Decision> =>
+    handle(context).catch((error) => {
+      log({ type: "error", message: `memory: ${messageOf(error)}` });
+      return {};
+    });
 }

@@ -5,19 +5,17 @@ import { findProject, mainCheckout } from "../project/find_project.ts";
 import { hash, nameFor } from "../system/hash.ts";
 import { UserError } from "../system/user_error.ts";
 import { oneLine } from "../text/wording.ts";
+import { ownSentences } from "./_own_sentences.ts";
+import { looksSecret } from "./_secrets.ts";
+import { termsOf } from "./_terms.ts";
+import { Honcho, withdraw } from "./honcho.ts";
 import {
   addMemory,
   type Memory,
   readCandidates,
   readMemories,
   removeMemories,
-} from "./_local_store.ts";
-import { ownSentences } from "./_own_sentences.ts";
-import { looksSecret } from "./_secrets.ts";
-import { termsOf } from "./_terms.ts";
-import { Honcho, withdraw } from "./honcho.ts";
-
-export type { Memory };
+} from "./local_store.ts";
 
 export const GLOBAL = "global";
 const MAX_MEMORY_CHARS = 500;

@@ -21,19 +21,19 @@ const INSTRUCTION_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMIN
 const MAX_LINE_CHARS = 200;
 const MAX_CONTEXT_CHARS = 2000;
 const GIT_DEADLINE_MS = 1000;
-const ID = "latest";
 
-const MAX_LINES = 5;
+const MAX_WORK_LINES = 5;
 
 const LABEL = "(?:(?:active|current) " +
   "(?:work|features?|sprint|tasks?|focus|phase|milestone|plan|epic|story)|" +
   "(?:work )?in[ -]progress|(?:currently )?working on|" +
   "(?:feature|sprint|tarefa|trabalho|fase) (?:ativ[ao]|atual)|em andamento)";
+const CODE_OR_COMMENT = /```[^]*?(?:```|$)|<!--[^]*?(?:-->|$)/g;
 const HEADING = new RegExp(`^[^a-z]*${LABEL}(?: ?[/&(].*)?:?$`, "i");
 const FIELD = new RegExp(`^[^a-z]*${LABEL} ?[:|—–-] ?[^\\s|]`, "i");
 
 const fileOf = ({ root }: Project) => projectStatePath(root, "context.json");
-const keyOf = ({ root }: Project) => ({ scope: `project-context-${nameFor(root)}`, id: ID });
+const keyOf = ({ root }: Project) => ({ scope: `project-context-${nameFor(root)}`, id: "latest" });
 
 export async function saveContext({ project, session }: HookContext, honcho?: Honcho) {
   const text = await describe(project);
@@ -41,9 +41,8 @@ export async function saveContext({ project, session }: HookContext, honcho?: Ho
   writeRecord(fileOf(project), { text, session: session.id } satisfies ProjectContext);
   if (!changed) return;
   const key = keyOf(project);
-  honcho?.enqueue(
-    text ? { save: { ...key, text, saved: new Date().toISOString() } } : { delete: key },
-  );
+  const saved = new Date().toISOString();
+  honcho?.enqueue(text ? { save: { ...key, text, saved } } : { delete: key });
   await honcho?.send();
 }
 
@@ -84,10 +83,7 @@ function section(title: string, lines: string[] = []): string[] {
 
 /** The lines of an instructions file that name the work in hand, under a heading or as a field. */
 export function activeWork(markdown: string): string[] {
-  const prose = markdown.replace(/\r\n?/g, "\n").replace(
-    /```[^]*?(?:```|$)|<!--[^]*?(?:-->|$)/g,
-    "",
-  );
+  const prose = markdown.replace(/\r\n?/g, "\n").replace(CODE_OR_COMMENT, "");
   const found: string[] = [];
   let sectionDepth: number | undefined;
   for (const line of prose.split("\n")) {
@@ -101,5 +97,5 @@ export function activeWork(markdown: string): string[] {
       found.push(text);
     }
   }
-  return found.slice(0, MAX_LINES);
+  return found.slice(0, MAX_WORK_LINES);
 }

@@ -99,3 +99,9 @@ export function changedAt(file: string): number {
   const stat = linkStatOf(file) ?? statOf(foldersUp(file).find(exists) ?? file);
   return stat?.mtime?.getTime() ?? 0;
 }
+
+/** A stamp that differs once the file has been saved again. */
+export function versionOf(file: string): string {
+  const stat = statOf(file);
+  return `${file} ${stat?.size} ${stat?.mtime?.getTime()}`;
+}

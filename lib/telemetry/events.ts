@@ -63,6 +63,8 @@ INSERT INTO events (
 SELECT path, name, model, input, output, type, session, agent, type, time
 FROM incoming WHERE existing IS NULL ORDER BY time;`;
 
+const queuePath = (...parts: string[]) => statePath("telemetry-queue", ...parts);
+
 export function databasePath({ path }: Config["telemetry"]): string {
   if (!path) return statePath("telemetry.db");
   const expanded = /^~(\/|$)/.test(path) ? join(homeFolder(), path.slice(1)) : path;
@@ -100,10 +102,7 @@ function insertIncoming(event: SubagentEvent): string {
   return `INSERT INTO incoming VALUES (${values.join(", ")}, NULL);`;
 }
 
-// Each event is a file of its own until it is in the database, so a kill loses none.
-
-const queuePath = (...parts: string[]) => statePath("telemetry-queue", ...parts);
-
+/** Each event is a file of its own until it is in the database, so a kill loses none. */
 export function enqueue(event: SubagentEvent): boolean {
   return writeRecord(queuePath(`${event.time}-${crypto.randomUUID()}.json`), event);
 }

@@ -2,7 +2,7 @@ import { findProject, mainCheckout } from "../project/find_project.ts";
 import { type LoggedEntry, readLog, type StopOutcome } from "../state/log.ts";
 import { isOfProject, type StatsFilter } from "./filter.ts";
 
-export interface SlowCheck {
+interface SlowCheck {
   check: string;
   project: string;
   runs: number;

@@ -2,7 +2,7 @@ import { statOf } from "../system/files.ts";
 import { select } from "./_sqlite.ts";
 import { isOfProject, type StatsFilter } from "./filter.ts";
 
-export interface TokenCount {
+interface TokenCount {
   subagents: number;
   inputTokens: number;
   outputTokens: number;

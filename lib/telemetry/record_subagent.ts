@@ -39,13 +39,10 @@ export async function recordSubagent(context: HookContext<"subagent-stop">): Pro
 
 async function flushIfQuick(database: string, signal: AbortSignal): Promise<boolean> {
   if (!isQuickToWrite(database) || queuedFiles().length > MAX_QUICK_EVENTS) return false;
-  try {
-    await flushQueue(database, LOCK_PATIENCE_MS, signal);
-    return true;
-  } catch (error) {
-    if (signal.aborted) return false;
-    throw error;
-  }
+  await flushQueue(database, LOCK_PATIENCE_MS, signal).catch((error) => {
+    if (!signal.aborted) throw error;
+  });
+  return !signal.aborted;
 }
 
 async function eventOf({ event, project }: HookContext<"subagent-stop">): Promise<SubagentEvent> {

@@ -33,9 +33,8 @@ export function addMemory(memory: Memory): Promise<boolean> {
   return locked(() => {
     const sameId = linesOf(memory.scope).filter((line) => line.includes(markOf(memory.id)));
     if (sameId.flatMap(parse).length) return false;
-    if (appendRecord(file, { ...memory, terms: ` ${termsOf(memory.text).join(" ")} ` })) {
-      return true;
-    }
+    const terms = ` ${termsOf(memory.text).join(" ")} `;
+    if (appendRecord(file, { ...memory, terms })) return true;
     throw new UserError(`${file} is not writable`);
   });
 }
