@@ -91,6 +91,12 @@ export class Honcho {
     return found?.flat().filter((memory) => !exists(changeFile(this.#folder, memory))) ?? [];
   }
 
+  /** The server's last version of a memory, unless that was changed here since. */
+  async newest(key: MemoryKey): Promise<Memory | undefined> {
+    if (exists(changeFile(this.#folder, key))) return undefined;
+    return await this.#attempt(() => this.#api().newest(key));
+  }
+
   /** Sends what waits, and ends the outage if the server is quick enough for a hook. */
   async sync(): Promise<void> {
     await this.send();

@@ -52,8 +52,7 @@ export async function readContext(
 ): Promise<ProjectContext | undefined> {
   const local = readRecord<ProjectContext>(fileOf(project));
   if (local || !honcho) return local;
-  const versions = await honcho.search([keyOf(project).scope], "Active work, last commits");
-  const newest = versions.sort((a, b) => a.saved < b.saved ? -1 : 1).at(-1);
+  const newest = await honcho.newest(keyOf(project));
   return newest && { text: clip(newest.text, MAX_CONTEXT_CHARS) };
 }
 

@@ -19,6 +19,7 @@ testWith(["node"], "gate makes the same calls as Honcho's SDK", async () => {
   const [{ session_id, peer_id, metadata }] = honcho.messages;
   await box.gate(["memory", "search", "deploy"]);
   await box.gate(["memory", "forget", "Fridays"]);
+  honcho.purge();
   const byGate = honcho.requests.splice(0).map((request) => JSON.stringify(request));
 
   box.write({
@@ -31,11 +32,13 @@ testWith(["node"], "gate makes the same calls as Honcho's SDK", async () => {
         await session.addMessages([peer.message("${RULE}", { metadata })]);
         const found = await honcho.search("deploy", { filters: { metadata }, limit: 50 });
         console.log(found.map((message) => message.content).join());
+        await honcho.sessions({ filters: { id: { in: [session.id] } } });
+        await honcho.sessions({ filters: { id: { contains: session.id } } });
         await session.delete();
       })();`,
   });
   assertEquals(await box.sh("node sdk.cjs"), RULE);
-  assertEquals(honcho.requests.length, 6);
+  assertEquals(honcho.requests.length, 8);
   assertEquals(honcho.requests.filter((request) => !byGate.includes(JSON.stringify(request))), []);
 });
 
@@ -61,6 +64,44 @@ Deno.test("another machine gets a project's memories and context from Honcho", a
   await agent.prompt("Deploy it. The password is zebra9.\n```\nconst zebra = 1\n```");
   assert(!JSON.stringify(honcho.requests).includes("zebra"));
   await box.gate(["memory", "forget", "--all"]);
+  honcho.purge();
+  assertEquals(contents(honcho), []);
+});
+
+Deno.test("the context is the last one saved, however many came before", async () => {
+  await using honcho = startHoncho();
+  await using box = await boxFor(honcho);
+  await box.session().stop();
+  await box.gate(["memory", "sync"]);
+  const [first] = honcho.messages;
+  for (let day = 1; day <= 60; day++) {
+    const created_at = new Date(Date.now() + day * 864e5).toISOString();
+    honcho.messages.push({ ...first, content: `Day ${day}`, created_at });
+  }
+  let context;
+  await eventually(async () => {
+    await box.gate(["memory", "sync"], { env: { GATE_HOME: `${box.folder}/elsewhere` } });
+    context = (await elsewhere(box).start()).context;
+    return context;
+  });
+  assertStringIncludes(context, "Day 60");
+});
+
+Deno.test("before the server purges it, a forgotten memory is gone and can be saved again", async () => {
+  await using honcho = startHoncho();
+  await using box = await boxFor(honcho);
+  honcho.embeds = false;
+  const env = { GATE_HOME: `${box.folder}/elsewhere` };
+  const isFound = async () =>
+    (await box.gate(["memory", "search", "Fridays: deploy?"], { env })).stdout.includes(RULE);
+  for (let round = 0; round < 2; round++) {
+    await box.gate(["memory", "add", RULE]);
+    assertEquals((await box.gate(["memory", "sync"])).code, 0);
+    assert(await isFound());
+    await box.gate(["memory", "forget", "Fridays"]);
+    assert(!await isFound());
+  }
+  honcho.purge();
   assertEquals(contents(honcho), []);
 });
 
