@@ -22,7 +22,7 @@ export const adapter: Adapter = {
     NotebookEdit: (input) => changes(input.notebook_path),
   },
   readers: "Read|Glob|Grep|LSP|WebFetch|WebSearch|ToolSearch|ListMcpResourcesTool|" +
-    "ReadMcpResourceTool|McpTaskCheck|Adapter|Task|Workflow|Skill|SendMessage|" +
+    "ReadMcpResourceTool|McpTaskCheck|Agent|Task|Workflow|Skill|SendMessage|" +
     "ListAgents|TaskCreate|TaskGet|TaskList|TaskUpdate|TaskOutput|TaskStop|TodoWrite|" +
     "CronCreate|CronDelete|CronList|ScheduleWakeup|EnterPlanMode|EnterWorktree|" +
     "ExitPlanMode|ExitWorktree|AskUserQuestion|ReportFindings|StructuredOutput",

@@ -36,7 +36,7 @@ export const adapter: Adapter = {
   readers: "view|grep|rg|glob|web_fetch|web_search|fetch_copilot_cli_documentation|read_bash|" +
     "list_bash|stop_bash|task|read_agent|write_agent|list_agents|skill|sql|" +
     "session_store_sql|ask_user|report_intent|update_todo|task_complete|exit_plan_mode|" +
-    "Read|Grep|Glob|WebFetch|WebSearch|AskUserQuestion|TodoWrite|Adapter",
+    "Read|Grep|Glob|WebFetch|WebSearch|AskUserQuestion|TodoWrite|Agent",
   launchVariable: "COPILOT_PROJECT_DIR",
   canAsk: true,
   interrupt: "Esc",

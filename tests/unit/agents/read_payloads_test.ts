@@ -44,6 +44,8 @@ const CASES = [
   ["claude/PreToolUse.Bash.subagent", { subagentId: "a796cb9c4ee60868a", tool: shell("echo sub") }],
   ["claude/PreToolUse.Monitor", { tool: { ...shell("echo line"), background: true } }],
   ["claude/PreToolUse.Read", { tool: { kind: "read" } }],
+  ["claude/PreToolUse.Read", { tool: { kind: "read" } }, { tool_name: "Agent" }],
+  ["copilot/preToolUse.view", { tool: { kind: "read" } }, { toolName: "Agent" }],
   ["claude/PreToolUse.Read", { tool: { kind: "unknown" } }, { tool_name: "mcp__db__Read" }],
   ["claude/PreToolUse.Read", { tool: { kind: "unknown" } }, { tool_name: "constructor" }],
   ["claude/PreToolUse.NotebookEdit", { tool: edits({ path: "n.ipynb" }) }],
