@@ -1,7 +1,7 @@
 // A word first becomes a pattern, in which a backslash marks each character that was quoted.
+import { expand } from "brace-expansion";
 import { forEachChild } from "unbash";
 import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
-import { expandBraces } from "./_expand_braces.ts";
 import { expandGlob } from "./_expand_glob.ts";
 import { afford, deeper, type Frame, giveUp, lookUp, subshell } from "./_frame.ts";
 import { MAX_REPEATS } from "./limits.ts";
@@ -21,12 +21,20 @@ export function expandWord(word: Word, frame: Frame): string[] {
   if (!word.parts && word.text[0] !== "~") return [word.value];
   const pattern = patternOf(word, frame, false);
   const hasBraces = word.parts?.some(({ type }) => type === "BraceExpansion");
-  const choices = hasBraces ? expandBraces(pattern, (chars) => afford(frame, chars)) : [pattern];
-  frame.run.steps += hasBraces ? choices?.length ?? MAX_REPEATS : 0;
-  return (choices ?? [giveUp(frame)])
+  return (hasBraces ? expandBraces(pattern, frame) : [pattern])
     .flatMap((choice) => withHome(choice, frame).split(FIELD_BREAK))
     .filter(Boolean)
     .flatMap((field) => expandGlob(field.replaceAll(QUOTES, ""), frame));
+}
+
+/** Expands `{a,b}` and `{1..3}`. The library reads nested braces again at each level. */
+function expandBraces(pattern: string, frame: Frame): string[] {
+  if (!afford(frame, pattern.length ** 2)) return [UNKNOWN];
+  // It also takes one level of escapes off a backslash, which the glob still needs.
+  const choices = expand(pattern.replaceAll("\\\\", "\\\\\\\\"), { max: MAX_REPEATS + 1 });
+  frame.run.steps += choices.length;
+  const fits = choices.length <= MAX_REPEATS && afford(frame, choices.join("").length);
+  return fits ? choices : [giveUp(frame)];
 }
 
 /** The one text that a word gives in an assignment or a here-document. */
