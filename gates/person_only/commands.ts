@@ -32,10 +32,10 @@ function isGate(word: string, folder?: string): boolean {
   return path !== undefined && realPath(path) === ownProgram();
 }
 
-/** An agent's own command line would pass it on as if the person had typed it. */
+/** An agent's own command line would pass `/force-exit` on as if the person had typed it. */
 function promptsForceExit(command: SimpleCommand): boolean {
   const { args, input = "" } = command;
-  const takesProse = PROGRAMS.has(programOf(args)) || programOf(args) === "gh";
+  const takesProse = Object.hasOwn(PROGRAMS, programOf(args)) || programOf(args) === "gh";
   return [...args, input].some((text) => FORCE_EXIT_PROMPT.test(text)) && !takesProse &&
     !isReader(command);
 }

@@ -2,28 +2,27 @@ import { basename } from "@std/path";
 import type { ToolCall } from "../../lib/model/events.ts";
 import type { Finding, HookContext } from "../../lib/model/gates.ts";
 import { findProject } from "../../lib/project/find_project.ts";
-import { effectsOf, type KnownEffect } from "../../lib/shell/effects_of.ts";
-import { FileTexts } from "../../lib/shell/file_texts.ts";
+import { effectsOf, FileTexts, type KnownEffect } from "../../lib/shell/effects_of.ts";
 import { exists, isInside, realPath, statOf } from "../../lib/system/files.ts";
 import { mayBeSettings, placesOfGate } from "./may_concern_gate.ts";
 
 type Context = HookContext<"before-tool">;
 
-const ASK = "Leave that to the user: tell them what is in your way.";
+const LEAVE_IT = "Leave that to the user: tell them what is in your way.";
 
 export async function judgePersonOnly(context: Context): Promise<Finding[]> {
   const { event } = context;
   if (event.tool.kind === "shell") {
     const { personOnlyCommands } = await import("./commands.ts");
     const [command] = await personOnlyCommands(event);
-    if (command) return [{ message: `\`${command}\` is not for an agent to run. ${ASK}` }];
+    if (command) return [{ message: `\`${command}\` is not for an agent to run. ${LEAVE_IT}` }];
   }
 
   const effects = await effectsOf(event);
   if (!effects.length) return [];
   for (const [name, place] of placesOfGate()) {
     if (effects.some((effect) => changes(effect, place))) {
-      return [{ message: `This would change gate's ${name} (${place}). ${ASK}` }];
+      return [{ message: `This would change gate's ${name} (${place}). ${LEAVE_IT}` }];
     }
   }
   const file = await switchedOffIn(effects, context);

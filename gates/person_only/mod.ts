@@ -13,7 +13,6 @@ export const personOnly: Gate<"before-tool"> = {
     const suspect = tool.kind === "shell" && mayMatter(tool.command) ||
       tool.kind === "edit" && tool.edits.some(mayConcernGate);
     if (!suspect) return [];
-    return import("./judge.ts")
-      .then((m) => m.judgePersonOnly(context));
+    return import("./judge.ts").then((m) => m.judgePersonOnly(context));
   },
 };

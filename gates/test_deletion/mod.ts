@@ -13,8 +13,7 @@ export const testDeletion: Gate<"before-tool"> = {
     const suspect = tool.kind === "shell" && mayMatter(tool.command) ||
       tool.kind === "edit" && tool.edits.some(mayLeaveNothing);
     if (!suspect) return [];
-    return import("./judge.ts")
-      .then((m) => m.judgeTestDeletion(context));
+    return import("./judge.ts").then((m) => m.judgeTestDeletion(context));
   },
 };
 

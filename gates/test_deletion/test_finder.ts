@@ -10,7 +10,7 @@ import { gitFields } from "../../lib/system/git.ts";
 /** Each test, under its own path and under each folder above it. */
 type TestsByPath = Map<string, string[]>;
 
-/** Outside git, nothing else says what is generated. */
+/** Generated files, for outside git, where no ignore rule says which they are. */
 const GENERATED = /(^|\/)(\.[^/]+|build|out|target|coverage|venv)\/|\.(pyc|class|log)$/;
 /** Past this many questions, one listing of the whole repository is quicker. */
 const MAX_NARROW_LISTINGS = 4;
@@ -59,7 +59,7 @@ export class TestFinder {
   }
 }
 
-/** In the index or in HEAD. A new repository has no HEAD. */
+/** The tests in the index or in HEAD, which a new repository lacks. */
 async function trackedTests(root: string, scope: string): Promise<TestsByPath> {
   const list = (...flags: string[]) =>
     gitFields(root, ["ls-files", "-z", ...flags, "--", `:(literal)${scope}`]);

@@ -1,45 +1,43 @@
 // The builtins that change the state of the shell.
 import { parseOptions } from "../text/parse_options.ts";
-import { assign, type Frame, lookUp } from "./_frame.ts";
+import { assign, type Frame, valuesIn } from "./_frame.ts";
 import { isKnown, pathIn, UNKNOWN } from "./words.ts";
 
 type Builtin = (args: string[], frame: Frame) => void;
 
-export const BUILTINS = new Map<string, Builtin>(Object.entries(
-  {
-    cd,
-    pushd(args, frame) {
-      frame.scope.pushedFolders = [frame.scope.folder, ...frame.scope.pushedFolders];
-      cd(args.length ? args : [UNKNOWN], frame);
-    },
-    popd(_, { scope }) {
-      if (scope.pushedFolders.length) [scope.folder, ...scope.pushedFolders] = scope.pushedFolders;
-    },
-    export: (args, frame) => declare(["-x", ...args], frame),
-    declare,
-    typeset: declare,
-    local: declare,
-    readonly: declare,
-    unset(args, frame) {
-      for (const name of parseOptions(args).operands) assign(frame, name, [""]);
-    },
-    read,
-    mapfile: readLines,
-    readarray: readLines,
-    set,
-    shift([count = "1"], { scope }) {
-      scope.positional = scope.positional.toSpliced(1, Number(count));
-    },
-    exit,
-    return: exit,
-  } satisfies Record<string, Builtin>,
-));
+export const BUILTINS: Record<string, Builtin> = {
+  cd,
+  pushd(args, frame) {
+    frame.scope.pushedFolders = [frame.scope.folder, ...frame.scope.pushedFolders];
+    cd(args.length ? args : [UNKNOWN], frame);
+  },
+  popd(_, { scope }) {
+    if (scope.pushedFolders.length) [scope.folder, ...scope.pushedFolders] = scope.pushedFolders;
+  },
+  export: (args, frame) => declare(["-x", ...args], frame),
+  declare,
+  typeset: declare,
+  local: declare,
+  readonly: declare,
+  unset(args, frame) {
+    for (const name of parseOptions(args).operands) assign(frame, name, [""]);
+  },
+  read,
+  mapfile: readLines,
+  readarray: readLines,
+  set,
+  shift([count = "1"], { scope }) {
+    scope.positional = scope.positional.toSpliced(1, Number(count));
+  },
+  exit,
+  return: exit,
+};
 
 function cd(args: string[], frame: Frame): void {
   const { scope } = frame;
   const [word] = parseOptions(args).operands;
   const previous = scope.variables.OLDPWD?.[0];
-  const target = word === "-" ? previous : word ?? lookUp(scope, "HOME")?.[0];
+  const target = word === "-" ? previous : word ?? valuesIn(scope, "HOME")?.[0];
   scope.variables.OLDPWD = [scope.folder ?? UNKNOWN];
   if (target !== "") scope.folder = pathIn(scope.folder, target);
 }
@@ -48,7 +46,7 @@ function declare(args: string[], frame: Frame): void {
   const { operands, has } = parseOptions(args);
   for (const operand of operands) {
     const [, name, value] = operand.match(/^([^=]*)(?:=(.*))?$/s)!;
-    const values = value === undefined ? lookUp(frame.scope, name) : [value];
+    const values = value === undefined ? valuesIn(frame.scope, name) : [value];
     if (values) assign(frame, name, values, has("-x"));
   }
 }
@@ -69,7 +67,7 @@ function readLines(args: string[], frame: Frame): void {
   assign(frame, name, (frame.input ?? UNKNOWN).split(has("-d") ? "\0" : "\n").filter(Boolean));
 }
 
-/** Also reads the options that a shell is started with. */
+/** `set`, which also serves for the options that a shell is started with. */
 export function set(args: string[], { scope }: Frame): void {
   for (const [index, word] of args.entries()) {
     if (word === "--") {

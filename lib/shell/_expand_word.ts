@@ -3,7 +3,7 @@ import { expand } from "brace-expansion";
 import { forEachChild } from "unbash";
 import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
 import { expandGlob } from "./_expand_glob.ts";
-import { afford, deeper, type Frame, giveUp, lookUp, subshell } from "./_frame.ts";
+import { afford, deeper, type Frame, giveUp, subshell, valuesIn } from "./_frame.ts";
 import { MAX_REPEATS } from "./limits.ts";
 import { unescaped, wildcard } from "./wildcard.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
@@ -11,7 +11,7 @@ import { isKnown, UNKNOWN } from "./words.ts";
 const FIELD_BREAK = "\uFDD0";
 /** Keeps a field that holds only empty quotes. */
 const QUOTES = "\uFDD1";
-/** In characters: what it costs to handle a part at all. */
+/** The characters that each part of a word counts for, beyond its own text. */
 const PART_COST = 32;
 const MAX_TRIMMED_CHARS = 1024;
 
@@ -111,7 +111,7 @@ function valuesOf(part: WordPart, frame: Frame): string[] {
 }
 
 function variable(name: string, { scope }: Frame, index = "0"): string[] | undefined {
-  const values = lookUp(scope, name);
+  const values = valuesIn(scope, name);
   if (!values || /^[@*]$/.test(name) || /^[@*]$/.test(index)) return values;
   return [/^\d+$/.test(index) ? values[Number(index)] ?? "" : UNKNOWN];
 }

@@ -1,20 +1,19 @@
 // What `find` would print, worked out without running it.
 import { basename } from "@std/path";
 import { linkStatOf, listFolder } from "../system/files.ts";
-import { plainRegExp } from "./_plain_regexp.ts";
-import { type Entry, walk } from "./walk.ts";
-import { wildcard } from "./wildcard.ts";
+import { walk, type WalkEntry } from "./walk.ts";
+import { plainRegExp, wildcard } from "./wildcard.ts";
 import { isKnown, pathIn, UNKNOWN } from "./words.ts";
 
-interface Visit extends Entry {
+interface Visit extends WalkEntry {
   shown: string;
   path: string;
   printed: string;
   pruned?: boolean;
 }
 
-/** Undefined for a test that is not modelled. A path whose fate hangs on one is left out. */
-type Test = (visit: Visit) => boolean | undefined;
+/** A test gives undefined where it is not modelled, and the path is then left out. */
+type FindTest = (visit: Visit) => boolean | undefined;
 
 const MAX_WORDS = 200;
 const SETTINGS = /^-(true|d|depth|xdev|mount|follow|noleaf|daystart)$/;
@@ -49,19 +48,19 @@ export function findOutput(args: string[], folder?: string): string {
   return isPartial ? output + UNKNOWN : output;
 }
 
-function compile(words: string[], depths: Record<string, number>, extended: boolean): Test {
+function compile(words: string[], depths: Record<string, number>, extended: boolean): FindTest {
   const take = (...choices: string[]) => choices.includes(words[0]) && words.shift();
 
-  function either(): Test {
+  function either(): FindTest {
     const left = both();
     return take("-o", "-or") ? joined(left, either(), false) : left;
   }
-  function both(): Test {
+  function both(): FindTest {
     const left = single();
     take("-a", "-and");
     return !words.length || /^(-or?|\))$/.test(words[0]) ? left : joined(left, both(), true);
   }
-  function single(): Test {
+  function single(): FindTest {
     if (take("!", "-not")) {
       const inner = single();
       return (visit) => {
@@ -82,14 +81,14 @@ function compile(words: string[], depths: Record<string, number>, extended: bool
   return either();
 }
 
-function joined(left: Test, right: Test, goOnAfter: boolean): Test {
+function joined(left: FindTest, right: FindTest, goOnAfter: boolean): FindTest {
   return (visit) => {
     const result = left(visit);
     return result === goOnAfter ? right(visit) : result;
   };
 }
 
-function primary(name: string, value: () => string, extended: boolean): Test {
+function primary(name: string, value: () => string, extended: boolean): FindTest {
   const [, ignoreCase, subject] = name.match(/^-(i?)(name|path|wholename|regex)$/) ?? [];
   if (subject) {
     const pattern = value();
@@ -130,7 +129,7 @@ function primary(name: string, value: () => string, extended: boolean): Test {
 }
 
 /** Compares a file's measure with a bound such as `+3`, `-2k` or `0`. */
-function measured(bound: string, measure: (stat: Deno.FileInfo, unit: string) => number): Test {
+function measured(bound: string, measure: (stat: Deno.FileInfo, unit: string) => number): FindTest {
   const [, sign, amount, unit] = bound.match(/^([+-]?)(\d+)(\w?)$/) ?? [];
   return ({ path }) => {
     const stat = linkStatOf(path);

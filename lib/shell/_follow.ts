@@ -1,12 +1,24 @@
 // Control flow. Every branch is followed, and `a && b` is taken to succeed.
-import type { AndOr, Command, Pipeline, Statement, SyntaxNode, While } from "unbash";
+import {
+  type AndOr,
+  type Command,
+  forEachChild,
+  type Pipeline,
+  type Statement,
+  type SyntaxNode,
+  type While,
+} from "unbash";
 import { exists } from "../system/files.ts";
 import { expandText, expandWord, followSubstitutions } from "./_expand_word.ts";
 import { followCommand, withRedirects } from "./_follow_command.ts";
 import { assign, type Frame, giveUp, joinOutput, repeat, subshell } from "./_frame.ts";
-import { sifts } from "./_sifts.ts";
 import { MAX_STEPS } from "./limits.ts";
 import { recordsOf, UNKNOWN } from "./words.ts";
+
+const TESTS = /^(\[|test|e?grep|rg|cmp|diff|git (ls-files|check-ignore))( |$)/;
+/** The steps that looking at one node counts for, since nested loops look at it again. */
+const NODE_COST = 1 / 8;
+const EXISTS = /^-[def]$/;
 
 /** Lists the commands in `node`, and gives what it prints. */
 export function follow(node: SyntaxNode, frame: Frame): string {
@@ -45,7 +57,7 @@ export function follow(node: SyntaxNode, frame: Frame): string {
     case "For":
     case "Select": {
       const items = node.wordlist?.flatMap((word) => expandWord(word, aside));
-      const doubt = sifts(node.body, node.name.value, frame.run) ? UNKNOWN : "";
+      const doubt = testsItems(node.body, node.name.value, frame.run) ? UNKNOWN : "";
       return repeat(frame, items ?? frame.scope.positional.slice(1), UNKNOWN, (item) => {
         assign(frame, node.name.value, [item + doubt]);
         return follow(node.body, aside);
@@ -129,7 +141,7 @@ function followWhile({ clause, body }: While, frame: Frame): string {
     return follow(clause, frame) + follow(body, frame) + UNKNOWN;
   }
   const lines = recordsOf(frame.input ?? UNKNOWN, readsToNul(reader) ? "\0" : "\n");
-  const doubt = reader.args.some(({ text }) => sifts(body, text, frame.run)) ? UNKNOWN : "";
+  const doubt = reader.args.some(({ text }) => testsItems(body, text, frame.run)) ? UNKNOWN : "";
   return repeat(frame, lines, UNKNOWN, (line) => {
     follow(clause, { ...frame, input: line + doubt });
     return follow(body, { ...frame, input: UNKNOWN });
@@ -138,4 +150,42 @@ function followWhile({ clause, body }: While, frame: Frame): string {
 
 function readsToNul({ args }: Command): boolean {
   return args.some(({ text }) => /^-\w*d/.test(text));
+}
+
+/**
+ * Whether a loop's body tests its variable, other than for being there. Which items it then acts
+ * on cannot be known, as in `for f in *; do [ -s "$f" ] || rm "$f"; done`.
+ */
+function testsItems(body: SyntaxNode, name: string, run: { steps: number }): boolean {
+  if (!/^\w+$/.test(name)) return false;
+  const mention = new RegExp(`\\$\\{?${name}\\b`);
+  const alone = new RegExp(`^"?\\$\\{?${name}\\}?"?$`);
+  const mentions = (node: SyntaxNode) =>
+    holds(node, (inner) => inner.type === "Word" && mention.test(inner.text));
+
+  function holds(node: SyntaxNode, matches: (node: SyntaxNode) => boolean): boolean {
+    if (run.steps > MAX_STEPS / 2) return true;
+    run.steps += NODE_COST;
+    let found = matches(node);
+    forEachChild(node, (child) => void (found ||= holds(child, matches)));
+    return found;
+  }
+  function isTest(node: SyntaxNode): boolean {
+    if (node.type === "TestUnary") {
+      return !EXISTS.test(node.operator) || !alone.test(node.operand.text);
+    }
+    if (node.type !== "Command") return node.type === "TestBinary";
+    const words = [node.name, ...node.args].map((word) => word?.type === "Word" ? word.text : "");
+    return TESTS.test(words.slice(0, 2).join(" ")) &&
+      !(EXISTS.test(words[1]) && alone.test(words[2]));
+  }
+  return holds(body, (node) => {
+    if (node.type === "Case") return mentions(node.word);
+    const conditions: readonly SyntaxNode[] = node.type === "If"
+      ? [node, ...node.elif].map(({ clause }) => clause)
+      : node.type === "AndOr"
+      ? node.commands.slice(0, -1)
+      : [];
+    return conditions.some((condition) => holds(condition, isTest) && mentions(condition));
+  });
 }

@@ -7,8 +7,8 @@ import {
   deeper,
   type Frame,
   giveUp,
-  lookUp,
   mayRepeat,
+  valuesIn,
   withEnv,
 } from "./_frame.ts";
 import { invoke, outputOf, record } from "./_invoke.ts";
@@ -110,7 +110,7 @@ function applyAssignment(assignment: Assignment, frame: Frame): void {
 }
 
 function assignedValues({ name, value, append, index }: Assignment, frame: Frame): string[] {
-  const before = append && lookUp(frame.scope, name) || [];
+  const before = append && valuesIn(frame.scope, name) || [];
   if (value.type === "ArrayValue") {
     const added = value.elements.flatMap((word) => expandWord(word, frame));
     return afford(frame, before.length) ? [...before, ...added] : [UNKNOWN];

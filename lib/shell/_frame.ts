@@ -20,7 +20,7 @@ export interface ShellScope {
 }
 
 /** What the whole text shares. */
-export interface Run extends Script {
+export interface ScriptState extends Script {
   ask: Ask;
   /** Globs stay as they are written. */
   keepsGlobs?: boolean;
@@ -38,7 +38,7 @@ export interface Run extends Script {
 }
 
 export interface Frame {
-  run: Run;
+  run: ScriptState;
   scope: ShellScope;
   /** The text on stdin; undefined when nothing is fed in. */
   input?: string;
@@ -59,8 +59,8 @@ export function subshell(frame: Frame, changes?: Partial<Frame>): Frame {
   return { ...frame, scope: { ...scope, variables, functions }, ...changes };
 }
 
-/** Undefined when neither the text nor gate's own environment sets it. */
-export function lookUp({ variables, env, positional, folder }: ShellScope, name: string) {
+/** A variable's values. Undefined when neither the text nor gate's own environment sets it. */
+export function valuesIn({ variables, env, positional, folder }: ShellScope, name: string) {
   if (name === "@" || name === "*") return positional.slice(1);
   if (/^\d+$/.test(name)) return [positional[Number(name)] ?? ""];
   if (name === "PWD") return [folder ?? UNKNOWN];

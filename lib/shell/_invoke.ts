@@ -2,10 +2,10 @@
 import { dirname } from "@std/path";
 import { parse } from "unbash";
 import { findProject } from "../project/find_project.ts";
+import { lookUp } from "../text/fields.ts";
 import { parseOptions } from "../text/parse_options.ts";
 import { shellQuote } from "../text/shell_quote.ts";
 import { BUILTINS, set } from "./_builtins.ts";
-import { findActions } from "./_find_actions.ts";
 import {
   afford,
   deeper,
@@ -18,31 +18,41 @@ import {
 } from "./_frame.ts";
 import { knownOutput } from "./_known_output.ts";
 import { unwrap, wrapperWrites } from "./_unwrap.ts";
-import { type GitCall, gitCall, isGitCommand } from "./git/git_call.ts";
+import { GIT_SUBCOMMANDS, type GitCall, gitCall } from "./git/git_call.ts";
 import type { Invocation, SimpleCommand } from "./types.ts";
 import { isKnown, isSystemProgram, pathIn, programOf, recordsOf, UNKNOWN } from "./words.ts";
 
 /** Gives what the command prints, or undefined when it turns out to run no other. */
 type Runner = (call: Invocation, frame: Frame) => string | undefined;
 
-const RUNNERS = new Map<string, Runner>(Object.entries(
-  {
-    ...Object.fromEntries(["sh", "bash", "dash", "zsh", "ksh", "ash"].map((name) => [name, shell])),
-    eval: ({ args }, frame) => followText(args.slice(1).join(" "), frame),
-    trap({ args }, frame) {
-      const later = () => followText(args[1], subshell(frame, { decidesStatus: false }));
-      if (args.length > 2) frame.run.traps.push(later);
-      return "";
-    },
-    watch(call, frame) {
-      const { operands } = parseOptions(call.args.slice(1), "-n --interval", true);
-      return shell({ ...call, args: ["sh", "-c", operands.join(" ")] }, frame);
-    },
-    xargs,
-    find,
-    git,
-  } satisfies Record<string, Runner>,
-));
+interface FindAction {
+  /** A `find` that only prints, with `-print0`, the paths that reach this action. */
+  search: string[];
+  /** The command to run, with `{}` for the path. */
+  command: string[];
+  /** One run takes all the paths. */
+  together: boolean;
+  inOwnFolder: boolean;
+}
+
+const MAX_FIND_ACTIONS = 8;
+
+const RUNNERS: Record<string, Runner> = {
+  ...Object.fromEntries(["sh", "bash", "dash", "zsh", "ksh", "ash"].map((name) => [name, shell])),
+  eval: ({ args }, frame) => followText(args.slice(1).join(" "), frame),
+  trap({ args }, frame) {
+    const later = () => followText(args[1], subshell(frame, { decidesStatus: false }));
+    if (args.length > 2) frame.run.traps.push(later);
+    return "";
+  },
+  watch(call, frame) {
+    const { operands } = parseOptions(call.args.slice(1), "-n --interval", true);
+    return shell({ ...call, args: ["sh", "-c", operands.join(" ")] }, frame);
+  },
+  xargs,
+  find,
+  git,
+};
 
 /** Follows a text. As in bash, the lines before a syntax error still run. */
 export function followText(text: string, frame: Frame): string {
@@ -61,7 +71,7 @@ export function invoke(call: Invocation, frame: Frame): string {
   const inner = unwrap(call);
   const runner: Runner | undefined = inner
     ? (_, frame) => invoke(inner, frame)
-    : RUNNERS.get(programOf(args));
+    : lookUp(RUNNERS, programOf(args));
   if (runner && (!isSystemProgram(args[0]) || wrapperWrites(args))) giveUp(frame);
   return deeper(frame, (frame) => runner?.(call, frame) ?? runProgram(call, frame));
 }
@@ -83,7 +93,7 @@ export function outputOf(call: Invocation, frame: Frame): string {
 }
 
 function runProgram(call: Invocation, frame: Frame): string {
-  const builtin = BUILTINS.get(call.args[0]);
+  const builtin = lookUp(BUILTINS, call.args[0]);
   const output = builtin ? "" : outputOf(call, frame);
   record(call, frame);
   builtin?.(call.args.slice(1), frame);
@@ -158,7 +168,7 @@ function git(call: Invocation, frame: Frame): string | undefined {
   const { name, rest, prefix } = parsed;
   const ask = (...args: string[]) =>
     frame.run.ask({ ...call, args: [...prefix, ...args] }, frame.run.commands);
-  if (!isGitCommand(name)) return alias(ask("config", `alias.${name}`), parsed, call, frame);
+  if (!GIT_SUBCOMMANDS.has(name)) return alias(ask("config", `alias.${name}`), parsed, call, frame);
   if (name !== "rm") return undefined;
   const { given, operands } = parseOptions(rest);
   if (!operands.some((word) => /^:|[*?[]/.test(word))) return undefined;
@@ -174,4 +184,34 @@ function alias(text: string, git: GitCall, call: Invocation, frame: Frame): stri
   const folder = external ? git.folder && findProject(git.folder).root : call.folder;
   const scope = newScope(folder, call.env, ["git", ...git.rest]);
   return followText(git.rest.length ? `${start.trimEnd()} "$@"` : start, { ...frame, scope });
+}
+
+/** The commands that a `find` runs. `-delete` counts as `rm -d`. */
+function findActions(args: string[]): FindAction[] {
+  const kept: string[] = [];
+  const actions: (Omit<FindAction, "search"> & { at: number })[] = [];
+  for (let index = 0; index < args.length; index++) {
+    const word = args[index];
+    const at = kept.length;
+    if (word === "-delete") {
+      actions.push({ at, command: ["rm", "-d", "--", "{}"], together: true, inOwnFolder: false });
+      kept.push("-true");
+    } else if (/^-(exec|ok)(dir)?$/.test(word)) {
+      const start = index + 1;
+      while (index < args.length && !endsCommand(args, index)) index++;
+      const [command, together] = [args.slice(start, index), args[index] === "+"];
+      actions.push({ at, command, together, inOwnFolder: word.endsWith("dir") });
+      // What follows a command that is used as a test depends on its outcome.
+      kept.push(/^(grep|rg|test|\[)$/.test(command[0]) ? "-unknown" : "-true");
+    } else kept.push(/^-(print0?|ls)$/.test(word) ? "-true" : word);
+  }
+  const searches = actions.slice(0, MAX_FIND_ACTIONS).map(({ at }) => kept.with(at, "-print0"));
+  return actions.map((action, index) => ({
+    ...action,
+    search: searches[index] ?? ["find", "-unknown"],
+  }));
+}
+
+function endsCommand(args: string[], index: number): boolean {
+  return args[index] === ";" || args[index] === "+" && args[index - 1] === "{}";
 }

@@ -2,9 +2,9 @@ import { basename, dirname } from "@std/path";
 import { findProject } from "../project/find_project.ts";
 import { which } from "../system/which.ts";
 import { parseOptions } from "../text/parse_options.ts";
-import { plainRegExp } from "./_plain_regexp.ts";
 import { gitCall } from "./git/git_call.ts";
 import type { Invocation } from "./types.ts";
+import { plainRegExp } from "./wildcard.ts";
 import { isKnown, pathIn, programOf, recordsOf, UNKNOWN } from "./words.ts";
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", 0: "\0", "\\": "\\" };

@@ -11,20 +11,20 @@ import { wildcard } from "./wildcard.ts";
 import { isKnown, pathIn, programOf, UNKNOWN } from "./words.ts";
 
 const VALUED = "-e --regexp -g --glob --include --exclude --exclude-dir";
-/** These mean the same to `git grep`. */
+/** The options that mean the same to `git grep`. */
 const SHARED =
   /^(-[eiwvlFEP]|--(ignore-case|word-regexp|invert-match|fixed-strings|files-with(-matches|out-match)))$/;
 const MODELLED = /^(-[rRnsIZz0g]|--(recursive|null|files|glob|include|exclude(-dir)?))$/;
 const SYNTAX: Record<string, string> = { egrep: "-E", fgrep: "-F", rg: "-E" };
 
-/** It always ends in `UNKNOWN`, which stands for the untracked files. */
+/** The list of files always ends in `UNKNOWN`, which stands for the untracked files. */
 export async function searchOutput(question: Invocation): Promise<string> {
   const git = gitCall(question);
   const program = programOf(question.args);
   const { folder } = git ?? question;
   const options = parseOptions(git?.rest ?? question.args.slice(1), VALUED);
   const { given, operands, has } = options;
-  // To rg, -L means something else.
+  // To rg, -L means "follow links".
   const isShared = (name: string) => SHARED.test(name) || name === "-L" && program !== "rg";
   if (!has("-l", "-L", "--files", "--files-with-matches", "--files-without-match")) return UNKNOWN;
   if (given.some(({ name }) => !isShared(name) && !MODELLED.test(name))) return UNKNOWN;

@@ -1,9 +1,10 @@
+import { lookUp } from "../text/fields.ts";
 import { parseOptions } from "../text/parse_options.ts";
 import type { Invocation } from "./types.ts";
 import { pathIn, programOf } from "./words.ts";
 
 interface Wrapper {
-  /** Its options that take a value. */
+  /** The options that take a value. */
   valued?: string;
   /** How many operands of its own come before the command. */
   skip?: number;
@@ -12,36 +13,34 @@ interface Wrapper {
   chdir?: string[];
 }
 
-const WRAPPERS = new Map<string, Wrapper>(Object.entries(
-  {
-    arch: {},
-    builtin: {},
-    busybox: {},
-    caffeinate: { valued: "-t -w" },
-    chronic: {},
-    command: { unless: ["-v", "-V"] },
-    doas: { valued: "-u -C" },
-    env: { valued: "-u --unset -C --chdir -S --split-string -P", chdir: ["-C", "--chdir"] },
-    exec: { valued: "-a" },
-    flock: { valued: "-w --timeout -E", skip: 1 },
-    gtimeout: { valued: "-k --kill-after -s --signal", skip: 1 },
-    ionice: { valued: "-c --class -n --classdata" },
-    nice: { valued: "-n --adjustment" },
-    nocorrect: {},
-    noglob: {},
-    nohup: {},
-    setsid: {},
-    stdbuf: { valued: "-i -o -e" },
-    sudo: {
-      valued: "-u --user -g --group -h --host -p --prompt -C -D --chdir -R -T -U -r -t",
-      unless: ["-l", "--list", "-e", "--edit"],
-      chdir: ["-D", "--chdir"],
-    },
-    time: { valued: "-f --format -o --output" },
-    timeout: { valued: "-k --kill-after -s --signal", skip: 1 },
-    unbuffer: {},
-  } satisfies Record<string, Wrapper>,
-));
+const WRAPPERS: Record<string, Wrapper> = {
+  arch: {},
+  builtin: {},
+  busybox: {},
+  caffeinate: { valued: "-t -w" },
+  chronic: {},
+  command: { unless: ["-v", "-V"] },
+  doas: { valued: "-u -C" },
+  env: { valued: "-u --unset -C --chdir -S --split-string -P", chdir: ["-C", "--chdir"] },
+  exec: { valued: "-a" },
+  flock: { valued: "-w --timeout -E", skip: 1 },
+  gtimeout: { valued: "-k --kill-after -s --signal", skip: 1 },
+  ionice: { valued: "-c --class -n --classdata" },
+  nice: { valued: "-n --adjustment" },
+  nocorrect: {},
+  noglob: {},
+  nohup: {},
+  setsid: {},
+  stdbuf: { valued: "-i -o -e" },
+  sudo: {
+    valued: "-u --user -g --group -h --host -p --prompt -C -D --chdir -R -T -U -r -t",
+    unless: ["-l", "--list", "-e", "--edit"],
+    chdir: ["-D", "--chdir"],
+  },
+  time: { valued: "-f --format -o --output" },
+  timeout: { valued: "-k --kill-after -s --signal", skip: 1 },
+  unbuffer: {},
+};
 
 const ENVIRONMENTS =
   /^((uv|poetry|pipenv|pdm|pixi|devbox|op|doppler) run|(bundle|pnpm|mise) exec|direnv exec \S+)( --)?$/;
@@ -49,7 +48,7 @@ const ENVIRONMENTS =
 /** The command that a wrapper such as `env` or `sudo` runs, if this is one. */
 export function unwrap({ args, folder, env }: Invocation): Invocation | undefined {
   const program = programOf(args);
-  const wrapper = WRAPPERS.get(program);
+  const wrapper = lookUp(WRAPPERS, program);
   if (!wrapper) return inEnvironment({ args, folder, env });
   const { operands, has, value } = parseOptions(args.slice(1), wrapper.valued, true);
   if (has("--help", "--version", ...wrapper.unless ?? [])) return undefined;

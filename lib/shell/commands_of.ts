@@ -1,12 +1,18 @@
 import type { HookEvent } from "../model/events.ts";
-import { answer, asksForAlias, isAnswerable } from "./_answer.ts";
+import { MAX_FILE_BYTES } from "../model/limits.ts";
+import { exists, listFolder, readText, statOf } from "../system/files.ts";
+import { parseOptions } from "../text/parse_options.ts";
 import { PROGRAMS } from "./file_effects.ts";
-import { gitCall } from "./git/git_call.ts";
+import { type GitCall, gitCall } from "./git/git_call.ts";
 import { Repositories } from "./git/repositories.ts";
+import { gitIn, setting } from "./git/repository.ts";
 import { MAX_DEPTH, MAX_QUESTIONS } from "./limits.ts";
 import { simpleCommands } from "./simple_commands.ts";
 import type { Ask, Invocation, SimpleCommand } from "./types.ts";
-import { isKnown, programOf, UNKNOWN } from "./words.ts";
+import { isKnown, pathIn, programOf, recordsOf, UNKNOWN } from "./words.ts";
+
+const CURRENT_BRANCH =
+  /^(branch --show-current|rev-parse --abbrev-ref (HEAD|@)|symbolic-ref( -q| --quiet| --short)* HEAD)$/;
 
 const parsed = new WeakMap<object, Promise<SimpleCommand[]>>();
 
@@ -16,18 +22,18 @@ const parsed = new WeakMap<object, Promise<SimpleCommand[]>>();
  */
 export function commandsOf({ tool, cwd }: HookEvent<"before-tool">): Promise<SimpleCommand[]> {
   if (tool.kind !== "shell") return Promise.resolve([]);
-  if (!parsed.has(tool)) parsed.set(tool, resolve(tool.command, cwd));
+  if (!parsed.has(tool)) parsed.set(tool, followWithOutputs(tool.command, cwd));
   return parsed.get(tool)!;
 }
 
 /** Follows the text, answers what it asked, and follows it again with the answers. */
-async function resolve(text: string, folder: string): Promise<SimpleCommand[]> {
+async function followWithOutputs(text: string, folder: string): Promise<SimpleCommand[]> {
   const answers = new Map<string, string>();
   for (let round = 1;; round++) {
     const times = new Map<string, number>();
     const open = new Map<string, { question: Invocation; after: number }>();
     const ask: Ask = (question, earlier) => {
-      if (!isAnswerable(question)) return UNKNOWN;
+      if (!canWorkOut(question)) return UNKNOWN;
       // Asked again after a checkout, the same question has another answer.
       const subject = JSON.stringify([question.args, question.folder]);
       times.set(subject, gitCall(question) ? (times.get(subject) ?? 0) + 1 : 0);
@@ -47,16 +53,78 @@ async function resolve(text: string, folder: string): Promise<SimpleCommand[]> {
     let applied = 0;
     for (const [key, { question, after }] of wanted.slice(0, MAX_QUESTIONS - answers.size)) {
       while (gitCall(question) && applied < after) await repositories.apply(commands[applied++]);
-      answers.set(key, await answer(question, repositories));
+      answers.set(key, await workOutOutput(question, repositories));
     }
   }
 }
 
+/** Whether a guard would judge this command better if it knew more of its words. */
 function hangsOnUnknown(command: SimpleCommand): boolean {
   const { args, folder, redirects } = command;
   if (redirects.some(({ path, content }) => !path && isKnown(content))) return true;
   if (folder && args.every(isKnown)) return false;
   const git = gitCall(command);
   if (git) return ["push", "subtree", "checkout", "switch", "rm", "mv"].includes(git.name);
-  return PROGRAMS.has(programOf(args));
+  return Object.hasOwn(PROGRAMS, programOf(args));
+}
+
+/** Whether gate can work out what a command that lists files or names a branch would print. */
+function canWorkOut(question: Invocation): boolean {
+  const git = gitCall(question);
+  if (!git) {
+    return ["find", "ls", "cat"].includes(programOf(question.args)) || isTextSearch(question);
+  }
+  return ["ls-files", "grep"].includes(git.name) || asksForAlias(question) || namesBranch(git);
+}
+
+function isTextSearch({ args }: Invocation): boolean {
+  return ["grep", "egrep", "fgrep", "rg"].includes(programOf(args));
+}
+
+function asksForAlias({ args }: Invocation): boolean {
+  return args.at(-2) === "config" && args.at(-1)!.startsWith("alias.");
+}
+
+function namesBranch({ name, rest }: GitCall): boolean {
+  return CURRENT_BRANCH.test([name, ...rest].join(" "));
+}
+
+/** Gate looks for itself: it never runs the command that it was shown. */
+async function workOutOutput(question: Invocation, repositories: Repositories): Promise<string> {
+  const { args, folder } = question;
+  const git = gitCall(question);
+  if (git?.name === "ls-files") return await trackedFiles(git);
+  if (git?.name === "grep" || isTextSearch(question)) {
+    return (await import("./_search_output.ts")).searchOutput(question);
+  }
+  if (git) {
+    const repository = await repositories.seenBy(git);
+    if (!namesBranch(git)) return setting(repository, git.rest[0]) ?? "";
+    const isFull = git.name === "symbolic-ref" && !git.rest.includes("--short");
+    return repository.head ? `${isFull ? "refs/heads/" : ""}${repository.head}\n` : UNKNOWN;
+  }
+  if (programOf(args) === "find") {
+    return (await import("./_find_output.ts")).findOutput(args, folder);
+  }
+  const { given, operands } = parseOptions(args.slice(1));
+  if (given.some(({ name }) => name !== "-1" && name !== "-d")) return UNKNOWN;
+  if (programOf(args) === "cat") {
+    return operands.length === 1 && readText(pathIn(folder, operands[0]) ?? "", MAX_FILE_BYTES) ||
+      UNKNOWN;
+  }
+  return (operands.length ? operands : ["."]).map((word) => {
+    const path = pathIn(folder, word);
+    if (!path) return `${UNKNOWN}\n`;
+    if (!statOf(path)?.isDirectory || args.includes("-d")) return exists(path) ? `${word}\n` : "";
+    return listFolder(path).map(({ name }) => name[0] === "." ? "" : `${name}\n`).join("");
+  }).join("");
+}
+
+async function trackedFiles(git: GitCall): Promise<string> {
+  const { given, operands, has } = parseOptions(git.rest);
+  if (!operands.every(isKnown) || given.some(({ name }) => !/^(-[zc]|--cached)$/.test(name))) {
+    return UNKNOWN;
+  }
+  const listing = await gitIn(git, "ls-files", "-z", "--", ...operands) ?? UNKNOWN;
+  return has("-z") ? listing : recordsOf(listing, "\0").map((path) => `${path}\n`).join("");
 }

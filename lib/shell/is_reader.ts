@@ -1,10 +1,12 @@
+import { lookUp } from "../text/fields.ts";
 import { parseOptions } from "../text/parse_options.ts";
 import { gitCall } from "./git/git_call.ts";
+import { simpleCommands } from "./simple_commands.ts";
 import type { Invocation } from "./types.ts";
 import { isKnown, isSystemProgram, programOf, wordSet } from "./words.ts";
 
-/** No argument makes these write a file or start a program. */
-const ALWAYS = wordSet(`
+/** The programs that no argument makes write a file or start another. */
+const PURE_READERS = wordSet(`
   : [ basename cat cd cksum cmp column comm cut date declare df diff dirname du echo egrep exit
   expand export expr false fgrep fold grep head hexdump id jq local ls mapfile md5 md5sum nl nproc
   od paste popd pr printenv printf ps pushd pwd read readarray readlink readonly realpath return
@@ -31,24 +33,22 @@ const GIT_LISTING =
 
 const without = (pattern: RegExp) => (words: string[]) => !words.some((word) => pattern.test(word));
 
-/** These read only with some arguments, so all of those must be known. */
-const SOMETIMES = new Map<string, (words: string[]) => boolean>(Object.entries(
-  {
-    awk: without(/^-(?![Fv])|system|getline|@|^(?=(.*?print))\1.*[>|]/s),
-    command: ([flag]) => /^-[vV]$/.test(flag),
-    env: (words) => !words.length,
-    fd: without(/^-\w*[xX]|^--exec/),
-    file: without(/^-\w*C|^--comp/),
-    find: without(/^-(delete|exec|ok|fprint|fls)/),
-    gate,
-    rg: without(/^--(pre|hostname-bin)(=|$)/),
-    sed,
-    sort: without(/^-\w*o|^--(o|co)/),
-    tree: without(/^-\w*[oR]/),
-    uniq: (words) => parseOptions(words, "-f -s -w").operands.length < 2,
-    xxd: (words) => parseOptions(words, "-c -g -l -s").operands.length < 2,
-  } satisfies Record<string, (words: string[]) => boolean>,
-));
+/** The programs that only read with some arguments, each with the test of them. */
+const READS_WITH: Record<string, (words: string[]) => boolean> = {
+  awk: without(/^-(?![Fv])|system|getline|@|^(?=(.*?print))\1.*[>|]/s),
+  command: ([flag]) => /^-[vV]$/.test(flag),
+  env: (words) => !words.length,
+  fd: without(/^-\w*[xX]|^--exec/),
+  file: without(/^-\w*C|^--comp/),
+  find: without(/^-(delete|exec|ok|fprint|fls)/),
+  gate,
+  rg: without(/^--(pre|hostname-bin)(=|$)/),
+  sed,
+  sort: without(/^-\w*o|^--(o|co)/),
+  tree: without(/^-\w*[oR]/),
+  uniq: (words) => parseOptions(words, "-f -s -w").operands.length < 2,
+  xxd: (words) => parseOptions(words, "-c -g -l -s").operands.length < 2,
+};
 
 /** Whether the program itself is sure to change no file, whatever its redirects do. */
 export function isReader(call: Invocation): boolean {
@@ -59,10 +59,10 @@ export function isReader(call: Invocation): boolean {
   const harmless = ([name, value]: [string, string]) =>
     HARMLESS_VARIABLE.test(name) || /^(GIT_)?PAGER$/.test(name) && /^(cat)?$/.test(value);
   if (!Object.entries(env).every(harmless)) return false;
-  if (ALWAYS.has(program)) return true;
+  if (PURE_READERS.has(program)) return true;
   // An unknown word that starts with known text cannot turn out to be an option.
   if (args.some((word) => !isKnown(word[0] === "-" ? word : word[0] ?? ""))) return false;
-  return program === "git" ? git(call) : SOMETIMES.get(program)?.(args.slice(1)) ?? false;
+  return program === "git" ? git(call) : lookUp(READS_WITH, program)?.(args.slice(1)) ?? false;
 }
 
 function sed(words: string[]): boolean {
@@ -106,4 +106,10 @@ function gate(words: string[]): boolean {
     ["status", "log", "gates", "stats", "help"].includes(name) ||
     name === "violations" && !action || name === "trust" && has("--list") ||
     name === "memory" && [undefined, "list", "search"].includes(action);
+}
+
+/** True only when the shell text is sure to change no file. */
+export function onlyReads(text: string): boolean {
+  const { commands, complete } = simpleCommands(text);
+  return complete && commands.every((command) => isReader(command) && !command.redirects.length);
 }

@@ -1,5 +1,5 @@
 import { follow } from "./_follow.ts";
-import { newScope, type Run } from "./_frame.ts";
+import { newScope, type ScriptState } from "./_frame.ts";
 import { followText } from "./_invoke.ts";
 import type { Ask, Script } from "./types.ts";
 import { UNKNOWN } from "./words.ts";
@@ -16,7 +16,7 @@ export function simpleCommands(
   folder?: string,
   { ask = () => UNKNOWN, keepsGlobs }: { ask?: Ask; keepsGlobs?: boolean } = {},
 ): Script {
-  const run: Run = {
+  const run: ScriptState = {
     commands: [],
     complete: true,
     ask,

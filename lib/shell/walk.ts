@@ -1,7 +1,7 @@
 import { linkStatOf, listFolder } from "../system/files.ts";
 import { MAX_ENTRIES } from "./limits.ts";
 
-export interface Entry extends Pick<Deno.DirEntry, "isFile" | "isDirectory" | "isSymlink"> {
+export interface WalkEntry extends Pick<Deno.DirEntry, "isFile" | "isDirectory" | "isSymlink"> {
   /** From where the walk began: empty, or starting with a slash. */
   below: string;
   depth: number;
@@ -14,9 +14,9 @@ const SKIPPED = /\/(\.git|node_modules|\.venv)$/;
  * Visits `start` and what lies below it, nearest first, and enters the folders for which `visit`
  * gives true. Says whether it finished within the limit.
  */
-export function walk(start: string, visit: (entry: Entry) => boolean): boolean {
+export function walk(start: string, visit: (entry: WalkEntry) => boolean): boolean {
   const stat = linkStatOf(start);
-  const entries: Entry[] = stat ? [{ ...stat, below: "", depth: 0 }] : [];
+  const entries: WalkEntry[] = stat ? [{ ...stat, below: "", depth: 0 }] : [];
   let finished = true;
   for (const entry of entries) {
     const { below, depth, isDirectory } = entry;

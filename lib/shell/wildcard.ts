@@ -33,3 +33,12 @@ export function hasWildcard(pattern: string): boolean {
 export function unescaped(pattern: string): string {
   return pattern.replace(/\\(.)/gs, "$1");
 }
+
+/** A POSIX pattern, if it means the same to JavaScript and cannot take long to match. */
+export function plainRegExp(pattern: string, extended: boolean, flags = ""): RegExp | undefined {
+  const source = extended ? pattern : pattern.replace(/\\?[|()]/g, (t) => t[1] ?? `\\${t}`);
+  const plain = source.replace(".*", "").replace(".*", "").replace(/\[[\w.]+\]/g, "");
+  const isPlain = /^([\w\s/.^$|()-]|\\[.|()/]){0,200}$/.test(plain) &&
+    source.split("|").length < 16;
+  return isPlain ? orUndefined(() => new RegExp(source, flags)) : undefined;
+}

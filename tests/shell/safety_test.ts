@@ -47,7 +47,7 @@ Deno.test("a command that names no push or removal starts no process", async () 
 });
 
 Deno.test("the quick look lets no program that changes files slip by", () => {
-  const missed = [...PROGRAMS.keys()].filter((program) => !mayMatter(`${program} -i a`));
+  const missed = Object.keys(PROGRAMS).filter((program) => !mayMatter(`${program} -i a`));
   // Neither takes anything away, unless rsync is told to.
   assertEquals(missed, ["rsync", "mkdir"]);
   assertEquals(mayMatter("rsync -a --delete a b"), true);

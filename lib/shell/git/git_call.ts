@@ -19,7 +19,7 @@ export interface GitCall {
 const VALUED = "-C -c --git-dir --work-tree --namespace --config-env --attr-source";
 
 /** Git ignores an alias that has the name of one of its commands. */
-const COMMANDS = wordSet(`
+export const GIT_SUBCOMMANDS = wordSet(`
   add am annotate apply archive bisect blame branch bundle cat-file check-attr check-ignore
   check-ref-format checkout checkout-index cherry cherry-pick clean clone commit commit-tree config
   count-objects describe diff diff-files diff-index diff-tree difftool fast-export fast-import fetch
@@ -30,22 +30,15 @@ const COMMANDS = wordSet(`
   submodule subtree switch symbolic-ref tag update-index update-ref var verify-commit verify-tag
   version whatchanged worktree write-tree`);
 
-export function isGitCommand(name: string): boolean {
-  return COMMANDS.has(name);
-}
-
 /** Takes a git command apart. Undefined for another program, and for `git --help push`. */
 export function gitCall({ args, folder, env }: Invocation): GitCall | undefined {
   if (programOf(args) !== "git") return undefined;
   const { given, operands, has, value } = parseOptions(args.slice(1), VALUED, true);
   if (!operands.length || has("-h", "--help", "-v", "--version")) return undefined;
-  const settings = Array.from(
-    { length: Math.min(Number(env.GIT_CONFIG_COUNT) || 0, Object.keys(env).length) },
-    (_, index): [string, string] => [
-      env[`GIT_CONFIG_KEY_${index}`] ?? "",
-      env[`GIT_CONFIG_VALUE_${index}`] ?? "",
-    ],
-  );
+  const settings: GitCall["settings"] = [];
+  for (let at = 0; at < Number(env.GIT_CONFIG_COUNT) && env[`GIT_CONFIG_KEY_${at}`]; at++) {
+    settings.push([env[`GIT_CONFIG_KEY_${at}`], env[`GIT_CONFIG_VALUE_${at}`] ?? ""]);
+  }
   for (const { name, value = "" } of given) {
     const [key, setting = "true"] = value.split(/=(.*)/s);
     if (name === "-C" && value) folder = pathIn(folder, value);

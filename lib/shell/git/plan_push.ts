@@ -10,7 +10,7 @@ export interface RefUpdate {
   /** The local branch that it comes from, if it does. */
   source?: string;
   deleted?: boolean;
-  /** Without a lease. */
+  /** Forced without a lease. */
   forced?: boolean;
 }
 
@@ -35,7 +35,7 @@ export function pushArguments({ name, rest }: GitCall): string[] | undefined {
   return [remote, target.includes(":") ? target : target.replace(/^\+?/, `$&${UNKNOWN}:`)];
 }
 
-/** Undefined when the push would send nothing to another repository. */
+/** What a push would update. Undefined when it would send nothing to another repository. */
 export function planPush(args: string[], repository: Repository): Push | undefined {
   const { given, operands: [named, ...refspecs], has, value } = parseOptions(args, VALUED);
   function isOn(name: string, short?: string): boolean {

@@ -1,11 +1,18 @@
 import { basename } from "@std/path";
 import { exists, foldersUp } from "../../system/files.ts";
+import { lookUp } from "../../text/fields.ts";
 import { parseOptions } from "../../text/parse_options.ts";
 import type { SimpleCommand } from "../types.ts";
 import { pathIn, programOf, UNKNOWN } from "../words.ts";
-import { CHANGES, startBranch, switchTo } from "./_changes.ts";
+import { REF_CHANGES, startBranch, switchTo } from "./_ref_changes.ts";
 import { type GitCall, gitCall } from "./git_call.ts";
-import { addSetting, keyOf, type Place, readRepository, type Repository } from "./repository.ts";
+import {
+  addSetting,
+  type GitLocation,
+  readRepository,
+  type Repository,
+  workTreeKey,
+} from "./repository.ts";
 
 /** Other tools that leave HEAD on a branch whose name cannot be known. */
 const SWITCHES_BRANCH =
@@ -14,7 +21,7 @@ const SWITCHES_BRANCH =
 /** The repositories that a shell text works in, as its commands leave them one after another. */
 export class Repositories {
   #byKey = new Map<string, Repository>();
-  /** By folder: those that the text itself makes. */
+  /** The repositories and worktrees that the text itself makes, by folder. */
   #created = new Map<string, Repository>();
 
   /** The state that `call` finds, with its own `-c` settings. */
@@ -35,14 +42,14 @@ export class Repositories {
     if (!call) return;
     if (call.name === "init") await this.#init(call);
     if (call.name === "worktree" && call.rest[0] === "add") await this.#addWorktree(call);
-    const change = CHANGES.get(call.name);
+    const change = lookUp(REF_CHANGES, call.name);
     if (change) await change(await this.#at(call), call, command);
   }
 
-  async #at(place: Place): Promise<Repository> {
+  async #at(place: GitLocation): Promise<Repository> {
     const created = place.folder && foldersUp(place.folder).find((up) => this.#created.has(up));
     if (created) return this.#created.get(created)!;
-    const key = keyOf(place);
+    const key = workTreeKey(place);
     if (!this.#byKey.has(key)) this.#byKey.set(key, await readRepository(place));
     return this.#byKey.get(key)!;
   }
@@ -57,13 +64,14 @@ export class Repositories {
 
   /** A new working tree shares all but its HEAD with the old one. */
   async #addWorktree(call: GitCall): Promise<void> {
-    const { operands: [, name, start], has, value } = parseOptions(call.rest, "-b -B --reason");
+    const flags = parseOptions(call.rest, "-b -B --reason");
+    const { operands: [, name, start], has, value } = flags;
     const path = pathIn(call.folder, name);
     if (!path) return;
     const added = { ...await this.#at(call), head: "" };
     const branch = value("-b", "-B") ?? (start ? undefined : basename(path));
     if (!has("-d", "--detach")) {
-      if (branch) startBranch(added, branch, start, has);
+      if (branch) startBranch(added, branch, start, flags);
       switchTo(added, branch ?? start);
     }
     this.#created.set(path, added);

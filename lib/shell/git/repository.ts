@@ -14,34 +14,34 @@ export interface Repository {
   /** Each full name, with the ref that it points to if it is symbolic. */
   refs: Map<string, string>;
   config: Map<string, string[]>;
-  /** It may have refs that are not listed. */
+  /** A fetch has run, so there may be refs that are not listed. */
   fetched?: boolean;
 }
 
-export type Place = Pick<GitCall, "folder" | "gitFolder">;
+export type GitLocation = Pick<GitCall, "folder" | "gitFolder">;
 
 /** A hook is one short process, so what git said stays true. */
 const read = new Map<string, Promise<Repository>>();
 
-/** The same for all folders of one working tree. */
-export function keyOf({ folder, gitFolder }: Place): string {
+/** A key that all folders of one working tree share. */
+export function workTreeKey({ folder, gitFolder }: GitLocation): string {
   return gitFolder ?? (folder && exists(folder) && findProject(folder).gitFolder || folder) ?? "";
 }
 
 /** A copy of a repository's state. Nothing is known of one that git cannot read. */
-export async function readRepository(place: Place): Promise<Repository> {
-  const key = keyOf(place);
+export async function readRepository(place: GitLocation): Promise<Repository> {
+  const key = workTreeKey(place);
   if (!read.has(key)) read.set(key, askGit(read.size < MAX_REPOSITORIES ? place : {}));
   const { head, refs, config } = await read.get(key)!;
   return { head, refs: new Map(refs), config: new Map(config) };
 }
 
-export function gitIn({ folder, gitFolder }: Place, ...args: string[]) {
+export function gitIn({ folder, gitFolder }: GitLocation, ...args: string[]) {
   if (!folder || !exists(folder)) return Promise.resolve(undefined);
   return tryGit(folder, [...gitFolder ? [`--git-dir=${gitFolder}`] : [], ...args]);
 }
 
-async function askGit(place: Place): Promise<Repository> {
+async function askGit(place: GitLocation): Promise<Repository> {
   const format = "--format=%(refname) %(symref) %(HEAD)";
   const [settings, listing] = await Promise.all([
     gitIn(place, "config", "--list", "-z"),

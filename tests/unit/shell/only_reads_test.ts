@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { onlyReads } from "../../../lib/shell/only_reads.ts";
+import { onlyReads } from "../../../lib/shell/is_reader.ts";
 
 Deno.test("looking around only reads", () => {
   const readers = [

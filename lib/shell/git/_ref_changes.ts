@@ -13,50 +13,47 @@ import {
   setUpstream,
 } from "./repository.ts";
 
-type Change = (repository: Repository, call: GitCall, command: SimpleCommand) => unknown;
+type RefChange = (repository: Repository, call: GitCall, command: SimpleCommand) => unknown;
 
-export const CHANGES = new Map<string, Change>(Object.entries(
-  {
-    checkout,
-    switch: checkout,
-    branch,
-    fetch: (repository) => repository.fetched = true,
-    pull: (repository) => repository.fetched = true,
-    config(repository, { rest }) {
-      const { operands, has } = parseOptions(rest, "-f --file --type");
-      const [key, value] = /^(un)?set$/.test(operands[0]) ? operands.slice(1) : operands;
-      const unsets = has("--unset", "--unset-all") || operands[0] === "unset";
-      if (!key?.includes(".") || !unsets && (value === undefined || has("--get"))) return;
-      if (!has("--add", "--append")) repository.config.delete(configKey(key));
-      if (!unsets) addSetting(repository, key, value);
-    },
-    rebase(repository, { rest }) {
-      const [, name] = parseOptions(rest, "--onto -s --strategy -X -x --exec").operands;
-      if (name) switchTo(repository, name);
-    },
-    stash(repository, { rest: [action, name] }) {
-      if (action !== "branch" || !name) return;
-      repository.refs.set(`refs/heads/${name}`, "");
-      switchTo(repository, name);
-    },
-    tag(repository, { rest }) {
-      const { operands: [name], has } = parseOptions(rest, "-m --message -F --file -u");
-      if (name && !has("-d", "--delete", "-l", "--list")) {
-        repository.refs.set(`refs/tags/${name}`, "");
-      }
-    },
-    "symbolic-ref"(repository, { rest }) {
-      const [name, target] = parseOptions(rest, "-m").operands;
-      if (name === "HEAD" && target) {
-        repository.head = target.replace("refs/heads/", "");
-      }
-    },
-  } satisfies Record<string, Change>,
-));
+export const REF_CHANGES: Record<string, RefChange> = {
+  checkout,
+  switch: checkout,
+  branch,
+  fetch: (repository) => repository.fetched = true,
+  pull: (repository) => repository.fetched = true,
+  config(repository, { rest }) {
+    const { operands, has } = parseOptions(rest, "-f --file --type");
+    const [key, value] = /^(un)?set$/.test(operands[0]) ? operands.slice(1) : operands;
+    const unsets = has("--unset", "--unset-all") || operands[0] === "unset";
+    if (!key?.includes(".") || !unsets && (value === undefined || has("--get"))) return;
+    if (!has("--add", "--append")) repository.config.delete(configKey(key));
+    if (!unsets) addSetting(repository, key, value);
+  },
+  rebase(repository, { rest }) {
+    const [, name] = parseOptions(rest, "--onto -s --strategy -X -x --exec").operands;
+    if (name) switchTo(repository, name);
+  },
+  stash(repository, { rest: [action, name] }) {
+    if (action !== "branch" || !name) return;
+    repository.refs.set(`refs/heads/${name}`, "");
+    switchTo(repository, name);
+  },
+  tag(repository, { rest }) {
+    const { operands: [name], has } = parseOptions(rest, "-m --message -F --file -u");
+    if (name && !has("-d", "--delete", "-l", "--list")) {
+      repository.refs.set(`refs/tags/${name}`, "");
+    }
+  },
+  "symbolic-ref"(repository, { rest }) {
+    const [name, target] = parseOptions(rest, "-m").operands;
+    if (name === "HEAD" && target) repository.head = target.replace("refs/heads/", "");
+  },
+};
 
 async function checkout(repository: Repository, call: GitCall, command: SimpleCommand) {
   const creating = ["-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan"];
-  const { operands, has, value, dashesAt } = parseOptions(call.rest, creating.join(" "));
+  const flags = parseOptions(call.rest, creating.join(" "));
+  const { operands, has, value, dashesAt } = flags;
   const [target] = operands;
   const created = value(...creating) ??
     (has("-t", "--track") ? target?.replace(/^((refs\/)?remotes\/)?[^/]+\//, "") : undefined);
@@ -65,7 +62,7 @@ async function checkout(repository: Repository, call: GitCall, command: SimpleCo
     const taken = repository.refs.has(`refs/heads/${created}`);
     const resets = has("-B", "-C", "--force-create");
     if (taken && !resets && !command.decidesStatus) return;
-    if (!taken || resets) startBranch(repository, created, target, has);
+    if (!taken || resets) startBranch(repository, created, target, flags);
     return switchTo(repository, created);
   }
   if (has("-d", "--detach")) return switchTo(repository, "");
@@ -91,20 +88,17 @@ async function checkout(repository: Repository, call: GitCall, command: SimpleCo
 export function switchTo(repository: Repository, name: string): void {
   const isLocal = repository.refs.has(`refs/heads/${name}`);
   const copy = !isLocal && remoteCopy(repository, name);
-  if (copy) startBranch(repository, name, copy, () => false);
+  if (copy) startBranch(repository, name, copy);
   repository.previous = repository.head;
   repository.head = !isKnown(name) ? UNKNOWN : isLocal || copy ? name : "";
 }
 
-export function startBranch(
-  repository: Repository,
-  name: string,
-  start: string | undefined,
-  has: Options["has"],
-): void {
+/** `flags` say whether it tracks its `start`. */
+export function startBranch(repository: Repository, name: string, start?: string, flags?: Options) {
   repository.refs.set(`refs/heads/${name}`, "");
   const mode = setting(repository, "branch.autoSetupMerge") ?? "true";
-  const tracks = has("-t", "--track") || /^(true|always)$/.test(mode) && !has("--no-track");
+  const tracks = flags?.has("-t", "--track") ||
+    /^(true|always)$/.test(mode) && !flags?.has("--no-track");
   if (start && tracks) track(repository, name, start);
 }
 
@@ -124,7 +118,8 @@ function isRevision({ refs }: Repository, name: string): boolean {
 }
 
 function branch(repository: Repository, { rest }: GitCall): void {
-  const { operands, given, has, value } = parseOptions(rest, "-u --set-upstream-to");
+  const flags = parseOptions(rest, "-u --set-upstream-to");
+  const { operands, given, has, value } = flags;
   const { refs, config, head } = repository;
   const upstream = value("-u", "--set-upstream-to");
   if (upstream) track(repository, operands[0] ?? head, upstream);
@@ -140,6 +135,6 @@ function branch(repository: Repository, { rest }: GitCall): void {
     }
     if (head === from) repository.head = to;
   } else if (operands.length && given.every(({ name }) => /^-[fqt]$|force|track/.test(name))) {
-    startBranch(repository, operands[0], operands[1], has);
+    startBranch(repository, operands[0], operands[1], flags);
   }
 }
