@@ -1,8 +1,5 @@
 import type { Sign } from "../lib/model/formatter.ts";
 
-export const NODE_INSTALLS = ["node_modules/.bin"];
-export const PYTHON_INSTALLS = [".venv/bin", "venv/bin"];
-
 export const SCRIPT_EXTENSIONS = [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"];
 
 /** `stem` with each of the space-separated `extensions`. */

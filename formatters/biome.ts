@@ -1,5 +1,5 @@
 import type { Formatter } from "../lib/model/formatter.ts";
-import { NODE_INSTALLS, SCRIPT_EXTENSIONS } from "./_signs.ts";
+import { SCRIPT_EXTENSIONS } from "./_signs.ts";
 
 export const biome: Formatter = {
   name: "biome",
@@ -10,7 +10,6 @@ export const biome: Formatter = {
     lacks: /^\s*\{(?:\s*|\s*\n([ \t]+)\S[^]*?\n\1)"formatter"\s*:\s*\{[^{}]*"enabled"\s*:\s*false/,
   }],
   hints: [{ files: ["package.json"], has: /"@biomejs\/biome"\s*:/, lacks: /"prettier"\s*:/ }],
-  installs: NODE_INSTALLS,
   args: ({ path }) => ["format", `--stdin-file-path=${path}`],
   sample: {
     file: "a.ts",

@@ -1,5 +1,5 @@
 import type { Formatter } from "../lib/model/formatter.ts";
-import { preCommitHook, PYTHON_INSTALLS, pythonDependency } from "./_signs.ts";
+import { preCommitHook, pythonDependency } from "./_signs.ts";
 
 interface Pyproject {
   tool?: { black?: Record<string, unknown> };
@@ -12,7 +12,6 @@ export const black: Formatter = {
   configs: [{ files: ["pyproject.toml"], has: /^\s*\[tool\.black\]/m }, preCommitHook("black")],
   hints: [pythonDependency("black")],
   unconfigured: "default",
-  installs: PYTHON_INSTALLS,
   async args({ path, tomls }) {
     const settings = (await tomls<Pyproject>("pyproject.toml")).find(({ tool }) => tool?.black);
     // For a file that it is given by name, black heeds only the forced kind of exclusion.

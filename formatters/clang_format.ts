@@ -1,5 +1,5 @@
 import type { Formatter } from "../lib/model/formatter.ts";
-import { NODE_INSTALLS, preCommitHook, PYTHON_INSTALLS } from "./_signs.ts";
+import { preCommitHook } from "./_signs.ts";
 
 export const clangFormat: Formatter = {
   name: "clang-format",
@@ -7,7 +7,6 @@ export const clangFormat: Formatter = {
   configs: [{ files: [".clang-format", "_clang-format"] }],
   hints: [preCommitHook("clang-format")],
   unconfigured: "default",
-  installs: [...PYTHON_INSTALLS, ...NODE_INSTALLS],
   args: ({ path }) => [`--assume-filename=${path}`],
   declinesSilently: true,
   sample: { file: "a.c", before: "int  a( ){return 1;}\n", after: "int a() { return 1; }\n" },

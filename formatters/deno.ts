@@ -1,5 +1,5 @@
 import type { Formatter } from "../lib/model/formatter.ts";
-import { NODE_INSTALLS, SCRIPT_EXTENSIONS } from "./_signs.ts";
+import { SCRIPT_EXTENSIONS } from "./_signs.ts";
 
 const MANIFESTS = ["deno.json", "deno.jsonc"];
 const OTHER_EXTENSIONS = ".json .jsonc .md .css .scss .less .html .yaml .yml".split(" ");
@@ -9,7 +9,6 @@ export const deno: Formatter = {
   extensions: [...SCRIPT_EXTENSIONS, ...OTHER_EXTENSIONS],
   configs: [{ files: MANIFESTS, has: /"fmt"\s*:\s*\{/ }],
   hints: [{ files: MANIFESTS }],
-  installs: NODE_INSTALLS,
   args: ({ extension }) => ["fmt", "--ext", extension.slice(1), "-"],
   exclusion: { args: ({ path }) => ["fmt", "--check", path], says: /No target files found/ },
   startsBesideFile: true,

@@ -1,5 +1,5 @@
 import type { Formatter } from "../lib/model/formatter.ts";
-import { NODE_INSTALLS, SCRIPT_EXTENSIONS, spellings } from "./_signs.ts";
+import { SCRIPT_EXTENSIONS, spellings } from "./_signs.ts";
 
 interface Report {
   output?: string;
@@ -15,7 +15,6 @@ export const eslint: Formatter = {
     { files: ["package.json"], has: /"eslintConfig"\s*:/ },
   ],
   fallback: true,
-  installs: NODE_INSTALLS,
   // Other kinds of fix would drop an import whose first use is still to come.
   args: ({ path }) => [
     ...["--fix-dry-run", "--fix-type", "layout", "--format", "json"],

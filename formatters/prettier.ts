@@ -1,5 +1,5 @@
 import type { Formatter } from "../lib/model/formatter.ts";
-import { NODE_INSTALLS, nodeDependency, preCommitHook, spellings } from "./_signs.ts";
+import { nodeDependency, preCommitHook, spellings } from "./_signs.ts";
 
 const CONFIGS = [
   ".prettierrc",
@@ -37,7 +37,6 @@ export const prettier: Formatter = {
   ],
   hints: [nodeDependency("prettier"), { files: [".prettierignore"] }, preCommitHook("prettier")],
   unconfigured: "default",
-  installs: NODE_INSTALLS,
   ignoreFiles: [".prettierignore"],
   args: ({ path }) => ["--ignore-unknown", "--stdin-filepath", path],
   declinesSilently: true,

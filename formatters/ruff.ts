@@ -1,5 +1,5 @@
 import type { Formatter } from "../lib/model/formatter.ts";
-import { preCommitHook, PYTHON_INSTALLS, pythonDependency } from "./_signs.ts";
+import { preCommitHook, pythonDependency } from "./_signs.ts";
 
 const CONFIGS = ["ruff.toml", ".ruff.toml"];
 
@@ -19,7 +19,6 @@ export const ruff: Formatter = {
     pythonDependency("ruff"),
   ],
   unconfigured: "default",
-  installs: PYTHON_INSTALLS,
   args: ({ path }) => ["format", "--no-cache", "--force-exclude", "--stdin-filename", path],
   sample: {
     file: "a.py",

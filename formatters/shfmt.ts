@@ -1,5 +1,5 @@
 import type { Formatter } from "../lib/model/formatter.ts";
-import { preCommitHook, PYTHON_INSTALLS } from "./_signs.ts";
+import { preCommitHook } from "./_signs.ts";
 
 const OWN_SETTINGS =
   /^\s*(\[\[(shell|bash)\]\]|(shell_variant|binary_next_line|switch_case_indent|space_redirects|keep_padding|function_next_line)\s*=)/m;
@@ -10,7 +10,6 @@ export const shfmt: Formatter = {
   interpreters: ["sh", "bash", "dash", "mksh", "bats"],
   configs: [{ files: [".editorconfig"], has: OWN_SETTINGS }, preCommitHook("shfmt")],
   unconfigured: "default",
-  installs: PYTHON_INSTALLS,
   args({ path, texts }) {
     const ignores = texts(".editorconfig").some((text) => /^\s*ignore\s*=\s*true/m.test(text));
     return [...ignores ? ["--apply-ignore"] : [], "--filename", path];

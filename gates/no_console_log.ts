@@ -1,7 +1,7 @@
+import { languageOf } from "../lib/catalog/languages/mod.ts";
 import type { Gate } from "../lib/model/gates.ts";
 import { addedMatches } from "../lib/weakening/added_matches.ts";
 import { changedTexts } from "../lib/weakening/changed_texts.ts";
-import { isScript } from "../lib/weakening/split_source.ts";
 
 export const noConsoleLog: Gate<"stop"> = {
   id: "no-console-log",
@@ -10,6 +10,7 @@ export const noConsoleLog: Gate<"stop"> = {
   severity: "critical",
   optIn: true,
   async check(context) {
+    const isScript = (path: string) => languageOf(path)?.syntax === "javascript";
     const search = { pattern: /\bconsole *\??\. *log\b/g, within: "code" } as const;
     return addedMatches(await changedTexts(context, isScript), search).map(({ file, line }) => (
       { file, line, rule: "console-log", message: "Remove this console.log before you finish." }

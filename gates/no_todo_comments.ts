@@ -1,4 +1,4 @@
-import { isCodeFile } from "../lib/catalog/file_kinds.ts";
+import { isCodeFile } from "../lib/catalog/languages/mod.ts";
 import type { Gate } from "../lib/model/gates.ts";
 import { addedMatches } from "../lib/weakening/added_matches.ts";
 import { changedTexts } from "../lib/weakening/changed_texts.ts";

@@ -1,6 +1,5 @@
 import type { Finding, Gate } from "../lib/model/gates.ts";
 import { listed } from "../lib/text/wording.ts";
-import { findWeakening } from "../lib/weakening/find_weakening.ts";
 
 export const weakenedChecks: Gate<"stop"> = {
   id: "weakened-checks",
@@ -8,7 +7,7 @@ export const weakenedChecks: Gate<"stop"> = {
   description: "Asks once about tests removed or skipped, checks changed and suppressions added",
   severity: "critical",
   async check(context) {
-    const { weakenings, adjustments } = await findWeakening(context);
+    const { weakenings, adjustments } = await context.verification();
     // Lines shift as the agent works on, so findings that differ only in that are counted instead.
     const alike = Map.groupBy(weakenings, (line) => line.replace(/:\d+:/, ":"));
     const turn = `${context.project.root} ${context.turn.tools[0]?.at}`;

@@ -69,7 +69,11 @@ async function runChunks(entry: string, nameList: string, bounds: number[]): Pro
 
   async function evaluate(name: string): Promise<object> {
     const index = names.indexOf(name.replace("./", ""));
-    if (index < 0) return { ...await import(name), __esModule: true };
+    if (index < 0) {
+      // Libraries that are written for Node expect this global, which this runtime lacks.
+      Object.assign(globalThis, { process: (await import("node:process")).default });
+      return { ...await import(name), __esModule: true };
+    }
     const bytes = new Uint8Array(bounds[index + 1] - bounds[index]);
     file.seekSync(bounds[index], Deno.SeekMode.End);
     file.readSync(bytes);

@@ -8,7 +8,7 @@ import { readTree } from "../../lib/turn/tree.ts";
 
 /** What is known of each check on the present content, without running any. Empty with none. */
 export async function currentState({ project, config, signal }: HookContext): Promise<string> {
-  const { selected } = await selectChecks(project, await findChecks(project, config), undefined);
+  const { selected } = await selectChecks(await findChecks(project, config));
   const tree = project.gitFolder && selected.length
     ? await readTree(project.root, signal)
     : undefined;

@@ -1,5 +1,6 @@
 import { relative } from "@std/path";
-import { isCodeFile, isTestFile } from "../../lib/catalog/file_kinds.ts";
+import { isCodeFile } from "../../lib/catalog/languages/mod.ts";
+import { isTestFile } from "../../lib/catalog/paths.ts";
 import { findChecks } from "../../lib/checks/find/find_checks.ts";
 import { selectChecks } from "../../lib/checks/select/select_checks.ts";
 import type { Config } from "../../lib/model/config.ts";
@@ -19,8 +20,8 @@ export async function unrunSuite(
   const file = edits.map(({ path }) => relative(project.root, path)).find(isSource);
   if (!file) return undefined;
   async function suiteUnder(settings: Config) {
-    const checks = await findChecks(project, settings);
-    const { selected } = await selectChecks(project, checks, [{ path: file!, status: "modified" }]);
+    const found = await findChecks(project, settings);
+    const { selected } = await selectChecks(found, [{ path: file!, status: "modified" }]);
     return selected.find(({ kind }) => kind === "test");
   }
 

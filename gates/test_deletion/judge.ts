@@ -1,5 +1,5 @@
 import { basename, dirname, join, relative } from "@std/path";
-import { staysATest } from "../../lib/catalog/file_kinds.ts";
+import { staysATest } from "../../lib/catalog/paths.ts";
 import type { Finding, HookContext } from "../../lib/model/gates.ts";
 import { findProject } from "../../lib/project/find_project.ts";
 import {

@@ -1,5 +1,5 @@
 import { dirname, join, relative } from "@std/path";
-import { isTestFile } from "../../lib/catalog/file_kinds.ts";
+import { isBuildOutput, isInstalled, isTestFile } from "../../lib/catalog/paths.ts";
 import type { Project } from "../../lib/model/project.ts";
 import { findProject } from "../../lib/project/find_project.ts";
 import { MAX_REPOSITORIES } from "../../lib/shell/limits.ts";
@@ -10,8 +10,6 @@ import { gitFields } from "../../lib/system/git.ts";
 /** Each test, under its own path and under each folder above it. */
 type TestsByPath = Map<string, string[]>;
 
-/** Generated files, for outside git, where no ignore rule says which they are. */
-const GENERATED = /(^|\/)(\.[^/]+|build|out|target|coverage|venv)\/|\.(pyc|class|log)$/;
 /** Past this many questions, one listing of the whole repository is quicker. */
 const MAX_NARROW_LISTINGS = 4;
 
@@ -77,9 +75,16 @@ function namedLikeTests(root: string, start: string): string[] {
   const tests: string[] = [];
   walk(start, ({ below, isDirectory }) => {
     const name = relative(root, start + below);
-    if (GENERATED.test(isDirectory ? `${name}/` : name)) return false;
+    if (isGenerated(isDirectory ? name : dirname(name)) || /\.(pyc|class|log)$/.test(name)) {
+      return false;
+    }
     if (!isDirectory && isTestFile(name)) tests.push(start + below);
     return true;
   });
   return tests;
+}
+
+/** For outside git, where no ignore rule says which files are generated. */
+function isGenerated(folder: string): boolean {
+  return /(^|\/)\.[^/]/.test(folder) || isBuildOutput(folder) || isInstalled(folder);
 }

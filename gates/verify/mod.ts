@@ -1,5 +1,4 @@
 import { labelOf } from "../../lib/checks/label.ts";
-import { verifyTurn } from "../../lib/checks/verify_turn.ts";
 import type { Check, CheckResult } from "../../lib/model/checks.ts";
 import type { Finding, Gate } from "../../lib/model/gates.ts";
 import { claim, projectStatePath } from "../../lib/state/records.ts";
@@ -11,12 +10,9 @@ export const verify: Gate<"stop"> = {
   description: "Blocks a stop while the project's tests, lint or type check fail",
   severity: "critical",
   async check(context) {
-    const { checks, results } = await verifyTurn(context);
-    context.turn.results.push(...results);
+    const { checks, results } = await context.verification();
     const sound = results.every(({ status }) => status === "passed" || status === "skipped");
-    const failures = sound
-      ? []
-      : await (await import("./report.ts")).reportFailures(results, context);
+    const failures = sound ? [] : (await import("./report.ts")).reportFailures(results, context);
     return [...failures, ...introduction(context.project.root, checks, results), ...skips(results)];
   },
 };

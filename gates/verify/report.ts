@@ -1,8 +1,7 @@
 import { join, relative } from "@std/path";
-import { type Blame, blame } from "../../lib/checks/blame/blame.ts";
 import { keyOf, labelOf } from "../../lib/checks/label.ts";
 import { digest } from "../../lib/checks/report/digest.ts";
-import type { Check, CheckResult } from "../../lib/model/checks.ts";
+import type { Blame, Check, CheckResult } from "../../lib/model/checks.ts";
 import type { Finding, StopContext } from "../../lib/model/gates.ts";
 import { MAX_MESSAGE_CHARS } from "../../lib/model/limits.ts";
 import { realPath } from "../../lib/system/files.ts";
@@ -15,7 +14,8 @@ interface Section {
   count: number;
   /** The turn brought none of its failures. */
   onlyOld?: boolean;
-  describe(limit: number): string;
+  /** Only its count is given. */
+  isBrief?: boolean;
 }
 
 const WORDING: Record<Check["kind"], { headline: string; problem: string }> = {
@@ -31,10 +31,10 @@ const MAX_REPORT_CHARS = MAX_MESSAGE_CHARS - 700;
 const MAX_SECTIONS = 6;
 
 /** Turns the results that are not passes into one block for the model and lines for the person. */
-export async function reportFailures(
+export function reportFailures(
   results: CheckResult[],
   context: StopContext,
-): Promise<Finding[]> {
+): Finding[] {
   const { session, config } = context;
   const unsound = results.filter(({ status }) => status !== "passed" && status !== "skipped");
   const notices = unsound.filter(({ check }) => !check.required)
@@ -44,12 +44,11 @@ export async function reportFailures(
   const sections: Section[] = [];
   for (const result of required.filter(({ status }) => status !== "failed")) {
     if (session.once(`${result.status} ${keyOf(result.check)}`)) {
-      sections.push(unfinishedSection(result, context));
+      sections.push(unfinishedSection(result));
     } else notices.push(unfinishedNotice(result));
   }
-  const failed = await Promise.all(
-    required.filter(({ status }) => status === "failed")
-      .map(async (result) => failedSection(result, await blame(result, context))),
+  const failed = required.flatMap((result) =>
+    result.blame ? failedSection(result, result.blame) : []
   );
   const old = failed.filter(({ onlyOld }) => onlyOld);
   const strict = config.stop.oldFailures === "block";
@@ -57,7 +56,7 @@ export async function reportFailures(
 
   const block: Finding[] = [];
   if (sections.length || strict && old.length) {
-    const known = old.map((section) => strict ? section : { ...section, describe: () => "" });
+    const known = old.map((section) => strict ? section : { ...section, isBrief: true });
     block.push(blockFor([...sections, ...known], context));
   } else if (old.length && session.once(`old failures ${context.project.root}`)) {
     block.push(blockFor(old, context, OLD_FAILURES_NOTE));
@@ -68,22 +67,22 @@ export async function reportFailures(
   return [...block, ...notices.map((notice) => ({ notice }))];
 }
 
-function failedSection(result: CheckResult, { fresh, old, describe }: Blame): Section {
+function failedSection(result: CheckResult, { fresh, old }: Blame): Section {
   if (!fresh) {
     const verdict = `has ${counted(old, "failure")} from before this turn`;
-    return { result, verdict, count: old, onlyOld: true, describe };
+    return { result, verdict, count: old, onlyOld: true };
   }
   const verdict = old
     ? `failed: ${fresh} new, and ${old} from before this turn (not shown)`
     : `failed${noteOn(result)}`;
-  return { result, verdict, count: fresh, describe };
+  return { result, verdict, count: fresh };
 }
 
-function unfinishedSection(result: CheckResult, { project }: StopContext): Section {
+function unfinishedSection(result: CheckResult): Section {
   const verdict = result.status === "timed out"
     ? `timed out after ${Math.round(result.ms / 1000)} s. See whether your change makes it hang`
     : `could not run${noteOn(result)}. See whether your change is why`;
-  return { result, verdict, count: 1, describe: (limit) => digest(result, limit, project.root) };
+  return { result, verdict, count: 1 };
 }
 
 function unfinishedNotice(result: CheckResult): string {
@@ -111,10 +110,12 @@ function blockFor(sections: Section[], context: StopContext, advice?: string): F
   const frames = shown.map((section) => frameOf(section, context));
   const fixed = [opening, ...frames.flat(), ...closing].join("\n\n").length;
   const room = Math.max(0, MAX_REPORT_CHARS - fixed);
-  const digests = shown.map(({ describe }) => describe(room));
+  const describe = ({ result, isBrief }: Section, limit: number) =>
+    isBrief ? "" : digest(result, limit, context.project.root);
+  const digests = shown.map((section) => describe(section, room));
   const bodies = fitTogether(digests, room).map((share, index) => {
     const [head, foot] = frames[index];
-    const body = share === digests[index] ? share : shown[index].describe(share.length);
+    const body = share === digests[index] ? share : describe(shown[index], share.length);
     const onlyCounted = shown[index].onlyOld && !body;
     return [head, body, !onlyCounted && foot].filter(Boolean).join("\n");
   });

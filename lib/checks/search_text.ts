@@ -1,3 +1,4 @@
+import { isInstalled } from "../catalog/paths.ts";
 import { git, GitError } from "../system/git.ts";
 
 const NOT_READ = ["*.md", "*.lock", "*-lock.*", "*.sum", "*.map", "*.min.js", ".git*", ".gate/*"];
@@ -10,16 +11,8 @@ export interface Match {
 
 /** The lines that hold any of `texts`, in files that git does not ignore. Throws if git fails. */
 export async function search(root: string, texts: string[]): Promise<Match[]> {
-  const options = [
-    "-z",
-    "-I",
-    "-F",
-    "--untracked",
-    "--no-color",
-    "--no-line-number",
-    "--no-column",
-  ];
-  const paths = [...NOT_READ, "*/node_modules/*", "node_modules"].map((glob) => `:!${glob}`);
+  const options = "-z -I -F --untracked --no-color --no-line-number --no-column".split(" ");
+  const paths = NOT_READ.map((glob) => `:!${glob}`);
   const patterns = texts.flatMap((text) => ["-e", text]);
   const output = await git(root, ["grep", ...options, ...patterns, "--", ...paths]).catch(
     (error) => {
@@ -28,6 +21,6 @@ export async function search(root: string, texts: string[]): Promise<Match[]> {
       throw error;
     },
   );
-  return [...output.matchAll(/([^\0]*)\0(.*?)\r?\n/gs)]
+  return [...output.matchAll(/([^\0]*)\0(.*?)\r?\n/gs)].filter(([, path]) => !isInstalled(path))
     .map(([, path, line]) => ({ path, line: line.slice(0, MAX_LINE_CHARS) }));
 }

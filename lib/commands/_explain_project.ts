@@ -2,6 +2,7 @@ import { bold } from "@std/fmt/colors";
 import { join } from "@std/path";
 import { agentStatuses } from "../agents/setup/inspect.ts";
 import { findChecks } from "../checks/find/find_checks.ts";
+import type { Found } from "../checks/find/found.ts";
 import { labelOf } from "../checks/label.ts";
 import { selectChecks } from "../checks/select/select_checks.ts";
 import { IGNORE_FILES } from "../config/ignore_rules.ts";
@@ -21,8 +22,8 @@ import { table } from "./cli/table.ts";
 /** What would run here and why. It runs none of the project's code and writes nothing. */
 export async function explainProject(project: Project, config: Config, { json = false } = {}) {
   await disarmGit(project.root);
-  const checks = await findChecks(project, config);
-  const everything = await selectChecks(project, checks, undefined);
+  const found = await findChecks(project, config);
+  const everything = await selectChecks(found);
   const sections: Record<string, string[][]> = {
     "Project": [[project.root, project.gitFolder ? "" : "outside git: any edit runs every check"]],
     "Config": [
@@ -35,7 +36,7 @@ export async function explainProject(project: Project, config: Config, { json = 
         { check, note },
       ) => [labelOf(check), check.run, `skipped: ${note}`]),
     ],
-    ...await forUncommittedChanges(project, checks),
+    ...await forUncommittedChanges(project, found),
     "Formatters": await explainFormatters(project, config),
     "Gates": await builtInGateRows(config),
     "The project's own gates, plugins and scripts": explainProjectCode(project, config),
@@ -58,12 +59,12 @@ function checkRow(check: Check): string[] {
   return [labelOf(check), check.run, notes.filter(Boolean).join(", ")];
 }
 
-async function forUncommittedChanges(project: Project, checks: Check[]) {
-  if (!project.gitFolder || !checks.length) return undefined;
+async function forUncommittedChanges(project: Project, found: Found) {
+  if (!project.gitFolder || !found.checks.length) return undefined;
   const tree = await readTree(project.root, AbortSignal.timeout(20_000)).catch(() => undefined);
   const changes = tree && await uncommittedChanges(project.root, tree);
   if (!changes?.length) return undefined;
-  const { selected, skipped, reasoning } = await selectChecks(project, checks, changes);
+  const { selected, skipped, reasoning } = await selectChecks(found, changes);
   const lines = [
     ...reasoning,
     ...selected.map((check) => `runs ${labelOf(check)}: ${check.run}`),

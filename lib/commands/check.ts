@@ -1,12 +1,10 @@
 import { bold, dim } from "@std/fmt/colors";
-import { findChecks } from "../checks/find/find_checks.ts";
 import { labelOf } from "../checks/label.ts";
 import { digest } from "../checks/report/digest.ts";
-import { runChecks } from "../checks/run/run_checks.ts";
-import { selectChecks } from "../checks/select/select_checks.ts";
+import { verify } from "../checks/verify.ts";
 import { PROJECT_CONFIG } from "../config/load.ts";
 import type { CheckResult } from "../model/checks.ts";
-import { readTree } from "../turn/tree.ts";
+import { openSession } from "../state/session.ts";
 import { type Command, DRY_RUN } from "./cli/command.ts";
 import { here } from "./cli/here.ts";
 import { seconds, showProgress } from "./cli/progress.ts";
@@ -32,20 +30,16 @@ export const command: Command = {
       console.log(await explainProject(project, config, { json: !!flags.json }));
       return 0;
     }
-    const checks = await findChecks(project, { ...config, defaultTimeout: TIMEOUT_SECONDS });
-    const { selected, skipped } = await selectChecks(project, checks, undefined);
-    const signal = new AbortController().signal;
-    const tree = project.gitFolder && selected.length
-      ? await readTree(project.root, signal).catch(() => undefined)
-      : undefined;
-
     const startedAt = Date.now();
-    const progress = flags.json
-      ? undefined
-      : showProgress([...selected, ...skipped.map(({ check }) => check)]);
-    for (const result of skipped) progress?.add(result);
-    const options = { project, tree, signal, fresh: !!flags["no-cache"], onResult: progress?.add };
-    const results = [...await runChecks(selected, options), ...skipped];
+    let progress: ReturnType<typeof showProgress> | undefined;
+    const { results } = await verify({
+      project,
+      config: { ...config, defaultTimeout: TIMEOUT_SECONDS },
+      session: openSession(undefined, project.root),
+      signal: new AbortController().signal,
+      fresh: !!flags["no-cache"],
+      watch: flags.json ? undefined : (checks) => (progress = showProgress(checks)).add,
+    });
     progress?.finish();
 
     const code = exitCode(results);

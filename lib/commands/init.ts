@@ -23,7 +23,7 @@ export const command: Command = {
     const { project, config } = await here();
     const found = await findChecks(project, { ...config, checks: {} });
     const gates = await allGates();
-    const text = configText((await selectChecks(project, found, undefined)).selected, gates);
+    const text = configText((await selectChecks(found)).selected, gates);
     if (flags["dry-run"]) {
       console.log(text.trimEnd());
       return 0;

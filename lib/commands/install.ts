@@ -1,8 +1,10 @@
 import { isPresent } from "../agents/setup/agents.ts";
 import { inspectSetup } from "../agents/setup/inspect.ts";
 import { register } from "../agents/setup/register.ts";
+import { isInstalled } from "../catalog/paths.ts";
 import { findProject } from "../project/find_project.ts";
-import { rememberInstallPath } from "../state/install_path.ts";
+import { statePath, writeRecord } from "../state/records.ts";
+import { searchPath } from "../system/which.ts";
 import { AGENT_FLAG, agentsIn, projectIn } from "./cli/agent_flags.ts";
 import { type Command, DRY_RUN } from "./cli/command.ts";
 
@@ -46,3 +48,9 @@ export const command: Command = {
     );
   },
 };
+
+function rememberInstallPath(): void {
+  // Package runners put a project's own programs on PATH, and those must not serve other projects.
+  const folders = searchPath().filter((folder) => !isInstalled(folder));
+  writeRecord(statePath("path.json"), { folders });
+}

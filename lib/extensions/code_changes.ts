@@ -1,6 +1,7 @@
 // An agent may edit a project's gates, so the person has to hear of it. Git shows most such
 // changes, but a folder such as .paw is often ignored.
 import { join, relative, resolve } from "@std/path";
+import { isCache, isInstalled } from "../catalog/paths.ts";
 import { IGNORE_FILES } from "../config/ignore_rules.ts";
 import type { Finding, HookContext, StopContext } from "../model/gates.ts";
 import type { Change } from "../model/turn.ts";
@@ -10,13 +11,7 @@ import { nameFor } from "../system/hash.ts";
 import { mayBeAgents, withAuthors } from "../turn/authors.ts";
 import { toolsInTurn } from "../turn/journal.ts";
 import { matching } from "./gates/applies_to.ts";
-import {
-  codeFolders,
-  CODETYPER_HOOKS,
-  codeVersionsPath,
-  INSTALLED,
-  PAW_CONFIG,
-} from "./locations.ts";
+import { codeFolders, CODETYPER_HOOKS, codeVersionsPath, PAW_CONFIG } from "./locations.ts";
 
 type Versions = Record<string, string>;
 type AppliesTo = { stamp: string; appliesTo: string[][] };
@@ -65,7 +60,8 @@ function gateFiles(root: string): string[] {
 }
 
 function filesIn(root: string, folders: string[]): string[] {
-  const isNoCode = (name: string) => name.startsWith(".") || INSTALLED.includes(name);
+  const isNoCode = (name: string) =>
+    name.startsWith(".") || isInstalled(name) || isCache(`${name}/`);
   return folders.flatMap((folder) =>
     filesBelow(join(root, folder), isNoCode).map((path) => join(folder, path))
   );

@@ -13,9 +13,6 @@ export const PROJECT_GATES = {
   options: { timeout: 15 },
 } as const;
 
-/** Folders that tools fill, in which no gate looks. */
-export const INSTALLED = ["node_modules", "__pycache__"];
-
 const CODE_FOLDERS = [".gate", ".paw"];
 export const PAW_CONFIG = ".paw/config.json";
 export const CODETYPER_HOOKS = ".codetyper/hooks.json";

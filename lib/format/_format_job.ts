@@ -1,10 +1,11 @@
 import { dirname, extname, join, relative } from "@std/path";
-import { Folder } from "../system/folder.ts";
+import { isBuildOutput, isInstalled, isLockFile } from "../catalog/paths.ts";
 import type { Config } from "../model/config.ts";
 import type { FormatTarget } from "../model/formatter.ts";
 import { MAX_FILE_BYTES } from "../model/limits.ts";
 import type { Project, Scope } from "../model/project.ts";
 import { exactText, isInside, linkStatOf, orUndefined, readBytes } from "../system/files.ts";
+import { Folder } from "../system/folder.ts";
 import { tryGit } from "../system/git.ts";
 import { type Choice, chooseFormatter, filesAbove } from "./choose_formatter.ts";
 
@@ -21,9 +22,6 @@ export interface FormatScope extends Scope {
   exempt(path: string): boolean;
 }
 
-const FOREIGN_FOLDER = /(^|\/)(node_modules|\.git)\//;
-const OUTPUT_FOLDER = /(^|\/)(dist|build|out)\//;
-const LOCK_FILE = /(^|\/)(npm-shrinkwrap\.json|[^/]*[-.]lock(\.json|\.ya?ml|b)?)$/;
 const MINIFIED = /\.min\.(js|mjs|css)$/;
 const CONFLICT = /^<{7} /m;
 
@@ -38,8 +36,10 @@ export async function planJob(
   const stat = linkStatOf(file);
   if (!isInside(root, file)) return "it is outside the project";
   if (!stat?.isFile) return "it is not a regular file";
-  if (FOREIGN_FOLDER.test(path)) return "it is in node_modules or .git";
-  if (LOCK_FILE.test(path) || MINIFIED.test(path)) return "it is a lock or minified file";
+  if (isInstalled(dirname(path)) || path.split("/").includes(".git")) {
+    return "it is in an install or in .git";
+  }
+  if (isLockFile(path) || MINIFIED.test(path)) return "it is a lock or minified file";
   if (exempt(path)) return ".gateignore exempts it";
   if (!(stat.mode! & 0o200)) return "it is read-only";
   if (stat.size > MAX_FILE_BYTES) return `it is over ${MAX_FILE_BYTES / 2 ** 20} MB`;
@@ -55,7 +55,7 @@ export async function planJob(
   const [ignoreFile, ignoredByGit, isOutput] = await Promise.all([
     excludingFile(from, file, choice.formatter.ignoreFiles),
     !seenByGit && isGitIgnored(project, path),
-    OUTPUT_FOLDER.test(path) && isUntracked(project, path),
+    isBuildOutput(dirname(path)) && isUntracked(project, path),
   ]);
   if (ignoreFile) return `${ignoreFile} excludes it`;
   if (ignoredByGit) return "git ignores it";

@@ -1,5 +1,6 @@
 import { basename, dirname, extname, join, resolve } from "@std/path";
 import { FORMATTERS } from "../../formatters/mod.ts";
+import { PROGRAM_FOLDERS } from "../catalog/paths.ts";
 import type { Config } from "../model/config.ts";
 import type { Formatter, Runnable, Sign } from "../model/formatter.ts";
 import { foldersUp, statOf } from "../system/files.ts";
@@ -113,13 +114,13 @@ function choiceOf(from: Folder, formatter: Runnable, sign?: FoundFile): Choice {
 }
 
 /** The nearest install, or else the one on PATH. */
-function findProgram(from: Folder, { name, installs = [] }: Runnable): string | undefined {
+function findProgram(from: Folder, { name }: Runnable): string | undefined {
   const { root } = from.files;
   if (name.includes("/")) return [resolve(root, name)].find(isExecutable);
   // A worktree or a workspace member uses the install above it, but not one in a shared folder.
   const own = foldersUp(from.absolute())
     .filter((folder) => folder.length >= root.length || !(statOf(folder)!.mode! & 0o002))
-    .flatMap((folder) => installs.map((install) => join(folder, install)));
+    .flatMap((folder) => PROGRAM_FOLDERS.map((programs) => join(folder, programs)));
   return which(name, [...own, ...searchPath()]);
 }
 
@@ -141,7 +142,6 @@ function commandFormatter([name, ...args]: string[]): Runnable {
   return {
     name,
     configs: [],
-    installs: [...new Set(FORMATTERS.flatMap(({ installs = [] }) => installs))],
     args: ({ path }) => args.map((arg) => arg.replaceAll(PLACEHOLDER, () => path)),
     read({ code, stdout }, input) {
       if (code) return undefined;

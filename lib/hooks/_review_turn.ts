@@ -1,6 +1,7 @@
 import { join } from "@std/path";
 import { gatesOn } from "../../gates/mod.ts";
 import { changedConfigFiles } from "../config/load.ts";
+import type { CheckResult, Verification } from "../model/checks.ts";
 import type { HookContext, Judged, StopContext } from "../model/gates.ts";
 import type { ToolUse, Turn } from "../model/turn.ts";
 import { remove } from "../system/files.ts";
@@ -18,6 +19,7 @@ export interface Review {
   /** The change is this session's, and the gates have looked at it. */
   checked: boolean;
   findings: Judged[];
+  results: CheckResult[];
 }
 
 /** Works out what the turn did to one project, formats that, and runs the stop's gates on it. */
@@ -29,7 +31,7 @@ export async function reviewTurn(
   let turn = await readTurn(context, tools, context.signal);
   if (sweep(context, turn)) turn = await readTurn(context, tools, context.signal);
   const changed = !turn.baseline || turn.changes.length > 0;
-  if (bypassed) return { context, turn, changed, checked: false, findings: [] };
+  if (bypassed) return { context, turn, changed, checked: false, findings: [], results: [] };
 
   const checked = changed && await isOwnChange(context, turn);
   const findings: Judged[] = [];
@@ -53,9 +55,19 @@ export async function reviewTurn(
   }
 
   const gates = await gatesOn("stop", { changed: checked });
-  const withTurn: StopContext = { ...context, turn };
+  const isOff = (id: string) => context.config.gates[id]?.enabled === false;
+  const without = { checks: isOff("verify"), weakenings: isOff("weakened-checks") };
+  let verifying: Promise<Verification> | undefined;
+  const verification = () =>
+    verifying ??= import("../checks/verify.ts").then((m) =>
+      m.verify({ ...context, turn, without })
+    );
+  const withTurn: StopContext = { ...context, turn, verification };
   findings.push(...await runGates(gates, withTurn));
-  return { context, turn, changed, checked, findings };
+  // A gate that broke or ran out of time has said so, and may still be waiting.
+  const isKnown = verifying && !findings.some(({ gate, broken }) => broken && gate === "verify");
+  const results = isKnown ? (await verifying?.catch(() => undefined))?.results ?? [] : [];
+  return { context, turn, changed, checked, findings, results };
 }
 
 /** Removes what a killed hook left of a formatted file, and says whether there was any. */

@@ -43,8 +43,8 @@ export async function beginTurn(cwd: string, { session, signal }: Call): Promise
     const config = await loadConfig(project, allGates);
     pinConfig(scope, config);
     const { findChecks } = await import("../checks/find/find_checks.ts");
-    const checks = await findChecks(project, config).catch(() => undefined);
-    writeSnapshot(scope, { tree: await reading, checks });
+    const found = await findChecks(project, config).catch(() => undefined);
+    writeSnapshot(scope, { tree: await reading, checks: found?.checks });
     return configNotice(session, config.problems);
   }));
   if (!unfinished) endTurn(session, offset);

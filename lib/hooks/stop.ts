@@ -108,7 +108,7 @@ function outcomeOf(reviews: Review[], wasBlocked: boolean): Pick<Verdict, "outco
     const summary = foreign ? "the changes are not this session's" : "nothing to check";
     return { outcome: "unchanged", summary };
   }
-  const results = reviews.flatMap(({ turn }) => turn.results);
+  const results = reviews.flatMap((review) => review.results);
   const ran = results.filter(({ status }) => status !== "skipped");
   const passed = ran.length > 0 && ran.every(({ status }) => status === "passed") &&
     !reviews.some(({ findings }) => findings.some(({ broken }) => broken));

@@ -19,7 +19,8 @@ const MACHINE_MADE = new RegExp(
   [
     String.raw`^\W{0,2}\d{4}-\d\d-\d\d[T ]\d|^\W{0,2}(?:\w{3} +\d+ )?\d\d:\d\d:\d\d|^\[[\w .:-]+\]`,
     String.raw`\b(?:ERROR|ERR!|WARN(?:ING)?|INFO|DEBUG|FATAL|FAIL(?:ED)?)(?::|\]|\s{2})`,
-    String.raw`^(?:npm )?(?:ERROR|ERR!|WARN(?:ING)?|INFO|DEBUG|FATAL|FAIL(?:ED)?)\s`,
+    String
+      .raw`^(?:[a-z]+ (?=ERR!|WARN))?(?:ERROR|ERR!|WARN(?:ING)?|INFO|DEBUG|FATAL|FAIL(?:ED)?)\s`,
     String.raw`^\w*(?:[Ee]rror|Exception|[Ww]arning|fatal|panic|hint)(?:\[\w+\])?:|^Traceback`,
     String.raw`^\s+at \S|^\s*File "|^\$ |^@@ |^diff --git|^\S+:\d+:|[{}]\s*$|\);\s*$`,
   ].join("|"),

@@ -1,9 +1,12 @@
 // A project's own checks.
 
+export const CHECK_KINDS = ["test", "lint", "typecheck"] as const;
+export type CheckKind = typeof CHECK_KINDS[number];
+
 export interface Check {
   /** The key that config uses, such as `test`. Checks in different folders can share it. */
   name: string;
-  kind: "test" | "lint" | "typecheck" | "other";
+  kind: CheckKind | "other";
   /** A command for `sh`. */
   run: string;
   /** Where it runs, relative to the root, which is "". */
@@ -25,6 +28,34 @@ export interface Check {
   partOf?: { folder: string; run: string };
   /** Globs: it runs only when a matching file changed. */
   paths?: string[];
+  ecosystem?: string;
+  /** The names of the programs that do its work, or start those that do. */
+  programs?: string[];
+  /** It only calls the checks of a workspace's members, so they run in its place. */
+  isSum?: boolean;
+  /** Folders whose own checks are enough when nothing else is affected. */
+  standIns?: string[];
+  /** `run` with `{}` where the ecosystem's units go. */
+  narrowed?: string;
+  /** The project's own command, which is not fit to run. */
+  insteadOf?: string;
+  /** Why there is nothing to run. */
+  skip?: string;
+}
+
+export interface SourceLocation {
+  file: string;
+  line?: number;
+}
+
+export interface Failure extends Partial<SourceLocation> {
+  /** The test's name, or the rule's. With the file, it is the failure's identity. */
+  name: string;
+  message: string[];
+  /** Compared like the message, but not worth showing. */
+  detail?: string[];
+  /** Where the project's own code raised it, if that is not in `file`. */
+  origin?: SourceLocation;
 }
 
 export interface CheckResult {
@@ -40,6 +71,30 @@ export interface CheckResult {
   /** `output` lacks the middle of a very long one. */
   cut?: boolean;
   logFile?: string;
+  /** Set on a required check that failed in a turn. */
+  blame?: Blame;
+}
+
+/** Whose failures a failed check has. */
+export interface Blame {
+  /** Failures that this turn brought. At least 1 whenever there is any doubt. */
+  fresh: number;
+  /** Failures that the turn's snapshot had in the same way. */
+  old: number;
+  /** The new failures, or else the old ones. */
+  failures: Failure[];
+  /** Nothing else in the output is a reason for failing. */
+  explained: boolean;
+}
+
+export interface Verification {
+  /** All that the project has. */
+  checks: Check[];
+  results: CheckResult[];
+  /** How the turn made its checks easier to pass, a line each. */
+  weakenings: string[];
+  /** The tools' settings that it changed with no sign of that. */
+  adjustments: string[];
 }
 
 export type CheckStatus = "passed" | "failed" | "timed out" | "could not run" | "skipped";

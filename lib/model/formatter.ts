@@ -48,8 +48,6 @@ export interface Formatter {
   unconfigured?: "standard" | "default";
   /** Gives way to any other formatter that the project opted into. */
   fallback?: boolean;
-  /** Folders that hold a project's own install. */
-  installs?: string[];
   /** Files of gitignore rules that it honours only in the folder where it starts. */
   ignoreFiles?: string[];
 

@@ -1,4 +1,5 @@
 // Everything that judges is a gate.
+import type { Verification } from "./checks.ts";
 import type { Config, GateOptions, Severity } from "./config.ts";
 import type { EventKind, HookEvent } from "./events.ts";
 import type { Scope } from "./project.ts";
@@ -36,12 +37,25 @@ export interface HookContext<Kind extends EventKind = EventKind> extends Scope {
   signal: AbortSignal;
 }
 
-export type StopContext = HookContext<"stop"> & { turn: Turn };
+/** A turn's work in one project, with what it takes to judge it. */
+export interface TurnScope extends Scope {
+  config: Config;
+  turn: Turn;
+  signal: AbortSignal;
+}
+
+interface StopDetails {
+  turn: Turn;
+  /** What the checks make of the turn. They run once, when a gate first asks. */
+  verification(): Promise<Verification>;
+}
+
+export type StopContext = HookContext<"stop"> & StopDetails;
 
 export type GateContext<Kind extends EventKind, Options = GateOptions> =
   & HookContext<Kind>
   & { options: Options }
-  & (Kind extends "stop" ? { turn: Turn } : unknown);
+  & (Kind extends "stop" ? StopDetails : unknown);
 
 export interface Gate<Kind extends EventKind = EventKind, Options = GateOptions> {
   id: string;

@@ -1,4 +1,4 @@
-import type { Check, CheckResult } from "./checks.ts";
+import type { Check } from "./checks.ts";
 
 /** The content of a working tree as git sees it: a commit, and the files that differ from it. */
 export interface Tree {
@@ -68,6 +68,4 @@ export interface Turn {
   pinnedChecks?: Check[];
   /** The session's tool calls in this turn, in any project. */
   tools: ToolUse[];
-  /** What the checks gave at this stop, for the gates that run after them. */
-  results: CheckResult[];
 }

@@ -1,4 +1,5 @@
 import { basename, dirname, join, resolve } from "@std/path";
+import { ROOT_MANIFESTS } from "../catalog/hot_names.ts";
 import type { Project } from "../model/project.ts";
 import {
   exists,
@@ -11,17 +12,7 @@ import {
 } from "../system/files.ts";
 import { isTrusted } from "./trust.ts";
 
-const ROOT_MARKERS = [
-  ".gate",
-  ".paw",
-  "package.json",
-  "deno.json",
-  "deno.jsonc",
-  "pyproject.toml",
-  "go.mod",
-  "Cargo.toml",
-  "pom.xml",
-];
+const ROOT_MARKERS = [".gate", ".paw", ...ROOT_MANIFESTS];
 
 /**
  * The project that holds `folder`, for an agent or command that the person started in

@@ -1,7 +1,8 @@
+import { isInstalled } from "../catalog/paths.ts";
 import { linkStatOf, listFolder, statOf } from "../system/files.ts";
 import { type Frame, giveUp } from "./_frame.ts";
-import { hasWildcard, unescaped, wildcard } from "./wildcard.ts";
 import { MAX_ENTRIES } from "./limits.ts";
+import { hasWildcard, unescaped, wildcard } from "./wildcard.ts";
 import { isKnown, pathIn } from "./words.ts";
 
 /** The paths on disk that a pattern matches, or else the pattern. `**` recurses, as in zsh. */
@@ -20,7 +21,7 @@ export function expandGlob(pattern: string, frame: Frame): string[] {
   }
   function foldersBelow(prefix: string): string[] {
     const inner = entriesOf(prefix).filter(({ isDirectory, name }) =>
-      isDirectory && name[0] !== "." && name !== "node_modules"
+      isDirectory && name[0] !== "." && !isInstalled(name)
     );
     return [prefix, ...inner.flatMap(({ name }) => foldersBelow(`${prefix}${name}/`))];
   }

@@ -1,3 +1,4 @@
+import { ENVIRONMENT_LAUNCHER } from "../catalog/hot_names.ts";
 import { lookUp } from "../text/fields.ts";
 import { parseOptions } from "../text/parse_options.ts";
 import type { Invocation } from "./types.ts";
@@ -42,9 +43,6 @@ const WRAPPERS: Record<string, Wrapper> = {
   unbuffer: {},
 };
 
-const ENVIRONMENTS =
-  /^((uv|poetry|pipenv|pdm|pixi|devbox|op|doppler) run|(bundle|pnpm|mise) exec|direnv exec \S+)( --)?$/;
-
 /** The command that a wrapper such as `env` or `sudo` runs, if this is one. */
 export function unwrap({ args, folder, env }: Invocation): Invocation | undefined {
   const program = programOf(args);
@@ -69,7 +67,7 @@ export function unwrap({ args, folder, env }: Invocation): Invocation | undefine
 /** Only `git` and `rm` are unwrapped here: for a check, `uv run` is part of the command. */
 function inEnvironment(call: Invocation): Invocation | undefined {
   const start = call.args.findIndex((word) => word === "git" || word === "rm");
-  const isRunner = start > 0 && ENVIRONMENTS.test(call.args.slice(0, start).join(" "));
+  const isRunner = start > 0 && ENVIRONMENT_LAUNCHER.test(call.args.slice(0, start).join(" "));
   return isRunner ? { ...call, args: call.args.slice(start) } : undefined;
 }
 

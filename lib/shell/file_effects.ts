@@ -1,4 +1,5 @@
 import { basename, join } from "@std/path";
+import { PACKAGE_RUNNERS } from "../catalog/hot_names.ts";
 import { statOf } from "../system/files.ts";
 import { lookUp } from "../text/fields.ts";
 import { parseOptions } from "../text/parse_options.ts";
@@ -86,7 +87,7 @@ export function fileEffects(command: SimpleCommand): FileEffect[] {
 
 /** `npx rimraf a` is `rimraf a`, and so is `npx shx rm -r a`, nearly. */
 export function withoutPackageRunner(args: string[]): string[] {
-  if (!/^(npx|bunx|pnpx|pnpm|yarn|npm|shx)$/.test(programOf(args))) return args;
+  if (!PACKAGE_RUNNERS.includes(programOf(args))) return args;
   const start = args.findIndex((word, index) => index && !/^(-.*|exec|dlx|shx)$/.test(word));
   return /^(rimraf|gate)$/.test(args[start]) || args[start - 1] === "shx"
     ? args.slice(start)

@@ -1,9 +1,9 @@
-// Every hook loads this, so it imports nothing, and looks words up where one large pattern would
+// Every hook loads this, so it imports little, and looks words up where one large pattern would
 // take longer to compile than the rest of the hook takes to run.
+import { PACKAGE_MANAGERS } from "../catalog/hot_names.ts";
 
 const SUSPECT_WORDS = " rm unlink shred rimraf trash mv cp ln touch chmod tee sponge truncate dd " +
   "unblock trust uninstall memory hook ";
-const PACKAGE_MANAGERS = " npm pnpm yarn bun pip pip3 cargo go bundle ";
 const OTHER_GIT_WORK =
   " add blame branch checkout commit diff fetch grep log ls-files merge pull rebase remote reset " +
   "restore rev-parse show stash status switch tag ";

@@ -1,3 +1,5 @@
+import { basename } from "@std/path";
+import { isInstalled } from "../catalog/paths.ts";
 import { linkStatOf, listFolder } from "../system/files.ts";
 import { MAX_ENTRIES } from "./limits.ts";
 
@@ -6,9 +8,6 @@ export interface WalkEntry extends Pick<Deno.DirEntry, "isFile" | "isDirectory" 
   below: string;
   depth: number;
 }
-
-/** Large, and never home to a project's own files. */
-const SKIPPED = /\/(\.git|node_modules|\.venv)$/;
 
 /**
  * Visits `start` and what lies below it, nearest first, and enters the folders for which `visit`
@@ -20,7 +19,9 @@ export function walk(start: string, visit: (entry: WalkEntry) => boolean): boole
   let finished = true;
   for (const entry of entries) {
     const { below, depth, isDirectory } = entry;
-    if (!visit(entry) || !isDirectory || SKIPPED.test(below)) continue;
+    if (!visit(entry) || !isDirectory || below.endsWith("/.git") || isInstalled(basename(below))) {
+      continue;
+    }
     finished &&= entries.length < MAX_ENTRIES;
     for (const inner of finished ? listFolder(start + below) : []) {
       entries.push({ ...inner, below: `${below}/${inner.name}`, depth: depth + 1 });

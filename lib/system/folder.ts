@@ -1,4 +1,4 @@
-import { basename, dirname, join } from "@std/path";
+import { basename, dirname, join, normalize } from "@std/path";
 import type { Files, FolderEntry } from "../model/files.ts";
 import { MAX_CONFIG_BYTES } from "../model/limits.ts";
 import { listFolder, readText } from "./files.ts";
@@ -123,4 +123,22 @@ export function holds(folder: string, path: string): boolean {
 /** `path` and each folder above it, nearest first, ending with the root's "". */
 export function pathsUp(path: string): string[] {
   return path ? [path, ...pathsUp(path.slice(0, Math.max(0, path.lastIndexOf("/"))))] : [""];
+}
+
+/** Whether the repository's ignore files leave out `folder`. It starts no process. */
+export async function isIgnored(folder: Folder): Promise<boolean> {
+  for (const above of folder.lineage.slice(1)) {
+    const files = above.parent ? [".gitignore"] : [".git/info/exclude", ".gitignore"];
+    const rules = files.map((file) => above.read(file)).filter(Boolean).join("\n");
+    if (!rules) continue;
+    const { default: ignore } = await import("ignore");
+    const verdict = ignore({ ignorecase: false }).add(rules).test(`${folder.pathFrom(above)}/`);
+    if (verdict.ignored || verdict.unignored) return verdict.ignored;
+  }
+  return false;
+}
+
+/** The first folder on a relative path or glob: `a` for `./a/**`. */
+export function topFolderOf(path: string): string {
+  return normalize(path).split("/")[0];
 }

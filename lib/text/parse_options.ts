@@ -50,3 +50,8 @@ export function parseOptions(args: readonly string[], valued = "", inOrder = fal
     value: (...names) => last(names)?.value,
   };
 }
+
+/** Whether any of `flags` is among the arguments, alone or as `--flag=value`. */
+export function hasFlag(args: readonly string[], ...flags: string[]): boolean {
+  return args.some((word) => flags.includes(word.split("=")[0]));
+}

@@ -15,7 +15,7 @@ export async function readTurn(scope: Scope, tools: ToolUse[], signal: AbortSign
   const baseline = sinceSnapshot && snapshot?.tree;
   const found = sinceSnapshot ??
     await (tree ? uncommittedChanges(root, tree) : editedFiles(scope, tools));
-  const turn = { baseline, tree, tools, pinnedChecks: snapshot?.checks, results: [] };
+  const turn = { baseline, tree, tools, pinnedChecks: snapshot?.checks };
   if (!found.length) return { ...turn, changes: [] };
   const { withAuthors } = await import("./authors.ts");
   return { ...turn, changes: await withAuthors(scope, { ...turn, changes: found }) };

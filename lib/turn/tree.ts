@@ -1,5 +1,6 @@
 import { concat } from "@std/bytes";
 import { join } from "@std/path";
+import { isCache } from "../catalog/paths.ts";
 import { MAX_FILE_BYTES, MAX_HASHED } from "../model/limits.ts";
 import type { Change, Tree } from "../model/turn.ts";
 import { exists, linkStatOf, orUndefined, readBytes } from "../system/files.ts";
@@ -14,9 +15,6 @@ const STATUS = ["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind
 const SEE_EVERYTHING = ["--untracked-files=all", "--ignore-submodules=none"];
 /** How many fields come before the path, for a changed, unmerged and untracked file. */
 const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1 };
-/** What running a tool leaves behind is no content, even where nobody told git to ignore it. */
-const DROPPINGS =
-  /(^|\/)(__pycache__|\.nyc_output|node_modules\/\.(cache|vite[\w-]*))\/|\.(coverage|eslintcache|tsbuildinfo|DS_Store)$/;
 
 /** Reads the tree of a trusted repository with one git call, and writes nothing to it. */
 export async function readTree(root: string, signal: AbortSignal, keep?: KeepCopy): Promise<Tree> {
@@ -92,7 +90,7 @@ function listed(lines: string[]): Map<string, Listed> {
     const fields = line.split(" ");
     const path = fields.slice(count).join(" ");
     if (line[0] === "?") {
-      if (DROPPINGS.test(path)) continue;
+      if (isCache(path)) continue;
       entries.set(path, { base: entries.get(path)?.base ?? null, deleted: false });
       continue;
     }

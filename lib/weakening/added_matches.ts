@@ -1,5 +1,6 @@
+import { type SourceViews, splitSource } from "../catalog/split_source.ts";
+import { unpaired } from "../text/pair_up.ts";
 import type { ChangedText } from "./changed_texts.ts";
-import { type SourceViews, splitSource } from "./split_source.ts";
 
 export interface Match {
   file: string;
@@ -21,21 +22,15 @@ export interface Search {
 
 /** The matches that a turn added. One that was only reformatted or moved, to any file, is not new. */
 export function addedMatches(files: ChangedText[], search: Search): Match[] {
-  let added = files.flatMap(({ path, after }) => matchesIn(path, after, search));
-  if (!added.length) return [];
-  let earlier = files.flatMap(({ path, before }) => matchesIn(path, before, search));
+  const present = files.flatMap(({ path, after }) => matchesIn(path, after, search));
+  if (!present.length) return [];
+  const earlier = files.flatMap(({ path, before }) => matchesIn(path, before, search));
   const shape = ({ text }: Match) => text.replace(/[\s;,'"`]/g, "");
-  const identities = [
-    (match: Match) => `${match.file}\n${shape(match)}`,
+  return unpaired<Match, Match>(present, earlier, [
+    (match) => `${match.file}\n${shape(match)}`,
     shape,
-    ...search.survivesEdits ? [({ file, found }: Match) => `${file}\n${found}`] : [],
-  ];
-  for (const identity of identities) {
-    const unclaimed = Map.groupBy(earlier, identity);
-    added = added.filter((match) => !unclaimed.get(identity(match))?.pop());
-    earlier = [...unclaimed.values()].flat();
-  }
-  return added;
+    ({ file, found }) => search.survivesEdits ? `${file}\n${found}` : undefined,
+  ]);
 }
 
 function matchesIn(file: string, source: string, { pattern, within }: Search): Match[] {

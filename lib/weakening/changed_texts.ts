@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import type { StopContext } from "../model/gates.ts";
+import type { TurnScope } from "../model/gates.ts";
 import { MAX_FILE_BYTES } from "../model/limits.ts";
 import type { Change } from "../model/turn.ts";
 import { linkStatOf, readText } from "../system/files.ts";
@@ -14,7 +14,7 @@ export interface ChangedText extends Change {
 
 /** The text files, among those `wanted`, that the agent itself changed in this turn. */
 export async function changedTexts(
-  context: StopContext,
+  context: TurnScope,
   wanted: (path: string) => boolean,
 ): Promise<ChangedText[]> {
   const changes = context.turn.changes.filter((change) =>

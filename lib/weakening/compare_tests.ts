@@ -1,7 +1,9 @@
 import { basename } from "@std/path";
-import { isCodeFile, isTestFile, staysATest } from "../catalog/file_kinds.ts";
+import { languageOf } from "../catalog/languages/mod.ts";
+import { isTestFile, staysATest } from "../catalog/paths.ts";
+import { splitSource } from "../catalog/split_source.ts";
+import { pairUp } from "../text/pair_up.ts";
 import type { ChangedText } from "./changed_texts.ts";
-import { isScript, splitSource } from "./split_source.ts";
 
 export interface TestCase {
   file: string;
@@ -13,23 +15,6 @@ export interface TestCase {
   hollow?: boolean;
 }
 
-const SCRIPT_CASE = new RegExp(
-  [
-    /(?<![.\w])(?:Deno\.|t\.)?[xf]?(?:it|test|specify|step)/,
-    /(?:\.(?:skip|only|todo|concurrent|serial|sequential|fails|failing|fixme|ignore)){0,3}/,
-    /(?:\.(?:each|for|skipIf|runIf)\b[^]{0,3000}?[)`])?/,
-    /\(\s{0,80}(?:\{\s{0,80}name: *)?(["'`])(?<name>(?:(?!\1)[^\\\n]|\\.){0,300})\1/,
-  ].map(({ source }) => source).join(""),
-  "g",
-);
-/** By extension: what opens a test case, with its name. */
-const CASES: Record<string, RegExp> = {
-  py: /\bdef +(?<name>test\w*)/g,
-  go: /\bfunc +(?:\([^)\n]{0,80}\) *)?(?<name>(?:Test|Fuzz|Example)\w*)/g,
-  rs: /#\[(?:\w+::)*(?:test|rstest|test_case)\b[^]{0,300}?\bfn +(?<name>\w+)/g,
-  java: /@(?:Parameterized|Repeated)?Test\b[^]{0,400}?\bvoid +(?<name>\w+)/g,
-  kt: /@(?:Parameterized|Repeated)?Test\b[^]{0,400}?\bfun +(?<name>\w+|`[^`\n]{1,200}`)/g,
-};
 /** What follows the name of a test that does nothing, with braces and in Python. */
 const HOLLOW =
   /^(\s*\)|[^{};\n]{0,200}(=>|\))\s*\{\s*(\}|return *[;\n}])|\([^:]{0,200}\)( *-> *None)?:\s*(pass|return|\.{3}) *(\n|$))/;
@@ -37,9 +22,8 @@ const HOLLOW =
 const SAME_TEST = 0.5;
 const MAX_COMPARISONS = 250_000;
 
-/** Rust keeps tests inside its source files. */
 export function canHoldTests(path: string): boolean {
-  return isTestFile(path) || path.endsWith(".rs");
+  return isTestFile(path) || !!languageOf(path)?.hasInlineTests;
 }
 
 export interface TestComparison {
@@ -55,23 +39,22 @@ export function compareTests(files: ChangedText[]): TestComparison {
   const holders = files.filter(({ path }) => canHoldTests(path));
   const present = holders.filter((file) => !isSetAside(file, holders))
     .flatMap(({ path, after }) => casesIn(path, after));
-  let removed = holders.flatMap(({ path, before }) => casesIn(path, before));
+  const earlier = holders.flatMap(({ path, before }) => casesIn(path, before));
   const place = ({ file, name }: TestCase) => `${file}\n${name}`;
-  const wereHollow = new Set(removed.filter(({ hollow }) => hollow).map(place));
-  const places = new Set(removed.map(place));
+  const wereHollow = new Set(earlier.filter(({ hollow }) => hollow).map(place));
+  const places = new Set(earlier.map(place));
   const isGutted = (test: TestCase) =>
     test.hollow && places.has(place(test)) && !wereHollow.has(place(test));
-  const added = new Set(present.filter((test) => !isGutted(test)));
-  const identities = [
+  const whole = present.filter((test) => !isGutted(test));
+  const pairs = pairUp<TestCase, TestCase, TestCase>(earlier, whole, [
     place,
-    ({ body }: TestCase) => body.replace(/\W/g, ""),
-    ({ file, name }: TestCase) => name ?? basename(file),
-  ];
-  for (const identity of identities) {
-    const unclaimed = Map.groupBy(added, identity);
-    removed = removed.filter((test) => !claim(added, unclaimed.get(identity(test))?.pop()));
-  }
-  if (removed.length * added.size <= MAX_COMPARISONS) removed = withoutRenamed(removed, added);
+    ({ body }) => body.replace(/\W/g, ""),
+    ({ file, name }) => name ?? basename(file),
+  ]);
+  const kept = new Set(pairs.values());
+  const added = new Set(whole.filter((test) => !kept.has(test)));
+  const gone = earlier.filter((test) => !pairs.has(test));
+  const removed = gone.length * added.size <= MAX_COMPARISONS ? withoutRenamed(gone, added) : gone;
   return { removed, present, added };
 }
 
@@ -84,17 +67,12 @@ function isSetAside({ path, status, after }: ChangedText, files: ChangedText[]):
     );
 }
 
-function claim(added: Set<TestCase>, twin: TestCase | undefined): boolean {
-  return twin !== undefined && added.delete(twin);
-}
-
 function casesIn(file: string, text: string): TestCase[] {
   if (!text.trim()) return [];
-  const pattern = isScript(file) ? SCRIPT_CASE : CASES[file.split(".").pop()!];
-  const views = isCodeFile(file) && pattern instanceof RegExp && splitSource(file, text);
+  const pattern = languageOf(file)?.testCase;
   const whole = isTestFile(file) ? [{ file, line: 1, body: text }] : [];
-  if (!views) return whole;
-  const { code, codeAndStrings } = views;
+  if (!pattern) return whole;
+  const { code, codeAndStrings } = splitSource(file, text);
   const openings = [...codeAndStrings.matchAll(pattern)].filter(({ index }) => code[index] !== " ");
   let line = 1;
   const cases = openings.map((opening, position) => ({
@@ -120,7 +98,7 @@ function withoutRenamed(removed: TestCase[], added: Set<TestCase>): TestCase[] {
       // Measured against the old test alone, since a renamed test often grows.
       return shared >= SAME_TEST * pairs.length;
     });
-    return !claim(added, twin);
+    return !twin || !added.delete(twin);
   });
 }
 

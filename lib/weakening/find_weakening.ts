@@ -1,8 +1,11 @@
 import { join } from "@std/path";
+import { isForeign, isLockFile } from "../catalog/paths.ts";
 import { IGNORE_FILES } from "../config/ignore_rules.ts";
 import { PROJECT_CONFIG } from "../config/load.ts";
-import type { StopContext } from "../model/gates.ts";
+import type { Check } from "../model/checks.ts";
+import type { TurnScope } from "../model/gates.ts";
 import type { Change } from "../model/turn.ts";
+import { Folder, rootFolder } from "../system/folder.ts";
 import { listed } from "../text/wording.ts";
 import { changedChecks } from "./changed_checks.ts";
 import { changedSettings } from "./changed_settings.ts";
@@ -17,29 +20,34 @@ const GATE_SETTINGS = [
   ...IGNORE_FILES,
 ];
 const GATE_CODE = /^\.(gate|paw)\/(gates|plugins)\/|^\.codetyper\/hooks\//;
-const NOT_WRITTEN_BY_HAND =
-  /(^|\/)(node_modules|vendor|dist)\/|[.-]lock(\.\w+)?$|\.(min\.js|map|svg)$/;
 
 /**
  * How a turn made its checks easier to pass, a line each, and the tool settings that it changed
  * without a sign of that.
  */
-export async function findWeakening(context: StopContext) {
-  const { project, turn } = context;
-  const checks = turn.pinnedChecks ?? turn.results.map(({ check }) => check);
-  const files = await changedTexts(context, (path) => !NOT_WRITTEN_BY_HAND.test(path));
+export async function findWeakening(context: TurnScope, all: Check[], root: Folder) {
+  const checks = context.turn.pinnedChecks ?? all;
+  const files = await changedTexts(context, isWrittenByHand);
+  const earlier = files.map(({ path, status, before }) =>
+    [path, status === "added" ? null : before] as const
+  );
+  const before = rootFolder(root.files.root, new Map(earlier));
   const settings = changedSettings(checks, files);
   const tests = compareTests(files);
   const pathsWhere = (loosens: boolean) =>
     settings.filter(({ mayLoosen }) => mayLoosen === loosens).map(({ path }) => path);
   const weakenings = [
-    ...changedChecks(project.root, checks, files),
+    ...changedChecks(checks, before, root, files),
     ...changedGateFiles(context, files).map(({ path }) => `${path}: gate's own rules changed`),
     ...pathsWhere(true).map((path) => `${path}: a check's settings changed`),
     ...describeRemoved(tests.removed, files),
     ...silencedCode(files, tests),
   ];
   return { weakenings, adjustments: pathsWhere(false) };
+}
+
+function isWrittenByHand(path: string): boolean {
+  return !isForeign(path) && !isLockFile(path) && !/(^|\/)dist\/|\.(min\.js|map|svg)$/.test(path);
 }
 
 function describeRemoved(removed: TestCase[], files: ChangedText[]): string[] {
@@ -53,7 +61,7 @@ function describeRemoved(removed: TestCase[], files: ChangedText[]): string[] {
   });
 }
 
-function changedGateFiles({ config }: StopContext, changes: Change[]): Change[] {
+function changedGateFiles({ config }: TurnScope, changes: Change[]): Change[] {
   const scripts = config.stopScripts.map(({ script }) => join(".", script));
   return changes.filter(({ path, status }) =>
     GATE_SETTINGS.includes(path) ||

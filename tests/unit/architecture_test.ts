@@ -1,6 +1,11 @@
 import { assertEquals } from "@std/assert";
 import { dirname, join } from "@std/path";
-import { splitSource } from "../../lib/weakening/split_source.ts";
+import { escape } from "@std/regexp";
+import { FORMATTERS } from "../../formatters/mod.ts";
+import { ECOSYSTEMS } from "../../lib/catalog/ecosystems/mod.ts";
+import { ROOT_MANIFESTS } from "../../lib/catalog/hot_names.ts";
+import { splitSource } from "../../lib/catalog/split_source.ts";
+import { TOOLS } from "../../lib/catalog/tools/mod.ts";
 import { ROOT } from "../support/tools.ts";
 
 /** A part may import from itself and from the rows after its own. */
@@ -83,6 +88,30 @@ Deno.test("gates do not import each other", () => {
     !isList(from)
   );
   assertEquals(named(wrong), []);
+});
+
+/** Programs whose names are also everyday words, or part of the shell's own tool kit. */
+const EVERYDAY = "make just go next standard black node bundle mix coverage sed entr tsx ava";
+
+Deno.test("no tool is named outside the catalogue, the formatters and the prettier worker", () => {
+  const names = [
+    ...TOOLS.flatMap(({ commands }) => commands.map((command) => command.split(" ")[0])),
+    ...ECOSYSTEMS.flatMap(({ installs = [], lockFiles = [] }) => [...installs, ...lockFiles]),
+    ...FORMATTERS.map(({ name }) => name),
+    ...ROOT_MANIFESTS,
+    ...["Makefile", "justfile", "tsconfig", "__pycache__"],
+  ].filter((name) => !EVERYDAY.split(" ").includes(name));
+  const pattern = new RegExp(`(?<![\\w-])(${names.map(escape).join("|")})(?![\\w-])`);
+  // The others are about gate's own runtime, loading a project's gates as Node would, and tokens.
+  const allowed = new RegExp(
+    "^(lib/catalog/|formatters/|lib/format/worker/|" +
+      "lib/system/self|lib/commands/.*report_error|lib/extensions/child/.*resolve_import|.*secrets)",
+  );
+  const found = [...SOURCES].filter(([path]) => !allowed.test(path)).flatMap(([path, text]) => {
+    const name = text.codeAndStrings.replace(/from "[^"]+"/g, "").match(pattern)?.[0];
+    return name ? `${path}: ${name}` : [];
+  });
+  assertEquals(found, []);
 });
 
 Deno.test("only lib/system starts a process", () => {

@@ -1,14 +1,10 @@
 import { basename, join } from "@std/path";
-import type { StopContext } from "../../model/gates.ts";
+import { isCache, isInstalled } from "../../catalog/paths.ts";
+import type { TurnScope } from "../../model/gates.ts";
 import { exists, isInside, linkStatOf, listFolder, statOf } from "../../system/files.ts";
 import { gitFields } from "../../system/git.ts";
 import type { Mirror } from "./_mirror.ts";
 
-/** What running a check leaves behind. */
-const CACHE = /(?:^|\/)(?:__pycache__|\.[^/]*cache)$/;
-/** Tools keep their notes in hidden entries of node_modules, beside these parts of the install. */
-const TOOL_NOTES =
-  /node_modules\/\.(?!(?:bin|bun|deno|pnpm|prisma|store|modules\.yaml|package-lock\.json|yarn-[^/]+)$)[^/]+$/;
 /** The most that is carried of ignored files other than installs, and of each such folder. */
 const MAX_IGNORED = { files: 5000, bytes: 64 * 2 ** 20 };
 /** A write can pass through a hard link, so only the huge binaries of an install are shared. */
@@ -17,7 +13,7 @@ const SHARED_ABOVE_BYTES = 16 * 2 ** 20;
 type Entry = [path: string, stat: Deno.FileInfo];
 
 /** Copies the working tree as it is now, with the ignored files that are untouched `since`. */
-export async function copyWorkingTree(mirror: Mirror, since: number, context: StopContext) {
+export async function copyWorkingTree(mirror: Mirror, since: number, context: TurnScope) {
   const { original } = mirror;
   const isTouched = (stat: Deno.FileInfo) => (stat.mtime?.getTime() ?? Infinity) > since;
   const edited = context.turn.tools.flatMap((use) => use.files ?? []);
@@ -69,7 +65,7 @@ export async function copyWorkingTree(mirror: Mirror, since: number, context: St
 }
 
 function isInstall(root: string, path: string): boolean {
-  return basename(path) === "node_modules" || exists(join(root, path, "pyvenv.cfg"));
+  return isInstalled(basename(path)) || exists(join(root, path, "pyvenv.cfg"));
 }
 
 /** Git lists both a folder and its files where a `.gitignore` inside it covers them all. */
@@ -83,7 +79,7 @@ function outermost(paths: string[]): string[] {
 }
 
 function* walk(root: string, path: string, stat = linkStatOf(`${root}/${path}`)): Generator<Entry> {
-  if (!stat || CACHE.test(path) || TOOL_NOTES.test(path)) return;
+  if (!stat || isCache(`${path}/`)) return;
   yield [path, stat];
   if (!stat.isDirectory) return;
   for (const { name } of listFolder(`${root}/${path}`)) yield* walk(root, `${path}/${name}`);

@@ -1,4 +1,6 @@
 import { dirname, join, relative, resolve } from "@std/path";
+import { isCodeFile } from "../../catalog/languages/mod.ts";
+import { isInstalled, isManifest } from "../../catalog/paths.ts";
 import { exactText, isInside, orUndefined, realPath, remove } from "../../system/files.ts";
 import { relocate } from "./_relocate.ts";
 
@@ -6,11 +8,11 @@ const MAX_COPIED_BYTES = 2 * 2 ** 30;
 const MAX_SECONDS = 60;
 const MAX_RELOCATED_BYTES = 2 ** 20;
 /** Launchers, editable installs, scripts and manifests, which may hold the project's own path. */
-const MAY_NAME_ROOT = new RegExp(
-  String.raw`(?:^|/)(?:\.?bin/[^/.]+|_+editable[^/]*\.py|[Mm]akefile|[Jj]ustfile|go\.(?:mod|work)` +
-    String
-      .raw`|\.env[^/]*)$|\.(?:pth|egg-link|sh|toml|ini|cfg)$|^(?!.*node_modules/).*package\.json$`,
-);
+function mayNameRoot(path: string): boolean {
+  return /(^|\/)(\.?bin\/[^/.]+|_+editable[^/]*|\.env[^/]*)$|\.(pth|egg-link|sh|toml|ini|cfg|work)$/
+    .test(path) ||
+    isManifest(path) && !isInstalled(path) && !isCodeFile(path);
+}
 
 /** Puts a project's files into another folder, so that none of them leads back to the project. */
 export class Mirror {
@@ -26,7 +28,7 @@ export class Mirror {
     if (stat.isSymlink) return this.link(path, Deno.readLinkSync(from));
     if (stat.isDirectory) return this.#makeFolder(join(this.root, path));
     if (!stat.isFile) return;
-    if (stat.size <= MAX_RELOCATED_BYTES && MAY_NAME_ROOT.test(path)) {
+    if (stat.size <= MAX_RELOCATED_BYTES && mayNameRoot(path)) {
       return this.write(path, Deno.readFileSync(from), stat.mode! & 0o777);
     }
     const to = this.#prepare(path);
@@ -36,7 +38,7 @@ export class Mirror {
   }
 
   write(path: string, bytes: Uint8Array, mode: number): void {
-    const text = MAY_NAME_ROOT.test(path) && orUndefined(() => exactText(bytes));
+    const text = mayNameRoot(path) && orUndefined(() => exactText(bytes));
     const content = text
       ? new TextEncoder().encode(relocate(text, this.original, this.root))
       : bytes;

@@ -1,18 +1,19 @@
 import { pooledMap } from "@std/async/pool";
-import type { Check } from "../../model/checks.ts";
-import type { StopContext } from "../../model/gates.ts";
+import type { Copy } from "../../catalog/types.ts";
+import type { Check, Failure } from "../../model/checks.ts";
+import type { TurnScope } from "../../model/gates.ts";
 import type { Tree } from "../../model/turn.ts";
 import { log } from "../../state/log.ts";
 import { claim } from "../../state/records.ts";
 import { exists, readText } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
 import { messageOf } from "../../system/user_error.ts";
-import { type Failure, readFailures } from "../failures/mod.ts";
 import { keyOf, labelOf } from "../label.ts";
+import { readFailures } from "../report/read_failures.ts";
 import { recallResult, rememberResult } from "../run/results.ts";
 import { saveLog } from "../run/run_check.ts";
 import { runInCopy } from "./run_in_copy.ts";
-import { type Copy, withCopy } from "./with_copy.ts";
+import { withCopy } from "./with_copy.ts";
 
 const COPIES_AT_ONCE = 4;
 /** The copy may lack an ignored file, or the turn may have removed one. */
@@ -22,7 +23,7 @@ const FOR_WANT_OF_A_FILE = /ENOENT|no such file|MODULE_NOT_FOUND|ModuleNotFoundE
 export async function failuresOnSnapshot(
   checks: Check[],
   baseline: Tree,
-  context: StopContext,
+  context: TurnScope,
 ): Promise<Map<Check, Failure[]>> {
   const { project, signal } = context;
   const found = new Map<Check, Failure[]>();
@@ -61,7 +62,7 @@ export async function failuresOnSnapshot(
   return found;
 }
 
-async function recall(check: Check, baseline: Tree, { project }: StopContext) {
+async function recall(check: Check, baseline: Tree, { project }: TurnScope) {
   const stored = await recallResult(project, check, baseline);
   if (stored?.status === "passed" || stored?.cut) return [];
   const output = stored?.logFile && readText(stored.logFile);
@@ -72,7 +73,7 @@ async function recall(check: Check, baseline: Tree, { project }: StopContext) {
 }
 
 /** What the check printed, where it failed there and that can be believed. */
-async function outputInCopy(check: Check, copy: Copy, context: StopContext) {
+async function outputInCopy(check: Check, copy: Copy, context: TurnScope) {
   const { status, output, ms, doubt } = await runInCopy(check, copy, context.signal);
   if (status === "timed out") claim(slowMark(check, context));
   const seconds = (ms / 1000).toFixed(1);
@@ -98,10 +99,10 @@ function inCopy(check: Check): Check {
 }
 
 /** A check that timed out in a copy is not tried there again in this session. */
-function slowMark(check: Check, { session, project }: StopContext): string {
+function slowMark(check: Check, { session, project }: TurnScope): string {
   return session.projectPath(project.root, "slow-in-copy", nameFor(keyOf(check)));
 }
 
-function note(text: string, { project, session }: StopContext): void {
+function note(text: string, { project, session }: TurnScope): void {
   log({ type: "gate", message: `blame: ${text}`, project: project.root, session: session.id });
 }

@@ -1,13 +1,10 @@
-import { join } from "@std/path";
+import { ECOSYSTEMS } from "../../catalog/ecosystems/mod.ts";
+import type { Copy } from "../../catalog/types.ts";
 import type { Check, CheckResult } from "../../model/checks.ts";
-import { writePrivate } from "../../state/records.ts";
-import { readText } from "../../system/files.ts";
 import { searchPath } from "../../system/which.ts";
-import { readFailures } from "../failures/mod.ts";
+import { readFailures } from "../report/read_failures.ts";
 import { runWithoutLog } from "../run/run_check.ts";
-import { pythonWatcher } from "./_python_watcher.ts";
 import { relocate } from "./_relocate.ts";
-import type { Copy } from "./with_copy.ts";
 
 export interface CopyResult extends CheckResult {
   /** Why the result says nothing sure about the snapshot. */
@@ -22,40 +19,28 @@ export async function runInCopy(
 ): Promise<CopyResult> {
   const { original, root, scratch } = copy;
   const moved = (text: string) => relocate(text, original, root);
-  const watcherFolder = join(scratch, crypto.randomUUID());
-  const report = join(watcherFolder, "report");
-  writePrivate(join(watcherFolder, "sitecustomize.py"), pythonWatcher(copy, report));
-
   const inherited = { ...Deno.env.toObject(), ...check.env, PATH: searchPath().join(":") };
   const env = Object.fromEntries(
     Object.entries(inherited).map(([key, text]) => [key, moved(text)]),
   );
   const programFolders = check.programFolders?.map(moved);
+  const own: Record<string, string> = Object.assign({}, ...ECOSYSTEMS.map((e) => e.inCopy?.(copy)));
+  // A search path keeps what it held, behind the ecosystem's own entry.
+  for (const name of Object.keys(own).filter((name) => name.endsWith("PATH") && env[name])) {
+    own[name] += `:${env[name]}`;
+  }
   const result = await runWithoutLog({ ...check, run: moved(check.run), programFolders }, {
     root,
     signal,
-    env: {
-      ...env,
-      // A shared build folder would mix the two trees, and a sync would point an environment here.
-      CARGO_BUILD_BUILD_DIR: join(scratch, "target"),
-      CARGO_TARGET_DIR: join(scratch, "target"),
-      GIT_CEILING_DIRECTORIES: scratch,
-      PYTHONDONTWRITEBYTECODE: "1",
-      PYTHONPATH: [watcherFolder, env.PYTHONPATH].filter(Boolean).join(":"),
-      UV_NO_SYNC: "1",
-      pnpm_config_verify_deps_before_run: "false",
-    },
+    storage: scratch,
+    env: { ...env, ...own, GIT_CEILING_DIRECTORIES: scratch },
   });
 
   const printed = result.output ?? "";
   const output = relocate(printed, root, original);
-  const watched = readText(report);
-  const ranPython = () =>
-    readFailures(output, original, check).tools.some((tool) => ["pytest", "mypy"].includes(tool));
+  const { tools } = readFailures(output, original, check);
   const doubt = result.cut && "its output was cut" ||
     moved(printed) !== printed && "it used the project's own files" ||
-    watched ||
-    watched === undefined && ranPython() && "Python ran without the PYTHONPATH that gate set" ||
-    undefined;
+    ECOSYSTEMS.map((ecosystem) => ecosystem.doubtInCopy?.(copy, tools)).find(Boolean);
   return { ...result, check, output, doubt };
 }

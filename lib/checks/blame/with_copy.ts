@@ -1,5 +1,6 @@
 import { basename, join } from "@std/path";
-import type { StopContext } from "../../model/gates.ts";
+import type { Copy } from "../../catalog/types.ts";
+import type { TurnScope } from "../../model/gates.ts";
 import type { Tree } from "../../model/turn.ts";
 import { makePrivateFolder, projectStatePath } from "../../state/records.ts";
 import { withLock } from "../../state/with_lock.ts";
@@ -10,23 +11,13 @@ import { changesBetween, readTree } from "../../turn/tree.ts";
 import { copyWorkingTree } from "./_copy_working_tree.ts";
 import { Mirror } from "./_mirror.ts";
 
-export interface Copy {
-  /** The project that it stands for. */
-  original: string;
-  root: string;
-  /** Holds `root`, and goes with it. */
-  scratch: string;
-  /** When the turn began. Whatever was written since may be the agent's work. */
-  since: number;
-}
-
 /**
  * Does `work` in a copy of the turn's snapshot, and throws if no faithful one can be made. A project
  * has one place for it, which keeps tools' caches warm and clears what a killed run left behind.
  */
 export async function withCopy<T>(
   baseline: Tree,
-  context: StopContext,
+  context: TurnScope,
   work: (copy: Copy) => Promise<T>,
 ): Promise<T> {
   const { project: { root: original }, turn, signal } = context;
@@ -50,7 +41,7 @@ export async function withCopy<T>(
 }
 
 /** The tree is read again, since the checks or another session may have changed more of it. */
-async function undoTurn(mirror: Mirror, baseline: Tree, context: StopContext): Promise<void> {
+async function undoTurn(mirror: Mirror, baseline: Tree, context: TurnScope): Promise<void> {
   const { project: { root }, signal } = context;
   const changes = await changesBetween(root, baseline, await readTree(root, signal));
   const restored = changes.flatMap(({ path, from }) => {

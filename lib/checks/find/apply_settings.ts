@@ -1,20 +1,20 @@
 import { join, normalize } from "@std/path";
 import { PROJECT_CONFIG } from "../../config/load.ts";
+import { type Check, CHECK_KINDS } from "../../model/checks.ts";
 import type { Config } from "../../model/config.ts";
 import { readText } from "../../system/files.ts";
-import { type FoundCheck, KINDS } from "../ecosystems/_ecosystem.ts";
 import { labelOf } from "../label.ts";
 
 /** The detected checks, with those that the config adds, replaces, removes or softens. */
 export function applySettings(
   root: string,
-  found: FoundCheck[],
+  found: Check[],
   config: Config,
-): FoundCheck[] {
+): Check[] {
   const detected = found.map((check) => ({ ...check, timeout: config.defaultTimeout }));
   const settings = new Map(Object.entries(config.checks));
   /** The keys that apply to a check, the most particular last. */
-  const keysOf = (check: FoundCheck) =>
+  const keysOf = (check: Check) =>
     [check.kind, check.name, placed(check)].filter((key) => settings.has(key));
   /** A command that only repeats the detected one, as `gate init` writes it, replaces nothing. */
   const replacing = new Set(
@@ -24,7 +24,7 @@ export function applySettings(
     ).map(([key]) => key),
   );
 
-  const kept = detected.flatMap((check): FoundCheck[] => {
+  const kept = detected.flatMap((check): Check[] => {
     const keys = keysOf(check);
     const last = keys.at(-1);
     if (last === undefined) return [check];
@@ -35,7 +35,7 @@ export function applySettings(
     return [{ ...check, ...options }];
   });
 
-  const added = [...settings].flatMap(([key, setting]): FoundCheck[] => {
+  const added = [...settings].flatMap(([key, setting]): Check[] => {
     const matched = detected.filter((check) => keysOf(check).includes(key));
     if (!setting || matched.length && !replacing.has(key)) return [];
     const { lock } = matched.find((check) => isNamed(check, key)) ?? {};
@@ -47,21 +47,21 @@ export function applySettings(
   return [...kept, ...added];
 }
 
-function placed({ name, folder }: FoundCheck): string {
+function placed({ name, folder }: Check): string {
   return `${name} in ${folder || "."}`;
 }
 
-function isNamed(check: FoundCheck, key: string): boolean {
+function isNamed(check: Check, key: string): boolean {
   return key === labelOf(check) || key === placed(check);
 }
 
 /** The check for a key such as `e2e` or `test in packages/api`, still without its command. */
-function configured(key: string): Omit<FoundCheck, "timeout"> {
+function configured(key: string): Omit<Check, "timeout"> {
   const [, name = key, place] = key.match(/^(\S+) in (.+)$/) ?? [];
   const folder = place ? normalize(`/${place}/`).slice(1, -1) : "";
   return {
     name,
-    kind: KINDS.find((kind) => kind === name.split(":")[0]) ?? "other",
+    kind: CHECK_KINDS.find((kind) => kind === name.split(":")[0]) ?? "other",
     run: "",
     folder,
     source: "config",
@@ -72,6 +72,6 @@ function configured(key: string): Omit<FoundCheck, "timeout"> {
 
 /** The person's own file can set options for tests without every project having any. */
 function isGeneralPreference(root: string, key: string): boolean {
-  return KINDS.some((kind) => kind === key) &&
+  return CHECK_KINDS.some((kind) => kind === key) &&
     !readText(join(root, PROJECT_CONFIG))?.includes(JSON.stringify(key));
 }

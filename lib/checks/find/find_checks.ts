@@ -1,29 +1,35 @@
-import type { Check } from "../../model/checks.ts";
 import type { Config } from "../../model/config.ts";
 import type { Project } from "../../model/project.ts";
-import type { Package, Surroundings } from "../ecosystems/_ecosystem.ts";
+import { stepsOfCheck, workOf } from "../../scripts/resolve.ts";
+import { programOf } from "../../shell/words.ts";
+import { rootFolder } from "../../system/folder.ts";
 import { applySettings } from "./apply_settings.ts";
 import { findPackages } from "./find_packages.ts";
+import type { Found } from "./found.ts";
 import { settleOverlaps } from "./settle_overlaps.ts";
 
-/**
- * Every check of the project: those detected, with the config applied. It starts no process.
- * Some only stand for others or cannot be run, so `selectChecks` has to choose among them.
- */
-export async function findChecks(project: Project, config: Config): Promise<Check[]> {
-  const packages = await findPackages(project);
-  const found = packages.flatMap(({ checks, ecosystem }) =>
-    checks.map((check) => ({ ...check, ecosystem }))
+/** Every check of the project: those detected, with the config applied. It starts no process. */
+export async function findChecks(project: Project, config: Config): Promise<Found> {
+  const root = rootFolder(project.root);
+  const packages = await findPackages(project, root);
+  const detected = packages.flatMap(({ checks, ecosystem }) =>
+    checks.map((check) => ({ ...check, ecosystem: ecosystem.name }))
   );
   const byFolder = Map.groupBy(packages, ({ folder }) => folder);
-  return applySettings(project.root, settleOverlaps(found), config)
-    .map((check) => ({ ...check, ...surroundingsOf(byFolder.get(check.folder) ?? []) }));
-}
-
-/** A Make target or a configured command needs the folder's virtual environment as much. */
-function surroundingsOf(packages: Package[]): Surroundings {
-  return {
-    programFolders: packages.flatMap(({ programFolders = [] }) => programFolders),
-    env: Object.assign({}, ...packages.map(({ env }) => env)),
-  };
+  const checks = applySettings(project.root, settleOverlaps(detected, root), config).map(
+    (check) => {
+      // A task or a configured command needs the folder's own programs as much as any check.
+      const here = byFolder.get(check.folder) ?? [];
+      const programFolders = here.flatMap(({ programFolders = [] }) => programFolders);
+      const steps = stepsOfCheck(check, root);
+      const programs = [...steps.slice(0, 1), ...workOf(steps)].map(({ args }) => programOf(args));
+      return {
+        ...check,
+        programs: [...new Set(programs)],
+        programFolders,
+        env: Object.assign({}, ...here.map(({ env }) => env)),
+      };
+    },
+  );
+  return { root, packages, checks };
 }

@@ -1,90 +1,111 @@
-import { relative } from "@std/path";
-import { escape } from "@std/regexp";
-import { pathsUp } from "../../system/folder.ts";
+import { ecosystemNamed } from "../../catalog/ecosystems/mod.ts";
+import type { Check } from "../../model/checks.ts";
+import {
+  kindOf,
+  scriptKey,
+  type Step,
+  stepKey,
+  stepsOfCheck,
+  workOf,
+} from "../../scripts/resolve.ts";
+import { programOf } from "../../shell/words.ts";
+import { Folder, pathsUp } from "../../system/folder.ts";
 import { which } from "../../system/which.ts";
-import { type FoundCheck, KINDS } from "../ecosystems/_ecosystem.ts";
-import { commandsIn } from "../ecosystems/_side_effects.ts";
-import { ecosystemNamed } from "../ecosystems/mod.ts";
 
-const PACKAGE_MANAGERS = /^(npm|pnpm|yarn|bun)$/;
+/** A check with the steps that it leads to. */
+interface Resolved {
+  check: Check;
+  steps: Step[];
+}
 
-/** Keeps one check where several would run the same suite, and gives each a name of its own. */
-export function settleOverlaps(found: FoundCheck[]): FoundCheck[] {
-  const groups = Map.groupBy(found, ({ kind, folder }) => `${kind} ${folder}`);
-  for (const [key, group] of groups) groups.set(key, named(withoutRepeats(group)));
-  const checks = [...groups.values()].flat();
-  for (const check of checks) {
-    const whole = pathsUp(check.folder).slice(1)
-      .flatMap((folder) => groups.get(`${check.kind} ${folder}`) ?? [])
-      .find((above) => entersAndRuns(above, check)) ??
-      KINDS.flatMap((kind) =>
-        kind === check.kind ? [] : groups.get(`${kind} ${check.folder}`) ?? []
-      )
-        .find(({ commands }) =>
-          !check.commands && commands?.flatMap(commandsIn).includes(check.run)
-        );
-    if (whole) check.partOf ??= { folder: whole.folder, run: whole.run };
-  }
-  return checks;
+/**
+ * Keeps one check where several would run the same suite, gives each a name of its own, and has
+ * those take turns that would build the same things.
+ */
+export function settleOverlaps(checks: Check[], root: Folder): Check[] {
+  const all = checks.map((check): Resolved => ({ check, steps: stepsOfCheck(check, root) }));
+  const groups = Map.groupBy(all, ({ check }) => `${check.kind} ${check.folder}`);
+  const kept = [...groups.values()].flatMap((group) => withoutRepeats(group).map(named));
+  const byFolder = Map.groupBy(kept, ({ check }) => check.folder);
+  return kept.map((part) => {
+    const { check } = part;
+    const beside = byFolder.get(check.folder)!.filter((other) => other !== part);
+    const above = pathsUp(check.folder).slice(1).flatMap((folder) => byFolder.get(folder) ?? []);
+    const whole = above.find((other) => other.check.kind === check.kind && covers(other, part)) ??
+      beside.find((other) => !isScript(part) && repeatsExactly(other, part));
+    const partOf = check.partOf ?? (whole && { folder: whole.check.folder, run: whole.check.run });
+    return { ...check, partOf, lock: check.lock ?? lockOf(part, beside) };
+  });
 }
 
 /** Of checks of one kind in one folder. */
-function withoutRepeats(group: FoundCheck[]): FoundCheck[] {
+function withoutRepeats(group: Resolved[]): Resolved[] {
   if (group.length === 1) return group;
-  const runnable = group.filter((check) =>
-    !check.skip && (!isTarget(check) || which(check.ecosystem!))
+  const runnable = group.filter((one) =>
+    !one.check.skip && (!isTask(one) || which(one.steps[0].args[0]))
   );
   let kept = runnable.length ? runnable : group;
-  for (const caller of kept.filter(({ commands }) => commands).reverse()) {
+  for (const caller of kept.filter(isScript).reverse()) {
     if (!kept.includes(caller)) continue;
-    const others = kept.filter((check) => check !== caller);
-    const { commands = [] } = caller;
+    const others = kept.filter((other) => other !== caller);
+    const isPlainer = (other: Resolved) =>
+      other.steps.length <= caller.steps.length &&
+      workKeys(other).join() === workKeys(caller).join();
     // The plain command can be narrowed, and is what an agent types.
-    if (commands.every((command) => others.some(({ run }) => run === command))) {
+    if (others.some(isPlainer)) {
       kept = others;
       continue;
     }
-    const repeated = others.filter((check) => commands.some((command) => calls(command, check)));
-    // A target that names no known tool still knows better than a guess.
-    const overrules = !repeated.length && isTarget(caller) &&
-      !commands.some((command) => /\bcd |\s-C/.test(command));
-    kept = kept.filter((check) => !repeated.includes(check) && !(overrules && !check.commands));
+    const repeated = others.filter((other) => covers(caller, other));
+    // A task that names no known tool still knows better than a guess.
+    const overrules = !repeated.length && isTask(caller) &&
+      caller.steps.every(({ folder }) => folder.path === caller.check.folder);
+    kept = kept.filter((other) => !repeated.includes(other) && !(overrules && !isScript(other)));
   }
   return kept;
 }
 
-function isTarget({ ecosystem }: FoundCheck): boolean {
-  return !!ecosystemNamed(ecosystem)?.runsTasks;
+function isTask({ check }: Resolved): boolean {
+  return !ecosystemNamed(check.ecosystem)?.language;
 }
 
-/** Whether `command` starts the tool or the script that `check` does. */
-function calls(command: string, check: FoundCheck): boolean {
-  const [program, ...rest] = toolCall(check).split(" ");
-  const verb = rest.find((word) => /^[a-z][\w:-]*$/.test(word) && !/^(run|task|src)$/.test(word));
-  const tool = PACKAGE_MANAGERS.test(program) ? "(npm|pnpm|yarn|bun)" : escape(program);
-  const call = new RegExp(`(^|[\\s/])${tool}${verb ? `\\s(.*\\s)?${escape(verb)}` : ""}(\\s|$)`);
-  return call.test(command) || check.commands?.length === 1 && check.commands[0] === command;
+function isScript({ steps }: Resolved): boolean {
+  return steps.some(({ from }) => from.some(({ script }) => script));
 }
 
-function toolCall({ run }: FoundCheck): string {
-  return run.replace(/^((poetry|pdm|pipenv) run |python3 -m |sh |\.\/)+/, "");
+function scriptsIn({ steps }: Resolved): string[] {
+  return [...new Set(steps.flatMap(({ from }) => from.flatMap((body) => scriptKey(body) ?? [])))];
 }
 
-/** As `cd web && npm test` and `make -C web test` do. */
-function entersAndRuns(whole: FoundCheck, part: FoundCheck): boolean {
-  if (!whole.commands?.some((command) => /\bcd |\s-(C|-prefix|-dir|-cwd)/.test(command))) {
-    return false;
-  }
-  const place = escape(relative(`/${whole.folder}`, `/${part.folder}`));
-  const entering = `(?:\\bcd|-C|--prefix|--dir|--cwd)[ =]+(?:\\./)?${place}/?`;
-  // A script's commands come apart at `&&`, and a recipe's lines stay whole.
-  const text = whole.commands.join("\n").replace(/^(\(?cd \S+)\n/gm, "$1 && ");
-  const lines = text.match(new RegExp(`^.*${entering}(?=[ ;]|$).*`, "gm")) ?? [];
-  return lines.some((line) => calls(line, part));
+function workKeys({ steps }: Resolved): string[] {
+  return workOf(steps).map(stepKey);
 }
 
-function named(group: FoundCheck[]): FoundCheck[] {
-  return group.map((check, index) =>
-    index ? { ...check, name: `${check.kind}:${toolCall(check).split(" ")[0] || index}` } : check
+/** Whether `whole` starts the script that `part` is, or else its tool in its folder. */
+function covers(whole: Resolved, part: Resolved): boolean {
+  if (isScript(part)) return scriptsIn(part).every((script) => scriptsIn(whole).includes(script));
+  const [own] = workOf(part.steps);
+  return !!own?.tool &&
+    whole.steps.some(({ tool, folder }) => tool === own.tool && folder === own.folder);
+}
+
+function repeatsExactly(whole: Resolved, part: Resolved): boolean {
+  const own = workKeys(part);
+  return own.length > 0 && isScript(whole) && own.every((key) => workKeys(whole).includes(key));
+}
+
+function lockOf(own: Resolved, beside: Resolved[]): string | undefined {
+  const builds = own.steps.some((step) => kindOf(step) === "build" || step.rest.includes("build"));
+  if (builds && isScript(own)) return "build";
+  const sharesAScript = beside.some((other) =>
+    scriptsIn(other).some((s) => scriptsIn(own).includes(s))
   );
+  return sharesAScript ? `scripts in ${own.check.folder}` : undefined;
+}
+
+/** The second check of a kind in a folder is named after its program, as in `test:make`. */
+function named({ check, steps }: Resolved, index: number): Resolved {
+  const first = steps.find(({ bodies }) => !bodies || bodies.some(({ script }) => script));
+  const name = index ? `${check.kind}:${first ? programOf(first.args) : index}` : check.name;
+  return { check: { ...check, name }, steps };
 }

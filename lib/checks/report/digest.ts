@@ -1,7 +1,7 @@
-import type { CheckResult } from "../../model/checks.ts";
+import type { CheckResult, Failure } from "../../model/checks.ts";
 import { clip, fitTogether } from "../../text/wording.ts";
-import { type Failure, readFailures, type Reading, withoutRoot } from "../failures/mod.ts";
 import { notableLines } from "./notable_lines.ts";
+import { readFailures, withoutRoot } from "./read_failures.ts";
 
 const MAX_LISTED = 20;
 const MAX_MESSAGE_LINES = 12;
@@ -12,16 +12,8 @@ const ROOM_FOR_COUNT = 24;
 
 /** The part of a check's output that matters, in at most `limit` characters. */
 export function digest(result: CheckResult, limit: number, root: string): string {
-  return digestOf(result, readFailures(result.output ?? "", root, result.check), limit, root);
-}
-
-/** The same, for failures that are already read. */
-export function digestOf(
-  { output = "", status }: CheckResult,
-  { failures, explained }: Pick<Reading, "failures" | "explained">,
-  limit: number,
-  root: string,
-): string {
+  const { output = "", status, check, blame } = result;
+  const { failures, explained } = blame ?? readFailures(output, root, check);
   if (explained && status === "failed") return listFailures(failures, limit, root);
   const listed = listFailures(failures, Math.floor(limit * 0.6), root);
   const rest = notableLines(withoutRoot(output, root), limit - listed.length - 1, listed);

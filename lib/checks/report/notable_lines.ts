@@ -1,3 +1,5 @@
+import { isLibraryFrame } from "../../catalog/languages/mod.ts";
+import { TOOLS } from "../../catalog/tools/mod.ts";
 import { clip } from "../../text/wording.ts";
 
 const MAX_LINE_CHARS = 240;
@@ -13,15 +15,10 @@ const ERROR_SIGNS = [
   /\b(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|assert\w*|expected)\b|^\S+:\d+[: ]/i,
 ];
 
-const NPM_BANNER = /^> (?:\S+@\S+ )?[\w:.-]+(?: \/.*)?\n> .*\n$/gm;
+/** As in `at parse (a.js:1:2)`, `run (node:internal/a:1:2)` and `node:internal/a:1`. */
+const STACK_FRAME =
+  /^[\s#]*(?:at|❯|File) (.*)|^\s*\S.*\((\w+:[\w/]+):\d+:\d+\)$|^\s*(\w+:[\w/]+:\d+)$/;
 const NOISE = [
-  // What package managers and make say around a script.
-  /^(?:\$ |yarn (?:run|workspaces) v|info Visit |error Command failed|error: script ")/,
-  /^ ?\[?ELIFECYCLE|^g?make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)|^warning package\.json/,
-  /^npm (?:notice|warn)|^npm (?:error|ERR!)(?:$| (?:Lifecycle|code|path|workspace|location|command|A ))/,
-  // Frames in libraries and runtimes.
-  /^[\s#]*(?:at|❯|File) .*(?:node_modules\/|\bnode:|\bext:|site-packages\/|\/rustc\/|\(<anonymous>\))/,
-  /^\tat (?:java|jdk|org\.(?:junit|gradle|apache))|^\s*\S.*\(node:[\w/]+:\d+:\d+\)$|^\s*node:\S+$/,
   // Passes, bookkeeping and rules.
   /^\s*(?:[✓✔] |ok \d|PASS |# Subtest|(?:duration_ms|failureType|type|location): )|^[\s#=_.⎯─━^~-]*$/,
   /^\[\.{3}\]$/,
@@ -32,7 +29,7 @@ const NOISE = [
  * `limit` characters. Lines that are in `shown` are left out.
  */
 export function notableLines(output: string, limit: number, shown = ""): string {
-  output = output.replace(NPM_BANNER, "");
+  for (const { noise } of TOOLS) if (noise) output = output.replace(new RegExp(noise, "gm"), "");
   const isShort = output.length <= limit;
   const chosen = new Map<number, string>();
   const shapes = new Set<string>();
@@ -73,7 +70,8 @@ export function notableLines(output: string, limit: number, shown = ""): string 
 }
 
 function isNoise(text: string): boolean {
-  return NOISE.some((noise) => noise.test(text));
+  const frame = text.match(STACK_FRAME)?.slice(1).join("");
+  return frame && isLibraryFrame(frame) || NOISE.some((noise) => noise.test(text));
 }
 
 interface Line {

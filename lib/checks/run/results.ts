@@ -1,5 +1,7 @@
 // What each check gave on the last few trees, shared by all sessions in a project.
 import { join } from "@std/path";
+import { ECOSYSTEMS } from "../../catalog/ecosystems/mod.ts";
+import { isCache } from "../../catalog/paths.ts";
 import type { Check } from "../../model/checks.ts";
 import type { Project } from "../../model/project.ts";
 import type { Tree } from "../../model/turn.ts";
@@ -22,23 +24,9 @@ export interface StoredResult {
 
 type Entry = StoredResult & { tree: Tree; install: string };
 
+const ENV_FILES = [".env", ".env.local", ".env.test"];
 const KEPT_TREES = 4;
 const VALID_MS = 24 * 60 * 60 * 1000;
-
-/** Files that git ignores and that change when what is installed or configured does. */
-const INSTALL_MARKERS = [
-  "node_modules/.bin",
-  "node_modules/.package-lock.json",
-  "node_modules/.modules.yaml",
-  "node_modules/.yarn-integrity",
-  "node_modules/.yarn-state.yml",
-  ".yarn/install-state.gz",
-  ".env",
-  ".env.local",
-  ".env.test",
-];
-/** Every package is a folder in one of these. */
-const PACKAGE_FOLDERS = ["node_modules", ".venv/lib/*/site-packages", "venv/lib/*/site-packages"];
 
 export function rememberResult(project: Project, check: Check, tree: Tree, result: StoredResult) {
   const entry: Entry = { ...result, tree, install: installState(project, check) };
@@ -89,23 +77,27 @@ function entriesOf(project: Project, check: Check): Entry[] {
 }
 
 function installState({ root }: Project, check: Check): string {
-  const folders = foldersUp(join(root, check.folder), root);
-  const programs = [check.run.split(" ")[0], "node", "python3"].flatMap((name) =>
-    which(name) ?? []
-  );
-  const markers = folders.flatMap((folder) => INSTALL_MARKERS.map((name) => join(folder, name)));
-  const stamps = [...programs, ...markers].map((path) => {
-    const stat = statOf(path);
-    return `${stat?.size}:${stat?.mtime?.getTime()}`;
-  });
-  const packages = folders.flatMap((folder) => PACKAGE_FOLDERS.flatMap((p) => namesIn(folder, p)));
-  return nameFor([...stamps, ...packages].join());
+  const markers = [
+    ...ENV_FILES,
+    ...ECOSYSTEMS.flatMap(({ installMarkers = [] }) => installMarkers),
+  ];
+  const runtimes = ECOSYSTEMS.flatMap(({ runtime }) => runtime ?? []);
+  const programs = [check.run.split(" ")[0], ...runtimes].flatMap((name) => which(name) ?? []);
+  const stamps = foldersUp(join(root, check.folder), root)
+    .flatMap((folder) => markers.flatMap((marker) => stampsAt(folder, marker)));
+  return nameFor([...programs.map(stampOf), ...stamps].join());
 }
 
-/** Hidden entries and `__pycache__` are the caches that running a check leaves. */
-function namesIn(folder: string, pattern: string): string[] {
-  const [parent, rest] = pattern.split("/*/");
+/** A last `*` stands for the names in a folder, less the caches that running a check leaves. */
+function stampsAt(folder: string, marker: string): string[] {
+  const [parent, rest] = marker.split(/\/\*(?:\/|$)(.*)/);
+  if (rest === undefined) return [stampOf(join(folder, marker))];
   const names = listFolder(join(folder, parent)).map(({ name }) => name);
-  if (rest) return names.flatMap((name) => namesIn(join(folder, parent, name), rest));
-  return names.filter((name) => !/^(\.|__pycache__)/.test(name));
+  if (rest) return names.flatMap((name) => stampsAt(join(folder, parent, name), rest));
+  return names.filter((name) => name[0] !== "." && !isCache(`${name}/`));
+}
+
+function stampOf(path: string): string {
+  const stat = statOf(path);
+  return `${stat?.size}:${stat?.mtime?.getTime()}`;
 }

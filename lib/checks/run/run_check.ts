@@ -1,7 +1,12 @@
 import { join, resolve } from "@std/path";
+import { ECOSYSTEMS } from "../../catalog/ecosystems/mod.ts";
+import { withArgs } from "../../catalog/tools/launchers.ts";
 import type { Check, CheckResult } from "../../model/checks.ts";
+import { stepKey, stepsIn } from "../../scripts/resolve.ts";
 import { projectStatePath, writePrivate } from "../../state/records.ts";
 import { listFolder, orUndefined, remove } from "../../system/files.ts";
+import { rootFolder } from "../../system/folder.ts";
+import { nameFor } from "../../system/hash.ts";
 import { run } from "../../system/run.ts";
 import { searchPath } from "../../system/which.ts";
 import { maskSecretsOf } from "../../text/mask_secrets.ts";
@@ -12,25 +17,11 @@ export interface RunCheckOptions {
   signal: AbortSignal;
   /** Replaces variables of gate's own environment. */
   env?: Record<string, string>;
+  /** Where tools keep what they would otherwise write into the project. */
+  storage?: string;
 }
 
 const KEPT_LOGS = 100;
-
-/** No toolchain is fetched and no bytecode left, unless the person's environment says otherwise. */
-const LEAVE_NO_TRACE = {
-  COREPACK_ENABLE_AUTO_PIN: "0",
-  COREPACK_ENABLE_NETWORK: "0",
-  GOTOOLCHAIN: "local",
-  PYTHONDONTWRITEBYTECODE: "1",
-  RUSTUP_AUTO_INSTALL: "0",
-  UV_NO_SYNC: "1",
-  UV_PYTHON_DOWNLOADS: "never",
-  npm_config_manage_package_manager_versions: "false",
-  npm_config_update_notifier: "false",
-  npm_config_yes: "false",
-  pnpm_config_pm_on_fail: "ignore",
-  pnpm_config_verify_deps_before_run: "false",
-};
 
 /** Runs one check in the tree at `root`, as CI would. */
 export async function runCheck(check: Check, options: RunCheckOptions): Promise<CheckResult> {
@@ -41,13 +32,15 @@ export async function runCheck(check: Check, options: RunCheckOptions): Promise<
 
 export async function runWithoutLog(
   check: Check,
-  { root, signal, env }: RunCheckOptions,
+  { root, signal, env, storage = projectStatePath(root, "build") }: RunCheckOptions,
 ): Promise<CheckResult> {
   const startedAt = Date.now();
   const kept = new KeptOutput();
   const programs = (check.programFolders ?? []).map((folder) => resolve(root, folder));
-  const defaults = Object.entries(LEAVE_NO_TRACE).filter(([name]) => !Deno.env.has(name));
-  const { code, aborted } = await run(["/bin/sh", "-c", toTheEnd(check.run)], {
+  const defaults = ECOSYSTEMS.flatMap((ecosystem) => Object.entries(ecosystem.env ?? {})).filter((
+    [name],
+  ) => !Deno.env.has(name));
+  const { code, aborted } = await run(["/bin/sh", "-c", withAddedArgs(check, root, storage)], {
     cwd: join(root, check.folder),
     env: {
       ...Object.fromEntries(defaults),
@@ -79,7 +72,17 @@ export function saveLog(root: string, output: string): string | undefined {
   return orUndefined(() => (writePrivate(file, output), file));
 }
 
-/** Cargo stops at the first test program that fails, which would hide those after it. */
-function toTheEnd(command: string): string {
-  return command.replace(/^cargo (?:\+\S+ )?test(?!\S|.*--no-fail-fast)/, "$& --no-fail-fast");
+/** The check's command, with what gate adds to the tools that it starts directly. */
+function withAddedArgs(check: Check, root: string, storage: string): string {
+  const { steps } = stepsIn({ text: check.run, folder: rootFolder(root).at(check.folder) });
+  return steps.reduceRight((text, step) => {
+    const { tool, rest, args, typed } = step;
+    const words = [typed!.name!, ...typed!.args];
+    const own = (...parts: string[]) =>
+      join(storage, `${nameFor(stepKey(step))}.${parts.join(".")}`);
+    const added = words.length === args.length && tool?.addedArgs?.(rest, own) || [];
+    if (!added.length) return text;
+    const { end } = words[args.length - rest.length - 1];
+    return withArgs(text.slice(0, end), added) + text.slice(end);
+  }, check.run);
 }

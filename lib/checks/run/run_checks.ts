@@ -1,7 +1,7 @@
 import { pooledMap } from "@std/async/pool";
 import { join } from "@std/path";
 import type { Check, CheckResult } from "../../model/checks.ts";
-import type { Project } from "../../model/project.ts";
+import type { Project, Scope } from "../../model/project.ts";
 import type { Tree } from "../../model/turn.ts";
 import { log } from "../../state/log.ts";
 import { projectStatePath } from "../../state/records.ts";
@@ -13,12 +13,10 @@ import { keyOf, labelOf } from "../label.ts";
 import { noteFinished, recallResult, rememberResult } from "./results.ts";
 import { runCheck } from "./run_check.ts";
 
-export interface RunChecksOptions {
-  project: Project;
+export interface RunChecksOptions extends Scope {
   /** The content that is being checked. Without it nothing is remembered. */
   tree?: Tree;
   signal: AbortSignal;
-  sessionId?: string;
   /** Runs a check even when its pass is known. */
   fresh?: boolean;
   onResult?: (result: CheckResult) => void;
@@ -33,19 +31,18 @@ export function runChecks(checks: Check[], options: RunChecksOptions): Promise<C
         ? { check, status: "timed out", ms: 0, note: "it was still waiting for its turn" }
         : { check, status: "could not run", ms: 0, note: String(error) }
     ));
-    logResult(result, options);
-    options.onResult?.(result);
+    announce(result, options);
     return result;
   }));
 }
 
-export function logResult(
-  { check, status, ms, note, reused = false }: CheckResult,
-  { project, sessionId }: Pick<RunChecksOptions, "project" | "sessionId">,
-): void {
+/** Logs a result, and passes it on to whoever is watching. */
+export function announce(result: CheckResult, { project, session, onResult }: RunChecksOptions) {
+  const { check, status, ms, note, reused = false } = result;
   const message = `${labelOf(check)} ${status}${note ? `, ${note}` : ""}: ${check.run}`;
   const details = { check: labelOf(check), status, ms, reused };
-  log({ type: "check", ...details, message, project: project.root, session: sessionId });
+  log({ type: "check", ...details, message, project: project.root, session: session.id });
+  onResult?.(result);
 }
 
 async function resultOf(check: Check, options: RunChecksOptions): Promise<CheckResult> {

@@ -1,25 +1,24 @@
-import { basename, join } from "@std/path";
-import type { Project } from "../../model/project.ts";
+import { ecosystemNamed, ECOSYSTEMS } from "../../catalog/ecosystems/mod.ts";
+import { isCodeFile, languageOf } from "../../catalog/languages/mod.ts";
+import { isManifest } from "../../catalog/paths.ts";
+import type { Unit } from "../../catalog/types.ts";
+import type { Check } from "../../model/checks.ts";
 import type { Change } from "../../model/turn.ts";
-import { holds, pathsUp } from "../../system/folder.ts";
-import { fieldsOf, textsOf } from "../../text/fields.ts";
-import { Folder } from "../_folder.ts";
-import type { FoundCheck, Package, Unit } from "../ecosystems/_ecosystem.ts";
-import { parseJsonc } from "../ecosystems/_json.ts";
-import { ecosystemNamed, ECOSYSTEMS } from "../ecosystems/mod.ts";
-import { knownPackages } from "../find/find_packages.ts";
+import { Folder, holds, pathsUp } from "../../system/folder.ts";
+import { run } from "../../system/run.ts";
+import type { Found, FoundPackage } from "../find/found.ts";
 import { addDependents, type Affected } from "./dependents.ts";
 
+const ASKING_MS = 10_000;
+
 /** The packages that `changes` can have broken, or else the reason why that is any of them. */
-export async function reachOf(
-  project: Project,
-  checks: FoundCheck[],
+export async function affectedPackages(
+  { root, packages, checks }: Found,
   changes: Change[],
 ): Promise<Affected | string> {
-  const manifest = changes.find(({ path }) => isManifest(path));
+  const manifest = changes.find(({ path }) => isManifest(path) && !isCodeFile(path));
   if (manifest) return `the manifest ${manifest.path} changed`;
 
-  const packages = await knownPackages(project);
   const units: Unit[] = [...packages, ...checks.map(({ folder }) => ({ folder }))];
   const folders = new Set(units.map(({ folder }) => folder));
   const affected: Affected = new Map();
@@ -33,19 +32,27 @@ export async function reachOf(
   }
   const parents = new Set(packages.flatMap(({ folder }) => pathsUp(folder).slice(1)));
   const aliases = await Promise.all(
-    [...parents].map((path) => aliasesIn(new Folder(project.root, path), packages)),
+    [...parents].map((path) => aliasesIn(root.at(path), packages)),
   );
   const all = [...units, ...aliases.flat()];
-  const isComplete = await addDependents(project.root, all, affected, { sharesDownward: true });
+  const isComplete = await addDependents(root.absolute(), all, affected, { sharesDownward: true });
   return isComplete ? affected : "many packages are affected";
 }
 
 /** The check, limited to the units that `changes` reach, where its tool can tell them apart. */
-export async function narrow(root: string, check: FoundCheck, changes: Change[]) {
-  const { folder: top, ecosystem } = check;
-  const { sources, units: unitsOf } = ecosystemNamed(ecosystem) ?? {};
-  if (!changes.every(({ path }) => holds(top, path) && sources?.test(path))) return undefined;
-  const units = await unitsOf?.(root, check) ?? [];
+export async function narrow(root: Folder, check: Check, changes: Change[]) {
+  const top = check.folder;
+  const ecosystem = ecosystemNamed(check.ecosystem);
+  const isSource = ({ path }: Change) =>
+    holds(top, path) && languageOf(path) === ecosystem?.language;
+  if (!ecosystem?.units || !changes.every(isSource)) return undefined;
+  const units = await ecosystem.units(async (command, more) => {
+    const env = { ...ecosystem.env, ...check.env, ...more };
+    const signal = AbortSignal.timeout(ASKING_MS);
+    const answer = await run(command, { cwd: root.absolute(top), env, signal });
+    if (answer.code !== 0 || answer.aborted) throw new Error(answer.stderr);
+    return new TextDecoder().decode(answer.stdout);
+  }, root.at(top));
   const folders = new Set(units.map(({ folder }) => folder));
   const affected: Affected = new Map();
   for (const { path, status } of changes) {
@@ -53,22 +60,19 @@ export async function narrow(root: string, check: FoundCheck, changes: Change[])
     if (owner === undefined || owner === top || status === "deleted") return undefined;
     affected.set(owner, `${path} changed`);
   }
-  if (!await addDependents(root, units, affected, { top })) return undefined;
+  if (!await addDependents(root.absolute(), units, affected, { top })) return undefined;
   const chosen = units.filter(({ folder }) => affected.has(folder));
   if (chosen.length === units.length) return undefined;
   return { affected, selection: chosen.map(({ select }) => select).join(" ") };
-}
-
-function isManifest(path: string): boolean {
-  return ECOSYSTEMS.some(({ manifest }) => manifest.test(basename(path))) && !path.endsWith(".py");
 }
 
 /**
  * The folders that a file of `owner` belongs to. Packages can use the files of a folder above them,
  * but not program text in another language. Undefined means every folder.
  */
-function sharers(packages: Package[], owner: string, path: string): string[] | undefined {
-  const speaks = ({ ecosystem }: Package) => ecosystemNamed(ecosystem)?.sources?.test(path);
+function sharers(packages: FoundPackage[], owner: string, path: string): string[] | undefined {
+  const speaks = ({ ecosystem: { language } }: FoundPackage) =>
+    language && language === languageOf(path);
   const below = packages.filter(({ folder }) => holds(owner, folder));
   const isOwnCode = below.some((known) => known.folder === owner && speaks(known));
   const sharing = isOwnCode ? below.filter(speaks) : below;
@@ -76,23 +80,16 @@ function sharers(packages: Package[], owner: string, path: string): string[] | u
   return [owner, ...sharing.map(({ folder }) => folder)];
 }
 
-/** The further names that a folder's TypeScript path aliases give to packages. */
-async function aliasesIn(top: Folder, packages: Package[]): Promise<Unit[]> {
-  const texts = top.namesLike(/^[jt]sconfig.*\.json$/).map((file) => top.read(file));
-  const configs = await Promise.all(
-    texts.filter((text) => text.includes('"paths"')).map(parseJsonc),
-  );
-  return configs.flatMap((config) => {
-    const { paths, baseUrl } = fieldsOf(config?.compilerOptions);
-    return Object.entries(fieldsOf(paths)).flatMap(([alias, targets]) =>
-      textsOf(targets).flatMap((target) => {
-        const [start] = join(top.path, ...textsOf(baseUrl), target).split("*");
-        return packages.flatMap(({ folder }) => {
-          if (!folder || !holds(folder, start) && !folder.startsWith(start)) return [];
-          const name = alias.replace("*", folder.slice(start.length)).replace(/\/$/, "");
-          return [{ folder, name }];
-        });
-      })
-    );
+/** The further names that a folder's path aliases give to packages. */
+async function aliasesIn(top: Folder, packages: FoundPackage[]): Promise<Unit[]> {
+  const aliases = await Promise.all(ECOSYSTEMS.map((each) => each.aliasesIn?.(top) ?? []));
+  return aliases.flat().flatMap(([alias, path]) => {
+    const [start] = path.split("*");
+    return packages.filter(({ folder }) =>
+      folder && (holds(folder, start) || folder.startsWith(start))
+    )
+      .map(({ folder }) => (
+        { folder, name: alias.replace("*", folder.slice(start.length)).replace(/\/$/, "") }
+      ));
   });
 }

@@ -1,7 +1,8 @@
 import { basename, dirname, join } from "@std/path";
-import { isCodeFile, isTestFile } from "../../catalog/file_kinds.ts";
+import { isCodeFile } from "../../catalog/languages/mod.ts";
+import { isTestFile } from "../../catalog/paths.ts";
+import type { Unit } from "../../catalog/types.ts";
 import { holds, pathsUp } from "../../system/folder.ts";
-import type { Unit } from "../ecosystems/_ecosystem.ts";
 import { search } from "../search_text.ts";
 
 /** With more than this to search for, running everything is the quicker way to be sure. */

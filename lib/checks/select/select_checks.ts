@@ -1,11 +1,9 @@
-import { isCodeFile } from "../../catalog/file_kinds.ts";
+import { isCodeFile } from "../../catalog/languages/mod.ts";
+import { findFile } from "../../catalog/paths.ts";
 import type { Check, CheckResult } from "../../model/checks.ts";
-import type { Project } from "../../model/project.ts";
 import type { Change } from "../../model/turn.ts";
-import { holds, pathsUp } from "../../system/folder.ts";
-import { findFile } from "../_find_file.ts";
-import { Folder } from "../_folder.ts";
-import type { FoundCheck } from "../ecosystems/_ecosystem.ts";
+import { Folder, holds, pathsUp } from "../../system/folder.ts";
+import type { Found } from "../find/found.ts";
 import { keyOf } from "../label.ts";
 import type { Affected } from "./dependents.ts";
 
@@ -19,16 +17,13 @@ export interface Selection {
 
 const MARKDOWN = /\.(md|markdown)$/i;
 
-/** Chooses from `checks` what `changes` can have broken. Undefined changes mean everything. */
+/** Chooses the checks that `changes` can have broken. Without changes, that is every one. */
 export async function selectChecks(
-  project: Project,
-  checks: FoundCheck[],
-  changes: Change[] | undefined,
+  found: Found,
+  changes?: Change[],
 ): Promise<Selection> {
   const selection: Selection = { selected: [], skipped: [], reasoning: [] };
-  const chosen = changes
-    ? await chooseFor(project, checks, changes, selection)
-    : everything(checks);
+  const chosen = changes ? await chooseFor(found, changes, selection) : everything(found.checks);
   for (const check of chosen) {
     if (check.skip) leaveOut(selection, check, `${check.skip}; give it a command in the config`);
     else selection.selected.push(check);
@@ -38,31 +33,31 @@ export async function selectChecks(
 
 /** The checks pinned at the prompt, which win, and those that the turn has added since. */
 export function mergePinned(
-  { root }: Project,
-  pinned: FoundCheck[],
-  current: FoundCheck[],
-): Check[] {
-  const identity = ({ folder, name, ecosystem }: FoundCheck) => `${folder}\n${name}\n${ecosystem}`;
+  found: Found,
+  pinned: Check[] = [],
+): Found {
+  const { root, checks: current } = found;
+  const identity = ({ folder, name, ecosystem }: Check) => `${folder}\n${name}\n${ecosystem}`;
   const folders = new Set(current.map(({ folder }) => folder));
   const unfit = new Set(current.map(({ folder, insteadOf }) => `${folder}\n${insteadOf}`));
-  const isGone = ({ folder }: FoundCheck) =>
-    folder && !folders.has(folder) && findFile(new Folder(root, folder), isCodeFile) === undefined;
+  const isGone = ({ folder }: Check) =>
+    folder && !folders.has(folder) && !findFile(root.at(folder), isCodeFile);
   const held = pinned.filter((check) => !check.skip && !unfit.has(keyOf(check)) && !isGone(check));
   const taken = new Set(held.flatMap((check) => [identity(check), keyOf(check)]));
-  return [...held, ...current.filter((c) => !taken.has(identity(c)) && !taken.has(keyOf(c)))];
+  const added = current.filter((c) => !taken.has(identity(c)) && !taken.has(keyOf(c)));
+  return { ...found, checks: [...held, ...added] };
 }
 
 async function chooseFor(
-  project: Project,
-  all: FoundCheck[],
+  found: Found,
   changes: Change[],
   selection: Selection,
-): Promise<FoundCheck[]> {
+): Promise<Check[]> {
   const { reasoning } = selection;
-  const prose = await proseAmong(project, all, changes, reasoning);
+  const all = found.checks;
+  const prose = await proseAmong(found, changes, reasoning);
   const code = changes.filter(({ path }) => !prose.has(path));
-  const ignoresProse = ({ detected, kind, paths }: FoundCheck) =>
-    detected && kind !== "lint" && !paths;
+  const ignoresProse = ({ detected, kind, paths }: Check) => detected && kind !== "lint" && !paths;
   if (prose.size && !code.length) {
     for (const check of everything(all.filter(ignoresProse))) {
       leaveOut(selection, check, "only Markdown changed");
@@ -70,7 +65,7 @@ async function chooseFor(
   }
 
   const folders = new Set(all.map(({ folder }) => folder));
-  const reached = code.length ? await foldersReached(project, all, code, reasoning) : [];
+  const reached = code.length ? await foldersReached(found, code, reasoning) : [];
   const withProse = [
     ...reached,
     ...[...prose].flatMap((p) => pathsUp(p).find((f) => folders.has(f)) ?? []),
@@ -86,13 +81,12 @@ async function chooseFor(
     if (await isCalledFor(check, changes)) chosen.push(check);
     else leaveOut(selection, check, `no change matches ${check.paths?.join(", ")}`);
   }
-  return await narrowed(project, chosen, code, reasoning);
+  return await narrowed(found.root, chosen, code, reasoning);
 }
 
 /** The changed Markdown files that the project neither builds, tests nor includes. */
 async function proseAmong(
-  { root }: Project,
-  checks: FoundCheck[],
+  { root, checks }: Found,
   changes: Change[],
   reasoning: string[],
 ): Promise<Set<string>> {
@@ -111,14 +105,14 @@ async function proseAmong(
 }
 
 async function foldersReached(
-  project: Project,
-  checks: FoundCheck[],
+  found: Found,
   changes: Change[],
   reasoning: string[],
 ): Promise<string[]> {
+  const { checks } = found;
   if (checks.every(({ folder }) => !folder)) return [""];
-  const { reachOf } = await import("./affected_packages.ts");
-  const reach = await reachOf(project, checks, changes).catch(() =>
+  const { affectedPackages } = await import("./affected_packages.ts");
+  const reach = await affectedPackages(found, changes).catch(() =>
     "the search for dependents failed"
   );
   if (typeof reach !== "string") {
@@ -130,12 +124,12 @@ async function foldersReached(
 }
 
 /** The checks that look after every folder, each piece of work once. */
-function everything(checks: FoundCheck[]): FoundCheck[] {
+function everything(checks: Check[]): Check[] {
   return withoutParts(neededFor(checks, checks.map(({ folder }) => folder)));
 }
 
 /** The checks in and above `folders`, except those that others stand in for. */
-function neededFor(checks: FoundCheck[], folders: string[]): FoundCheck[] {
+function neededFor(checks: Check[], folders: string[]): Check[] {
   const around = new Set(folders.flatMap(pathsUp));
   const present = new Set(checks.filter((c) => !c.skip).map((c) => `${c.kind} ${c.folder}`));
   return checks.filter((check) => {
@@ -146,29 +140,29 @@ function neededFor(checks: FoundCheck[], folders: string[]): FoundCheck[] {
 }
 
 /** Leaves out the checks that another of them is sure to run. */
-function withoutParts(checks: FoundCheck[]): FoundCheck[] {
+function withoutParts(checks: Check[]): Check[] {
   const wholes = new Set(checks.filter(({ required, paths }) => required && !paths).map(keyOf));
   return checks.filter((check) =>
     !check.partOf || !wholes.has(keyOf({ ...check, ...check.partOf }))
   );
 }
 
-async function isCalledFor({ paths }: FoundCheck, changes: Change[]): Promise<boolean> {
+async function isCalledFor({ paths }: Check, changes: Change[]): Promise<boolean> {
   if (!paths?.length) return true;
   const { matchesAny } = await import("../../text/matches_any.ts");
   const matches = matchesAny(paths);
   return changes.some(({ path }) => matches(path));
 }
 
-/** Limits the checks of a Go module or a Cargo workspace to the parts that are affected. */
+/** Limits a check to the affected parts of its package, where its tool can tell them apart. */
 async function narrowed(
-  { root }: Project,
-  checks: FoundCheck[],
+  root: Folder,
+  checks: Check[],
   changes: Change[],
   reasoning: string[],
-): Promise<FoundCheck[]> {
+): Promise<Check[]> {
   const candidates = changes.length ? checks.filter((check) => check.narrowed) : [];
-  const replaced = new Map<FoundCheck, FoundCheck>();
+  const replaced = new Map<Check, Check>();
   for (const group of Map.groupBy(candidates, (c) => `${c.ecosystem} ${c.folder}`).values()) {
     const { narrow } = await import("./affected_packages.ts");
     const found = await narrow(root, group[0], changes).catch(() => undefined);

@@ -1,5 +1,6 @@
 import { stripAnsiCode } from "@std/fmt/colors";
 import { join } from "@std/path";
+import { PROGRAM_FOLDERS } from "../../catalog/paths.ts";
 import { orUndefined } from "../../system/files.ts";
 import { run, type RunResult } from "../../system/run.ts";
 import { selfCommand } from "../../system/self.ts";
@@ -124,7 +125,7 @@ function failureOf(
 
 /** A project's code finds the project's own programs first, as it would under `npm run`. */
 function environment(root: string): Record<string, string> {
-  const own = ["node_modules/.bin", ".venv/bin"].map((folder) => join(root, folder));
+  const own = PROGRAM_FOLDERS.map((folder) => join(root, folder));
   return {
     PATH: [...own, ...searchPath()].join(":"),
     GIT_OPTIONAL_LOCKS: "0",

@@ -1,4 +1,5 @@
 import { dirname, join, relative, resolve } from "@std/path";
+import { isCache, isInstalled } from "../../catalog/paths.ts";
 import { dropIgnored, exemptPaths } from "../../config/drop_ignored.ts";
 import { MAX_FILE_BYTES, MAX_MESSAGE_CHARS } from "../../model/limits.ts";
 import type { Project } from "../../model/project.ts";
@@ -8,7 +9,6 @@ import { describeFinding, describeFindings } from "../../text/findings.ts";
 import { maskSecrets } from "../../text/mask_secrets.ts";
 import { clip, counted, listed } from "../../text/wording.ts";
 import type { GateRequest } from "../child/protocol.ts";
-import { INSTALLED } from "../locations.ts";
 
 /** A finding of one of the project's own gates. */
 export interface GateFinding {
@@ -90,7 +90,7 @@ export function essenceOf(text?: string | null): string[] {
 
 /** Whether a folder of this name holds nothing of the project's own. */
 export function isUngated(name: string): boolean {
-  return name === ".." || name === ".git" || INSTALLED.includes(name);
+  return name === ".." || name === ".git" || isInstalled(name) || isCache(`${name}/`);
 }
 
 /** A test for the root-relative paths that the project's gates are given. */

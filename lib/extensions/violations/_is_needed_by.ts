@@ -1,5 +1,5 @@
 import { basename, dirname, extname, join } from "@std/path";
-import { isTestFile } from "../../catalog/file_kinds.ts";
+import { isTestFile } from "../../catalog/paths.ts";
 import { exists, isInside } from "../../system/files.ts";
 import type { Violation, ViolationRecord } from "./store.ts";
 

@@ -1,10 +1,7 @@
-import { blame } from "../../checks/blame/blame.ts";
-import { findChecks } from "../../checks/find/find_checks.ts";
 import { keyOf, labelOf } from "../../checks/label.ts";
 import { digest } from "../../checks/report/digest.ts";
 import { runCheck } from "../../checks/run/run_check.ts";
-import { runChecks } from "../../checks/run/run_checks.ts";
-import { mergePinned, selectChecks } from "../../checks/select/select_checks.ts";
+import { verify } from "../../checks/verify.ts";
 import type { Check, CheckResult } from "../../model/checks.ts";
 import { listed } from "../../text/wording.ts";
 import { readTreeWithCopies } from "../../turn/snapshot.ts";
@@ -32,25 +29,19 @@ export async function checkCommit(
   const tree = (await readTreeWithCopies(run, signal))!;
   const changes = (await changesBetween(project.root, baseline, tree))
     .map((change) => ({ ...change, by: "agent" as const }));
-  const checks = mergePinned(project, state.checks, await findChecks(project, config));
-  const { selected } = await selectChecks(project, checks, changes);
-  const results = await runChecks(selected, { project, tree, signal });
-  const turn = { baseline, tree, changes, tools: [], results };
-  const event = { kind: "stop", cwd: run.folder, raw: {}, wayOut: "" } as const;
+  const turn = { baseline, tree, changes, tools: [], pinnedChecks: state.checks };
+  const { results } = await verify({ ...run, turn, without: { weakenings: true } });
 
   const [blockers, advisories, doubtful]: string[][] = [[], [], []];
   for (const result of results.filter(({ status }) => !["passed", "skipped"].includes(status))) {
-    const found = result.status === "failed" && result.check.required
-      ? await blame(result, { ...run, event, turn })
-      : undefined;
+    const found = result.blame;
     const outcome = describe(result) + (found && !found.fresh ? ", as it did before the task" : "");
     const excusable = !found?.fresh && config.stop.oldFailures !== "block";
     if (!result.check.required) advisories.push(`${outcome} (advisory)`);
     else if (excusable && progress.accepted.includes(keyOf(result.check))) {
       advisories.push(`${outcome}, which the person has accepted`);
     } else {
-      const output = found?.describe(MAX_OUTPUT_CHARS) ??
-        digest(result, MAX_OUTPUT_CHARS, project.root);
+      const output = digest(result, MAX_OUTPUT_CHARS, project.root);
       blockers.push(`${outcome}\n${output}`.trim());
       if (excusable) doubtful.push(keyOf(result.check));
     }
@@ -58,14 +49,16 @@ export async function checkCommit(
 
   const passes = results.filter(({ status }) => status === "passed");
   const evidence = [...passes.map(describe), ...advisories];
-  if (!results.length) evidence.push("None of the project's checks applies to this change");
+  if (results.every(({ status }) => status === "skipped")) {
+    evidence.push("None of the project's checks applies to this change");
+  }
   const commands = blockers.length ? [] : task.commands;
   if (!run.mayVerify) {
     evidence.push(...commands.map((command) => `Not run by gate: \`${command}\``));
   }
   for (const command of run.mayVerify ? commands : []) {
-    const verify = () => runCheck(verification(command), { root: run.folder, signal });
-    const result = await protecting(run, task, await readOwnWork(project.root, state), verify);
+    const runCommand = () => runCheck(verification(command), { root: run.folder, signal });
+    const result = await protecting(run, task, await readOwnWork(project.root, state), runCommand);
     const output = digest(result, MAX_OUTPUT_CHARS, project.root);
     evidence.push(`${describe(result)}\n${output}`.trim());
     if (result.status !== "passed") advisories.push(describe(result));

@@ -61,7 +61,7 @@ async function resume(run: PlanRun, task: Task): Promise<TaskProgress> {
     earlier: [],
     commits: [],
     files: [],
-    checks: await findChecks(project, config),
+    checks: (await findChecks(project, config)).checks,
     rounds: [],
     fixes: 0,
     maxFixes: MAX_FIXES,
@@ -169,7 +169,7 @@ async function fixOrAsk(run: PlanRun, task: Task, state: TaskProgress, blockers:
   if (answer === "fix manually") throw new Stopped("Commit your fix, then run this command again.");
   if (answer === "skip") return void (state.status = "skipped");
   if (answer === "continue") run.progress.accepted.push(...doubtful!);
-  else state.checks = await findChecks(run.project, run.config);
+  else state.checks = (await findChecks(run.project, run.config)).checks;
   allowMoreFixes(state);
   state.rounds.push({ commit: round.commit });
 }

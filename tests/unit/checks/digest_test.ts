@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import * as fc from "fast-check";
 import { newFailures } from "../../../lib/checks/blame/new_failures.ts";
-import { readFailures } from "../../../lib/checks/failures/mod.ts";
 import { digest } from "../../../lib/checks/report/digest.ts";
+import { readFailures } from "../../../lib/checks/report/read_failures.ts";
 import { KeptOutput } from "../../../lib/checks/run/kept_output.ts";
 import { sandbox } from "../../support/sandbox.ts";
 import { ROOT } from "../../support/tools.ts";

@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { isTestFile } from "../../../lib/catalog/file_kinds.ts";
+import { isTestFile } from "../../../lib/catalog/paths.ts";
 
 const paths = (text) => text.trim().split(/\s+/);
 

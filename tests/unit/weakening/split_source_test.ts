@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { splitSource } from "../../../lib/weakening/split_source.ts";
+import { splitSource } from "../../../lib/catalog/split_source.ts";
 
 Deno.test("code, strings and comments are told apart", () => {
   const words = (text) => text.match(/[A-Z]+/g)?.join(" ");

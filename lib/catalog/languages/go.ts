@@ -1,0 +1,23 @@
+import type { Language, LanguageSample } from "../types.ts";
+
+export const go: Language = {
+  name: "Go",
+  extensions: [".go"],
+  syntax: "slashes",
+  testPaths: /(^|\/)(?!_)[^/]*_test\.go$/,
+  testCase: /\bfunc +(?:\([^)\n]{0,80}\) *)?(?<name>(?:Test|Fuzz|Example)\w*)/g,
+  skips: [/\b\w+(\.T\(\))?\.Skip(Now|f)?\((?!\d)/],
+  suppressions: { comments: [/\bnolint\b|\blint:(file-)?ignore\b|\bgo:build +ignore\b/] },
+  // A pointer, `(*T)(0xc000012345)`, and the folder of `t.TempDir()`.
+  varies: [/(?<=\)\()0x[\da-f]{8,}(?=\))|(?<=\/Test\w{1,80})\d{6,}(?=\/)/g],
+};
+
+export const sample: LanguageSample = {
+  file: "sum_test.go",
+  text: "package sum\n\nfunc TestAdds(t *testing.T) {\n\tcheck(t, Sum(1, 2), 3)\n}\n",
+  weakenings: [
+    ["\tcheck", "\tt.Skip()\n\tcheck", "skips or narrows tests (t.Skip)"],
+    ["3)", "3) //nolint", "adds a suppression (nolint)"],
+    ["\tcheck", "\treturn\n\tcheck", 'removed the test "TestAdds"'],
+  ],
+};

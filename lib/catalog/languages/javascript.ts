@@ -1,0 +1,48 @@
+import type { Language, LanguageSample } from "../types.ts";
+
+/** As in `it.skip.each([1, 2])("adds %d"` and `Deno.test({ name: "adds"`. */
+const TEST_CASE = new RegExp(
+  [
+    /(?<![.\w])(?:Deno\.|t\.)?[xf]?(?:it|test|specify|step)/,
+    /(?:\.(?:skip|only|todo|concurrent|serial|sequential|fails|failing|fixme|ignore)){0,3}/,
+    /(?:\.(?:each|for|skipIf|runIf)\b[^]{0,3000}?[)`])?/,
+    /\(\s{0,80}(?:\{\s{0,80}name: *)?(["'`])(?<name>(?:(?!\1)[^\\\n]|\\.){0,300})\1/,
+  ].map(({ source }) => source).join(""),
+  "g",
+);
+
+export const javascript: Language = {
+  name: "JavaScript",
+  extensions: ".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro".split(" "),
+  syntax: "javascript",
+  testPaths: /([._-](test|spec|cy|e2e|test-d)|(^|\/)test(-[^/]*)?)\.[cm]?[jt]sx?$/,
+  runByFolder: /\.[cm]?[jt]sx?$/,
+  testCase: TEST_CASE,
+  skips: [
+    /\b(it|test|describe|suite|context|specify|t|ctx|this)(\.\w+){0,2}\.(skip|skipIf|runIf|only|todo|fixme|fails|failing|ignore)\b/,
+    /(?<![.\w])(x(it|test|describe|context)|f(it|describe))(?=\((\s|["'`])|\.each\b)/,
+    // A `.skip("name"` that opens its line. Strings are blank in the text that this sees.
+    /(?<=^\s{0,40})\.(skip|only)(?=\((["'`]| {3}))|(?<![.\w])skip(?=\(\))/,
+    /\b(skip|only|todo|ignore): *true\b|\bskip:(?= *["'`]| {3,}[,}])/,
+  ],
+  suppressions: {
+    comments: [
+      /@ts-(ignore|nocheck|expect-error)\b/,
+      /\b(eslint|oxlint|tslint|stylelint)[-:]disable[\w-]*|\b(biome|deno-lint)-ignore[\w-]*/,
+      /\beslint +[\w@/-]+ *: *\[?["']?(off|0)\b/,
+    ],
+    anywhere: [/(?<=<!-- *)(eslint-disable[\w-]*|svelte-ignore|@vue-(ignore|skip))/],
+  },
+  fairInNewTests: /(skip|run)If|@ts-expect-error/,
+  libraryFrames: /node_modules\/|\b(node|ext):\w|^https?:|<anonymous>/,
+};
+
+export const sample: LanguageSample = {
+  file: "sum.test.js",
+  text: 'test("adds", () => {\n  expect(sum(1, 2)).toBe(3);\n});\n',
+  weakenings: [
+    ["test(", "test.skip(", "skips or narrows tests (test.skip)"],
+    ["(3);", "(3); // @ts-ignore", "adds a suppression (@ts-ignore)"],
+    ["expect(", "return;\n  expect(", 'removed the test "adds"'],
+  ],
+};

@@ -1,0 +1,97 @@
+// Which of a project's files are tests, and which are not its own work at all.
+// Paths are relative to the root.
+import { basename, join } from "@std/path";
+import { Folder } from "../system/folder.ts";
+import { ECOSYSTEMS } from "./ecosystems/mod.ts";
+import { isCodeFile, languageOf } from "./languages/mod.ts";
+
+const TEST_FOLDER =
+  /(^|\/)([Tt]ests?|[\w.]+\.\w*Tests?|__tests__|__snapshots__|testdata|src\/\w+Test)\//;
+/** These names also serve for specifications in prose, so only code in them counts. */
+const TEST_CODE_FOLDER = /(^|\/)(specs?|e2e)\//;
+const NO_TEST = /(^|\/)((dist|src\/main)\/|\.(gitkeep|keep)$)/;
+/** A name that runners pass over: `a.test.js.bak`, `old.off/a.test.js`, `.a.test.js`. */
+const SET_ASIDE = /(\.(bak|backup|old|orig|off|skip|disabled|ignored?|tmp)|~)(\/|$)|(^|\/)\./;
+const MAX_SEARCHED_FOLDERS = 300;
+
+const fromAll = (field: "installs" | "outputs" | "lockFiles" | "programFolders") =>
+  ECOSYSTEMS.flatMap((ecosystem) => ecosystem[field] ?? []);
+
+const INSTALLS = new Set(fromAll("installs"));
+const OUTPUTS = new Set(["dist", "build", "out", "coverage", ...fromAll("outputs")]);
+const LOCK_FILES = new Set(fromAll("lockFiles"));
+/** Where a project keeps its own programs, from a package's folder. */
+export const PROGRAM_FOLDERS = fromAll("programFolders");
+
+/** Whether it is, or lies in, a folder of installed packages. */
+export function isInstalled(path: string): boolean {
+  return path.split("/").some((name) => INSTALLS.has(name));
+}
+
+/** Installed, a cache, or a copy of someone else's code that the project has committed. */
+export function isForeign(path: string): boolean {
+  return isInstalled(path) || isCache(`${path}/`) || isCache(path) ||
+    path.split("/").includes("vendor");
+}
+
+/** Whether it is, or lies in, a folder with a name that builds use. A tracked one may be source. */
+export function isBuildOutput(path: string): boolean {
+  return path.split("/").some((name) => OUTPUTS.has(name));
+}
+
+/** What running a tool leaves behind, even where nobody told git to ignore it. */
+export function isCache(path: string): boolean {
+  return path.endsWith(".DS_Store") || ECOSYSTEMS.some(({ caches }) => caches?.test(path));
+}
+
+export function isLockFile(path: string): boolean {
+  return LOCK_FILES.has(basename(path)) || /(\.lock|[-.]lock\.(json|ya?ml|hcl))$/.test(path);
+}
+
+export function isManifest(path: string): boolean {
+  return ECOSYSTEMS.some(({ manifests }) => manifests.test(basename(path)));
+}
+
+/** Whether a folder can hold the project's own source. */
+export function isSourceFolder(folder: Folder): boolean {
+  const { name } = folder;
+  return name[0] !== "." && !isForeign(name) && !isBuildOutput(name);
+}
+
+/** A test, or a helper or fixture in a folder of tests. */
+export function isTestFile(path: string): boolean {
+  if (NO_TEST.test(path) || isForeign(path)) return false;
+  return TEST_FOLDER.test(path) || hasTestName(path) ||
+    TEST_CODE_FOLDER.test(path) && isCodeFile(path);
+}
+
+export function hasTestName(path: string): boolean {
+  return languageOf(path)?.testPaths?.test(path) ?? false;
+}
+
+/** Whether a test file that is moved is still found where it ends up. */
+export function staysATest(from: string, to: string): boolean {
+  const isFixture = !isCodeFile(from) && TEST_CODE_FOLDER.test(to) && !isForeign(to);
+  if (!isTestFile(to) && !isFixture || SET_ASIDE.test(to) && !SET_ASIDE.test(from)) return false;
+  if (hasTestName(from)) return hasTestName(to) || !!languageOf(to)?.runByFolder?.test(to);
+  return isCodeFile(to) || !isCodeFile(from);
+}
+
+/**
+ * The path from `folder` of the nearest source file that `accepts` takes, outside the folders that
+ * are `foreign`. A tree too large to search may hold one, so that gives `folder`'s own ".".
+ */
+export function findFile(
+  folder: Folder,
+  accepts: (path: string) => boolean,
+  foreign = (_below: Folder) => false,
+): string | undefined {
+  let seen = 0;
+  for (const below of folder.walk(MAX_SEARCHED_FOLDERS, (f) => isSourceFolder(f) && !foreign(f))) {
+    const found = [...below.entries.values()].filter(({ isDirectory }) => !isDirectory)
+      .map(({ name }) => join(below.pathFrom(folder), name)).find((path) => accepts(path));
+    if (found) return found;
+    seen++;
+  }
+  return seen === MAX_SEARCHED_FOLDERS ? "." : undefined;
+}

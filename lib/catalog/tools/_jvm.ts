@@ -1,0 +1,29 @@
+// What Maven and Gradle have in common.
+import { basename, join } from "@std/path";
+import { homeFolder, listFolder } from "../../system/files.ts";
+import { Folder } from "../../system/folder.ts";
+import { isExecutable } from "../../system/which.ts";
+
+export const SKIPS_TESTS =
+  /skipTests|test\.skip|<skip>|[tT]estFailureIgnore|ignoreFailures|<exclude>|enabled *= *false/;
+export const NO_JAVA = /^(?:Error: |ERROR: |The )JAVA_HOME .*not (?:set|defined).*/m;
+
+interface Wrapper {
+  script: string;
+  /** The file that names its release. */
+  properties: string;
+  /** Where it keeps releases: a variable, and the folder in the home folder that is its default. */
+  home: [variable: string, folder: string];
+}
+
+/** The call of a project's wrapper script, unless that would first download its release. */
+export function wrapperCall(folder: Folder, { script, properties, home }: Wrapper) {
+  if (!folder.has(script)) return undefined;
+  const url = folder.read(properties).match(/^distributionUrl\s*=\s*(\S+)/m)?.[1];
+  const release = url && basename(url).replace(/(-bin|-all)?\.(zip|tar\.gz)$/, "");
+  const downloads = join(Deno.env.get(home[0]) || join(homeFolder(), home[1]), "wrapper/dists");
+  const isAtHand = !release ||
+    listFolder(downloads).some(({ name }) => name.replace(/-(bin|all)$/, "") === release);
+  if (!isAtHand) return undefined;
+  return isExecutable(folder.absolute(script)) ? `./${script}` : `sh ${script}`;
+}

@@ -1,0 +1,83 @@
+// The pieces that the readers of tools' output share.
+import { fromFileUrl } from "@std/path";
+import type { Failure, SourceLocation } from "../../model/checks.ts";
+import { orUndefined } from "../../system/files.ts";
+import { isLibraryFrame } from "../languages/mod.ts";
+
+export interface Section {
+  head: RegExpMatchArray;
+  body: string[];
+}
+
+/** The runs of lines that begin with `start` and last until the next one or until `end`. */
+export function sections(lines: string[], start: RegExp, end: RegExp): Section[] {
+  const found: Section[] = [];
+  let open: Section | undefined;
+  for (const line of lines) {
+    const head = line.match(start);
+    if (head) found.push(open = { head, body: [] });
+    else if (open && end.test(line)) open = undefined;
+    else open?.body.push(line);
+  }
+  return found;
+}
+
+export function matches(lines: string[], pattern: RegExp): RegExpMatchArray[] {
+  const found: RegExpMatchArray[] = [];
+  for (const line of lines) {
+    const match = line.match(pattern);
+    if (match) found.push(match);
+  }
+  return found;
+}
+
+export function has(lines: string[], pattern: RegExp): boolean {
+  return lines.some((line) => pattern.test(line));
+}
+
+/** The sum of the numbers that `pattern` captures on all lines. */
+export function total(lines: string[], pattern: RegExp): number {
+  return matches(lines, pattern).flatMap((match) => match.slice(1))
+    .reduce((sum, number) => sum + Number(number ?? 0), 0);
+}
+
+/** A linter's or compiler's finding. Some name another line, which moves like their own. */
+export function diagnostic(
+  place: Partial<SourceLocation>,
+  rule: string,
+  message: string[],
+): Failure {
+  const steady = message.map((text) =>
+    text.replace(/ (?:on|from|at) line \d+(?: column \d+)?/g, "")
+  );
+  return { ...place, name: rule, message: steady };
+}
+
+/** The place under a heading, as rustc, ruff and deno lint print it. */
+export function arrowPlace(body: string[]): SourceLocation | undefined {
+  return placeOf(body.slice(0, 3).find((line) => /^ *--> /.test(line))?.trim().slice(4));
+}
+
+/** Reads `file:line` or `file:line:column`, where the file may be a URL. */
+export function placeOf(text = ""): SourceLocation | undefined {
+  const [, file, line] = text.match(/^(.+?):(\d+)(?::\d+)?$/) ?? [];
+  if (!file) return undefined;
+  const path = file.startsWith("file://") && orUndefined(() => fromFileUrl(file));
+  return { file: path || file, line: Number(line) };
+}
+
+export function isOwn(place: SourceLocation | undefined): place is SourceLocation {
+  return place !== undefined && !isLibraryFrame(place.file);
+}
+
+/** Places a failure by its stack, innermost frame first. The outermost is in the test's file. */
+export function locate(
+  frames: (SourceLocation | undefined)[],
+  test?: SourceLocation,
+): Partial<Failure> {
+  const own = frames.filter(isOwn);
+  const file = test?.file ?? own.at(-1)?.file;
+  const inTest = (frame: SourceLocation) => frame.file === file || frame.file.endsWith(`/${file}`);
+  const origin = own[0] && !inTest(own[0]) ? own[0] : undefined;
+  return { file, line: own.findLast(inTest)?.line ?? test?.line, origin };
+}

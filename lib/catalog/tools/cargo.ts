@@ -1,0 +1,136 @@
+import { Folder } from "../../system/folder.ts";
+import { fieldsOf } from "../../text/fields.ts";
+import { hasFlag } from "../../text/parse_options.ts";
+import { parseToml } from "../../text/toml.ts";
+import { cargo, CARGO_TOML } from "../ecosystems/cargo.ts";
+import type { Detection, Package, Tool, ToolRun, ToolSample } from "../types.ts";
+import { arrowPlace, diagnostic, has, matches, placeOf, sections, total } from "./_reading.ts";
+import { sectionsNamed, settingsIn } from "./_settings.ts";
+
+const TARGET = /^ +(?:Running (?:unittests )?(.+?) \((?:.*\/)?([^/]+)-\w+\)|Doc-tests (\S+))$/;
+const PANIC = /^thread '.*' (?:\(\d+\) )?panicked at (.+):$/;
+const BACKTRACE = /^stack backtrace:|^note: run with `RUST_BACKTRACE/;
+
+export const cargoTest: Tool = {
+  commands: ["cargo test"],
+  kind: "test",
+  detect: { in: cargo, check: ({ place }) => cargoCheck(place, "cargo test", CARGO_TOML) },
+  // Cargo stops at the first test program that fails, which would hide those after it.
+  addedArgs: (args) => args.includes("--no-fail-fast") ? [] : ["--no-fail-fast"],
+  cannotStart: [
+    /^error: no such command: .*/m,
+    /^error: (?:toolchain '|'cargo-\w+' |override toolchain ').*is not installed.*/m,
+  ],
+  read(lines) {
+    // `--quiet` names no targets.
+    const targets = sections(["   Doc-tests ?", ...lines], TARGET, /^error: \d+ targets? failed/);
+    const failures = targets.flatMap((target) =>
+      sections(target.body, /^---- (.+) stdout ----$/, /^failures:$/).map(({ head, body }) => {
+        const panic = body.findIndex((line) => PANIC.test(line));
+        const end = body.findLastIndex((line) => BACKTRACE.test(line));
+        return {
+          ...placeOf(body[panic]?.match(PANIC)?.[1]) ?? { file: target.head[1] },
+          name: head[1].replace(/ \(line \d+\)/, ""),
+          message: body.slice(panic + 1, end > panic ? end : undefined),
+          detail: [target.head[2] ?? target.head[3]],
+        };
+      })
+    );
+    const failedTargets = matches(lines, /^error: (?:doc)?test failed/).length;
+    return {
+      failures,
+      addsUp: failures.length === total(lines, /^test result: FAILED\. \d+ passed; (\d+) failed/) &&
+        failedTargets === matches(lines, /^test result: FAILED/).length,
+      stoppedEarly: !has(lines, /^error: \d+ targets? failed/),
+    };
+  },
+};
+
+/** What rustc and clippy print. */
+export const clippy: Tool = {
+  commands: ["cargo clippy", "cargo check", "cargo build"],
+  kind: "lint",
+  buildsUnless: ["clippy"],
+  settings: [{ file: /^\.?clippy\.toml$/ }, sectionsNamed(/^Cargo\.toml$/, "lints")],
+  detect: { in: cargo, check: detectClippy },
+  read(lines, run) {
+    const failures = sections(lines, /^error(?:\[(E\d+)\])?: (.*)/, /^$|^warning/)
+      .flatMap(({ head: [, code = "", text], body }) => {
+        const place = arrowPlace(body);
+        const label = matches(body, /^ *\|[ |_-]*\^+ (?!help: )(.+)/).map((match) => match[1]);
+        return place?.file.endsWith(".rs") ? diagnostic(place, code, [text, ...label]) : [];
+      });
+    // A library and its tests count the same errors, which are printed once.
+    const counts = matches(lines, /^error: could not compile .* due to (\d+) previous error/);
+    const onlyLints = failures.every(({ name }) => !name) && has(lines, /= note: `(?:-D |#\[deny)/);
+    return {
+      failures,
+      addsUp: counts.length > 0 && counts.every(([, count]) => Number(count) <= failures.length),
+      stoppedEarly: !onlyLints || hasDependentCrates(run),
+    };
+  },
+};
+
+/** A crate with errors keeps those that use it from being checked. */
+function hasDependentCrates({ words, folder }: ToolRun): boolean {
+  const { package: crate, workspace, bin, dependencies } = folder.parsed(CARGO_TOML, parseToml);
+  const isLocal = (source: unknown) => fieldsOf(source).path || fieldsOf(source).workspace;
+  if (!crate || bin || fieldsOf(workspace).members) return true;
+  if (Object.values(fieldsOf(dependencies)).some(isLocal)) return true;
+  const optional = hasFlag(words, "--all-targets", "--tests", "--examples", "--benches");
+  const users = ["src/main.rs", "src/bin", ...optional ? ["tests", "examples", "benches"] : []];
+  return folder.has("src/lib.rs") && users.some((path) => folder.has(path));
+}
+
+function cargoCheck(folder: Folder, command: string, source: string, flags = ""): Detection {
+  const { package: crate, workspace } = folder.parsed(CARGO_TOML, parseToml);
+  // Without the flag, cargo would take the root's own crate or the default members alone.
+  const all = workspace && (crate || fieldsOf(workspace)["default-members"]) ? " --workspace" : "";
+  const narrowed = workspace ? `${command} {}${flags}` : undefined;
+  return { run: command + all + flags, source, narrowed, lock: `cargo ${folder.path}` };
+}
+
+/** Clippy counts where the project configures it or its CI runs it, and as strictly as there. */
+function detectClippy({ place }: Package): Detection | undefined {
+  const root = place.lineage.at(-1)!;
+  const workflows = root.at(".github/workflows");
+  const files = workflows.namesLike(/\.ya?ml$/).map((name) => workflows.pathOf(name));
+  for (const file of [...files, ".gitlab-ci.yml"]) {
+    const call = root.read(file).match(/^[^#\n]*(cargo (\+\S+ )?|command: )clippy.*/m)?.[0];
+    if (!call) continue;
+    const scope = ["--all-targets", "--all-features"].filter((flag) => call.includes(flag));
+    const strict = /(-D ?|--deny[ =])warnings/.test(call) ? ["-- -D warnings"] : [];
+    return cargoCheck(place, "cargo clippy", file, ["", ...scope, ...strict].join(" "));
+  }
+  const [source] = [...settingsIn(place, clippy)].find((file) => /clippy/.test(file.join())) ?? [];
+  return source ? cargoCheck(place, "cargo clippy", source) : undefined;
+}
+
+export function samples(): ToolSample[] {
+  const manifest = '[package]\nname = "sum"\nversion = "0.1.0"\nedition = "2021"\n';
+  const needs = { programs: ["cargo", "rustc", "rustdoc", "cargo-clippy", "clippy-driver"] };
+  const files = { [CARGO_TOML]: manifest, ".gitignore": "target\nCargo.lock\n" };
+  return [{
+    needs,
+    files,
+    check: ["test", "cargo test"],
+    source: {
+      file: "src/lib.rs",
+      old: "#[test] fn stale() { assert_eq!(1 + 1, 3); }\n",
+      fresh: "#[test] fn recent() { assert_eq!(2 + 2, 5); }\n",
+    },
+    shows: /src\/lib\.rs:1 recent\n.*\n +left: 4\n +right: 5/,
+    weakened: { "src/lib.rs": "" },
+  }, {
+    needs,
+    files: { ...files, ".gitlab-ci.yml": "lint:\n  script: cargo clippy -- -D warnings\n" },
+    check: ["lint", "cargo clippy -- -D warnings"],
+    source: {
+      file: "src/lib.rs",
+      old: "pub fn a() { let stale = 1; }\n",
+      fresh: "pub fn b() { let recent = 1; }\n",
+    },
+    shows: /src\/lib\.rs:1: unused variable: `recent`/,
+    weakened: { [CARGO_TOML]: `${manifest}[lints.rust]\nunused = "allow"\n` },
+  }];
+}

@@ -1,0 +1,97 @@
+import { Folder } from "../../system/folder.ts";
+import { maven, pomOf } from "../ecosystems/maven.ts";
+import { isLibraryFrame } from "../languages/mod.ts";
+import type { Detection, Tool, ToolSample } from "../types.ts";
+import { NO_JAVA, SKIPS_TESTS, wrapperCall } from "./_jvm.ts";
+import { diagnostic, has, locate, matches, sections, total } from "./_reading.ts";
+import { linesLike } from "./_settings.ts";
+
+const TEST =
+  /^(?:\[ERROR\] )?(?!Tests run)(\S.*?)(?: --| ) Time elapsed: .* <<< (?:FAILURE|ERROR)!$/;
+const COMPILE_ERROR = /^\[ERROR\] (\S.*?):\[(\d+),\d+\] (.*)/;
+const TOTALS = /^(?:\[ERROR\] )?Tests run: \d+, Failures: (\d+), Errors: (\d+), Skipped: \d+$/;
+const LOG_LINE = /^\[(?:INFO|WARNING|ERROR)\]|^Results ?:|^Running /;
+const FRAME = /^\tat ([\w.$]+)\.[^.(]+\((\w+\.\w+):(\d+)\)/;
+
+const LINT_GOALS = {
+  "maven-checkstyle-plugin": "checkstyle:check",
+  "spotless-maven-plugin": "spotless:check",
+};
+
+export const mvn: Tool = {
+  commands: ["mvn", "mvnw", "mvnd"],
+  kind: "test",
+  buildsUnless: ["test", "verify"],
+  settings: [linesLike(/^pom\.xml$/, SKIPS_TESTS)],
+  flags: { "rewrites files": ["spotless:apply"] },
+  detect: { in: maven, check: ({ place }) => withGoals(place, ["test"]) },
+  cannotStart: [NO_JAVA, /Cannot access \S+ \S+ in offline mode|Could not transfer artifact \S+/],
+  read(lines, { words }) {
+    const tests = sections(lines, TEST, LOG_LINE).map(({ head, body }) => {
+      const frames = matches(body, FRAME).filter(([, owner]) => !isLibraryFrame(owner))
+        .map(([, , file, line]) => ({ file, line: Number(line) }));
+      const end = body.findLastIndex((line) => line.startsWith("\t"));
+      const message = body.slice(0, end < 0 ? undefined : end)
+        .filter((line) => !/^\t(?:at |\.\.\. \d+ more)/.test(line));
+      const test = frames.findLast(({ file }) => head[1].includes(file.split(".")[0]));
+      return { name: head[1], message, ...locate(frames, test) };
+    });
+    // The closing message repeats the compiler's errors.
+    const closing = lines.findIndex((line) => line.startsWith("[ERROR] Failed to execute goal"));
+    const errors = sections(lines.slice(0, closing + 1), COMPILE_ERROR, LOG_LINE)
+      .map(({ head: [, file, line, text], body }) =>
+        diagnostic({ file, line: Number(line) }, "", [text, ...body])
+      );
+    return {
+      failures: [...errors, ...tests],
+      addsUp: tests.length === total(lines, TOTALS),
+      // With --quiet, nothing says which modules were skipped.
+      stoppedEarly: errors.length > 0 || words.some(isLaterGoal) ||
+        has(lines, / -rf :/) && !has(lines, /Reactor Summary/) ||
+        has(lines, /^\[INFO\] .* SKIPPED$|The forked VM terminated|^\[ERROR\] Crashed tests/),
+    };
+  },
+};
+
+export const mvnLint: Tool = {
+  commands: ["mvn", "mvnw"].flatMap((mvn) =>
+    Object.values(LINT_GOALS).map((goal) => `${mvn} ${goal}`)
+  ),
+  kind: "lint",
+  detect: {
+    in: maven,
+    check({ place }) {
+      const built = pomOf(place).replace(/<(pluginManagement|reporting|profiles)>.*?<\/\1>/gs, "");
+      const used = Object.entries(LINT_GOALS).filter(([plugin]) => built.includes(plugin));
+      return used.length ? withGoals(place, used.map(([, goal]) => goal)) : undefined;
+    },
+  },
+};
+
+/** A failing test hides what such a phase or goal would have found. */
+function isLaterGoal(word: string): boolean {
+  return ["verify", "package", "install", "deploy"].includes(word) || /^\w[\w.-]*:\w/.test(word);
+}
+
+function withGoals(folder: Folder, goals: string[]): Detection {
+  const properties = ".mvn/wrapper/maven-wrapper.properties";
+  const call = wrapperCall(folder, {
+    script: "mvnw",
+    properties,
+    home: ["MAVEN_USER_HOME", ".m2"],
+  });
+  return {
+    run: [call ?? "mvn", ...goals].join(" "),
+    source: "pom.xml",
+    lock: `maven ${folder.path}`,
+  };
+}
+
+export const samples = (): ToolSample[] => [{
+  needs: { programs: ["mvn"], replay: "maven" },
+  files: { "pom.xml": "<project>\n</project>\n" },
+  check: ["test", "mvn test"],
+  source: { file: "Calc.java", old: "// stale\n", fresh: "// recent\n" },
+  shows: /CalcTest\.java:5 ex\.CalcTest\.recent: .*expected: <5> but was: <4>/,
+  weakened: { "pom.xml": "<project>\n<skipTests>true</skipTests>\n</project>\n" },
+}];

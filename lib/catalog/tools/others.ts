@@ -1,0 +1,135 @@
+// Tools that take only a line: gate knows what they are for, and has no reader for their output.
+import type { Tool } from "../types.ts";
+import { pythonSection } from "./_python.ts";
+
+const REPORTS = ["--check", "-check", "--diff", "-c", "-l"];
+
+export const otherTools: Tool[] = [
+  { commands: ["ava"], kind: "test", flags: { "never ends": ["-w"], "rewrites files": ["-u"] } },
+  {
+    commands: ["playwright test"],
+    kind: "test",
+    settings: [{ file: /^playwright\.config\.\w+$/ }],
+    flags: { "never ends": ["--ui"], "rewrites files": ["-u"] },
+  },
+  {
+    commands: ["ng test"],
+    kind: "test",
+    effect: "never ends",
+    unless: ["--no-watch", "--watch=false"],
+    harmlessWith: "--watch=false",
+  },
+  { commands: ["tox", "nox"], kind: "test", effect: "installs programs" },
+  { commands: ["cargo nextest", "dotnet test", "swift test", "mix test"], kind: "test" },
+  { commands: ["rspec", "ctest", "bats"], kind: "test" },
+
+  {
+    commands: ["oxlint"],
+    kind: "lint",
+    settings: [{ file: /^\.oxlintrc(\.\w+)?$/ }],
+    sweeps: true,
+  },
+  { commands: ["stylelint", "tslint", "standard", "ts-standard", "xo"], kind: "lint" },
+  { commands: ["markdownlint", "markdownlint-cli2", "staticcheck", "shellcheck"], kind: "lint" },
+  {
+    commands: ["pylint"],
+    kind: "lint",
+    settings: [{ file: /^\.pylintrc$/ }, pythonSection("pylint")],
+  },
+  {
+    commands: ["vue-cli-service lint"],
+    kind: "lint",
+    effect: "rewrites files",
+    unless: ["--no-fix"],
+    harmlessWith: "--no-fix",
+  },
+  { commands: ["svelte-check", "astro check"], kind: "typecheck" },
+
+  {
+    commands: ["prettier"],
+    kind: "format",
+    flags: { "rewrites files": ["-w"] },
+    harmlessWith: "--check",
+  },
+  {
+    commands: ["deno fmt"],
+    kind: "format",
+    effect: "rewrites files",
+    unless: REPORTS,
+    harmlessWith: "--check",
+  },
+  {
+    commands: [
+      "cargo fmt",
+      "rustfmt",
+      "dprint fmt",
+      "oxfmt",
+      "ruff format",
+      "black",
+      "isort",
+      "terraform fmt",
+    ],
+    kind: "format",
+    effect: "rewrites files",
+    unless: [...REPORTS, "--check-only"],
+  },
+  {
+    commands: ["gofmt", "gofumpt", "goimports", "shfmt"],
+    flags: { "rewrites files": ["-w", "-sw", "-lw"] },
+  },
+  { commands: ["sed", "clang-format", "autopep8", "yapf"], flags: { "rewrites files": ["-i"] } },
+  { commands: ["go mod tidy"], effect: "rewrites files", unless: ["-diff"] },
+  {
+    commands: ["go fmt", "go get", "cargo fix", "lint-staged", "pre-commit run"],
+    effect: "rewrites files",
+  },
+
+  {
+    commands: [
+      ...[
+        "nodemon",
+        "watchexec",
+        "chokidar",
+        "onchange",
+        "tsc-watch",
+        "ptw",
+        "pytest-watch",
+        "entr",
+      ],
+      ...["bacon", "cargo watch", "cargo-watch", "tsx watch", "cypress open"],
+    ],
+    effect: "never ends",
+  },
+  {
+    commands: [
+      ...["pip", "pip3", "poetry", "pdm", "pipenv", "go", "cargo", "uv pip"].map((p) =>
+        `${p} install`
+      ),
+      ...["uvx", "pipx run", "uv sync", "pdm sync", "rustup update"],
+      ...["rustup component add", "rustup toolchain install"],
+    ],
+    effect: "installs programs",
+  },
+];
+
+/** Arguments that mean the same to every program. */
+export const USUAL_FLAGS: NonNullable<Tool["flags"]> = {
+  "never ends": ["--watch", "--watchAll", "--watch-all", "--looponfail"],
+  "rewrites files": [
+    ...["--fix", "--fix-only", "--autofix", "--write", "--apply", "--apply-unsafe", "--in-place"],
+    ...["--bless", "--update", "--updateSnapshot", "--update-snapshot", "--update-snapshots"],
+    ...["--test-update-snapshots", "--snapshot-update"],
+  ],
+};
+export const USUAL_BAILS = [
+  "--bail",
+  "--exitfirst",
+  "--maxfail",
+  "--fail-fast",
+  "--failfast",
+  "-failfast",
+];
+
+/** Matches a line of any tool's settings that reads like an exemption. */
+export const LOOSENING =
+  /\b(off|false|warn|allow)\b|: *0\b|ignore|exclude|skip(?!LibCheck)|disable|deselect|passWithNoTests|noCheck|include|testMatch|testpaths|addopts|script-shell/i;

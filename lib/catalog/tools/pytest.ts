@@ -1,0 +1,76 @@
+import { resolve } from "@std/path";
+import { searchPath, which } from "../../system/which.ts";
+import { textOf } from "../../text/fields.ts";
+import { fileRequiring, pypi } from "../ecosystems/pypi.ts";
+import type { Detection, Package, Tool, ToolSample } from "../types.ts";
+import { firstTestIn, pythonSection } from "./_python.ts";
+import { has, locate, matches, sections } from "./_reading.ts";
+import { isSet, settingsFile } from "./_settings.ts";
+
+const TOTALS = /^(?:=+ )?(\d+ [a-z].*) in [\d.]+s(?: \([\d:]+\))?(?: =+)?$/;
+
+export const pytest: Tool = {
+  commands: ["pytest", "py.test"],
+  kind: "test",
+  settings: [{ file: /^\.?pytest\.(ini|toml)$/ }, pythonSection("pytest")],
+  detect: { in: pypi, check: detectPytest },
+  foundNothing: /^(?:=+ )?(?:no tests ran|\d+ deselected)\b/m,
+  read(lines) {
+    const failures = sections(
+      lines,
+      /^=+ (?:FAILURES|ERRORS) =+$/,
+      /^=+ .* =+$|^\d+ \w+.* in [\d.]+s/,
+    )
+      .flatMap((list) => sections(list.body, /^_+ (?!_ )(.+) _+$/, /^-+ (?:Captured|coverage)/))
+      .map(({ head, body }) => {
+        const frames = matches(body, /^([^\s>].*?\.py):(\d+):(?: in \S+| \w+)?$/)
+          .map(([, file, line]) => ({ file, line: Number(line) }));
+        const errors = matches(body, /^E(?: {3}(.*))?$/).map(([, text = ""]) => text);
+        const message = errors.length ? errors : body;
+        return { name: head[1], message, ...locate(frames.reverse()) };
+      });
+    const counted = matches(lines, TOTALS).flatMap(([, counts]) => counts.split(", "))
+      .filter((count) => / (?:failed|errors?)$/.test(count))
+      .reduce((sum, count) => sum + parseInt(count), 0);
+    return {
+      failures,
+      addsUp: failures.length === counted && !has(lines, /^(?:FAIL Required test|ERROR: Coverage)/),
+      stoppedEarly: has(lines, /^!{3,} |^INTERNALERROR>|^_+ ERROR collecting |^Fatal Python error/),
+    };
+  },
+};
+
+/** Only where there is a test to find, since pytest fails otherwise. */
+function detectPytest({ place, programFolders = [] }: Package): Detection | undefined {
+  const test = firstTestIn(place);
+  const source = textOf(...place.lineage.flatMap((above) => [
+    settingsFile(pytest, above),
+    ...above.namesLike(/^conftest\.py$/),
+    fileRequiring(above, "pytest"),
+  ]));
+  if (source) {
+    return test || isSet(place, pytest, /python_files|--doctest/)
+      ? { run: "pytest", source }
+      : undefined;
+  }
+  if (!test || place.has("manage.py")) return undefined;
+  const folders = [
+    ...programFolders.map((path) => resolve(place.files.root, path)),
+    ...searchPath(),
+  ];
+  const isLikely = which("pytest", folders) || !place.read(test).includes("TestCase");
+  return isLikely ? { run: "pytest", source: "its test files" } : undefined;
+}
+
+export const samples = (): ToolSample[] => [{
+  needs: { programs: ["pytest"] },
+  files: { "requirements.txt": "pytest\n" },
+  check: ["test", "pytest"],
+  source: {
+    file: "test_sum.py",
+    old: "def test_stale():\n    assert [object()] == [1]\n",
+    fresh: "def test_recent():\n    assert 2 + 2 == 5\n",
+  },
+  shows: /test_sum\.py:2 test_recent: assert \(2 \+ 2\) == 5/,
+  weakened: { "setup.cfg": "[tool:pytest]\naddopts = --ignore test_sum.py\n" },
+}];

@@ -1,0 +1,98 @@
+import { isAbsolute, relative, resolve, toFileUrl } from "@std/path";
+import { TOOLS } from "../../catalog/tools/mod.ts";
+import { USUAL_BAILS } from "../../catalog/tools/others.ts";
+import type { MemberOutput, Tool } from "../../catalog/types.ts";
+import type { Check, Failure } from "../../model/checks.ts";
+import { resolveCommand, workOf } from "../../scripts/resolve.ts";
+import { Folder, rootFolder } from "../../system/folder.ts";
+import { nameFor } from "../../system/hash.ts";
+import { hasFlag } from "../../text/parse_options.ts";
+
+const MAX_LINE_CHARS = 1000;
+const MAX_LINES = 50_000;
+
+export interface Reading {
+  /** Their files are relative to the root. */
+  failures: Failure[];
+  /** The tools that reported them. */
+  tools: Tool[];
+  /** Nothing else in the output is a reason for failing. */
+  explained: boolean;
+  /** It is explained, and the check ran to its end, so no failure can be hidden behind these. */
+  complete: boolean;
+}
+
+/** Finds the failures in what a check printed. */
+export function readFailures(output: string, root: string, check: Check): Reading {
+  const lines = output.split("\n").slice(-MAX_LINES).map(shortened);
+  const folder = rootFolder(root).at(check.folder);
+  const work = workOf(resolveCommand(check.run, folder).steps);
+  const fanOut = work.find((step) => step.fanOut);
+  const members = fanOut?.tool?.split?.(lines, fanOut.folder) ?? [];
+  const readings = (members.length ? members : [{ folder, command: check.run, lines }]).map(
+    readPart,
+  );
+  const ranAll = !members.length || fanOut === work.at(-1) && !!fanOut?.fanOut?.goesOn;
+  const explained = lines.length < MAX_LINES && readings.every((reading) => reading.explained);
+  return {
+    failures: readings.flatMap(({ failures }) => failures),
+    tools: readings.flatMap(({ tools }) => tools),
+    explained,
+    complete: explained && ranAll && readings.every(({ complete }) => complete),
+  };
+}
+
+/** Takes the root off every path in `text`. */
+export function withoutRoot(text: string, root: string): string {
+  return [toFileUrl(root).href, root].reduce((rest, path) => rest.replaceAll(`${path}/`, ""), text);
+}
+
+/** Keeps the readers' patterns quick, and long lines that differ only at the end apart. */
+function shortened(line: string): string {
+  if (line.length <= MAX_LINE_CHARS) return line.trimEnd();
+  return `${line.slice(0, MAX_LINE_CHARS)}…${nameFor(line)}`;
+}
+
+function readPart({ lines, command, folder }: MemberOutput): Reading {
+  const { steps } = resolveCommand(command, folder);
+  const words = steps.flatMap(({ args }) => args);
+  const reports = TOOLS.flatMap((tool) => {
+    const report = tool.read?.(lines, { words, folder });
+    return report?.failures.length ? { tool, ...report } : [];
+  });
+  const tools = reports.map(({ tool }) => tool);
+  // Only a failure in the last step shows that no step was left out.
+  const work = workOf(steps).filter(({ tool, isPlumbed }) => tool || !isPlumbed);
+  const last = work.at(-1);
+  const reachedEnd =
+    work.find(({ tool }) => tool && tools.includes(tool) && tool === last?.tool) === last && !!last;
+  const goesOnAfterFailure = work.some(({ decidesStatus, from }) =>
+    !decidesStatus || from.some(({ isIndependent }) => isIndependent)
+  );
+  const explained = reports.length > 0 && reports.every(({ addsUp }) => addsUp) &&
+    (reachedEnd || !goesOnAfterFailure);
+  const stoppedEarly = reports.some((report) => report.stoppedEarly) ||
+    work.some(({ tool, rest }) => hasFlag(rest, ...USUAL_BAILS, ...tool?.bails ?? []));
+  const place = placer(folder);
+  return {
+    failures: reports.flatMap(({ failures }) => failures).map((failure) => ({
+      ...failure,
+      file: failure.file && place(failure.file),
+      origin: failure.origin && { ...failure.origin, file: place(failure.origin.file) },
+    })),
+    tools,
+    explained,
+    complete: explained && reachedEnd && !stoppedEarly,
+  };
+}
+
+/** Most tools give paths from where they run, and some from the top of their workspace. */
+function placer(folder: Folder): (printed: string) => string {
+  const placed = new Map<string, string>();
+  return (path) => {
+    if (placed.has(path)) return placed.get(path)!;
+    const base = !isAbsolute(path) && folder.lineage.find((above) => above.has(path)) || folder;
+    const fromRoot = relative(folder.files.root, resolve(base.absolute(), path)) || ".";
+    return placed.set(path, fromRoot).get(path)!;
+  };
+}

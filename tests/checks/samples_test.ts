@@ -1,0 +1,83 @@
+// Takes each sample in the catalogue through the binary.
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { listFolder } from "../../lib/system/files.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { ROOT, testWith } from "../support/tools.ts";
+import { copyLog, ONE_OF_EACH, ONLY_OLD, playTurn } from "./_checked_project.ts";
+import { checksIn } from "./_dry_run.ts";
+
+function modulesIn(folder) {
+  const path = `${ROOT}/lib/catalog/${folder}`;
+  return Promise.all(listFolder(path).map(({ name }) => import(`${path}/${name}`)));
+}
+
+/** A project in which only the check called `name` runs, and nothing is formatted. */
+function projectWith(files, name, options) {
+  const others = ["test", "lint", "typecheck"].filter((kind) => kind !== name);
+  const config = {
+    checks: Object.fromEntries(others.map((kind) => [kind, false])),
+    format: { when: "never" },
+    gates: { "test-deletion": false },
+  };
+  return sandbox({ ...files, ".gate/config.jsonc": config }, options);
+}
+
+/** Stands in for a tool that cannot be installed for the tests, with what it really printed. */
+function replayer({ needs: { programs, replay }, source }) {
+  const script = `#!/bin/sh
+    grep -q recent ${source.file} && count=two || count=one
+    sed "s|/project|$PWD|" "${ROOT}/tests/fixtures/outputs/${replay}_$count.txt"; exit 1`;
+  return Object.fromEntries(programs.map((program) => [`../bin/${program}`, script]));
+}
+
+const tools = await modulesIn("tools");
+
+for (const sample of tools.flatMap(({ samples }) => samples?.() ?? [])) {
+  const { needs: { programs = [], packages = [], replay } = {}, check: [name, run] } = sample;
+  const { file, start = "", old, fresh } = sample.source;
+  const title = sample.files["package.json"]?.scripts?.[name] ?? run;
+  const real = replay ? [] : programs;
+
+  testWith(real, `${title} is found, read, blamed, and noticed when weakened`, async () => {
+    const files = { ...sample.files, ...replay && replayer(sample), [file]: start + old };
+    await using box = await projectWith(files, name, { tools: real });
+    box.linkPackages(packages);
+    box.env.GOCACHE = `${ROOT}/.cache/go-build`;
+    assertEquals(await checksIn(box), { [name]: run });
+
+    const { agent, block } = await playTurn(box, { [file]: start + fresh + old });
+    assertStringIncludes(block, ONE_OF_EACH, [block, ...copyLog(box)].join("\n"));
+    assertMatch(block, sample.shows);
+    assert(!/stale|node_modules|node:internal/i.test(block), block);
+    assert(!block.includes(box.root), block);
+
+    await agent.write(file, `${start}\n${old}`);
+    assertStringIncludes((await agent.stop()).block, ONLY_OLD);
+    const released = await agent.stop();
+    assertEquals(released.block, undefined);
+    assertStringIncludes(released.notice, `failures from before this turn remain: 1 in ${name}`);
+    assertEquals(box.log().at(-1).outcome, "unverified");
+    assertEquals(copyLog(box).length, 1);
+
+    await agent.prompt();
+    await agent.useTool("Bash", { command: "./tidy" }, () => (box.write(sample.weakened), {}));
+    const [weakenedFile] = Object.keys(sample.weakened);
+    assertStringIncludes((await agent.stop()).block, `weakened the checks:\n- ${weakenedFile}:`);
+  });
+}
+
+Deno.test("each tool with a reader has a sample", () => {
+  const reads = (module) => Object.values(module).some((tool) => tool?.read);
+  assertEquals(tools.filter((module) => reads(module) && !module.samples).map(Object.keys), []);
+});
+
+for (const { sample } of (await modulesIn("languages")).filter(({ sample }) => sample)) {
+  Deno.test(`${sample.file}: a skip, a suppression and a removed test are raised`, async () => {
+    await using box = await projectWith({ [sample.file]: sample.text });
+    for (const [from, to, finding] of sample.weakenings) {
+      const { block } = await playTurn(box, { [sample.file]: sample.text.replace(from, to) });
+      assertStringIncludes(block ?? "", finding);
+      box.write({ [sample.file]: sample.text });
+    }
+  });
+}
