@@ -15,7 +15,9 @@ export async function compile(entry: string, output: string, target?: string): P
     await Deno.mkdir(dirname(output), { recursive: true });
 
     const targeting = target ? ["--target", target] : [];
-    const command = [Deno.execPath(), "compile", ...FLAGS, ...targeting, "-o", staged, bundled];
+    // The binary would keep a code cache in the shared temporary folder, and load it whoever owns it.
+    const flags = [...FLAGS, "--no-code-cache", ...targeting];
+    const command = [Deno.execPath(), "compile", ...flags, "-o", staged, bundled];
     const { ok, errors } = await attempt(command, folder);
     if (!ok && (target || !/base binary|denort/.test(errors))) throw new Error(errors);
     if (!ok) await compileOffline(bundled, staged, FLAGS);
