@@ -43,7 +43,7 @@ export const command: Command = {
     if (code || dryRun) return code;
     console.log(
       root
-        ? "Commit these files. They use the gate on PATH, and do nothing for a teammate without it."
+        ? "Commit these files. They use the gate on PATH, and a teammate without it is told once."
         : "Restart any agent that is running. To check the result: gate doctor",
     );
   },

@@ -1,5 +1,6 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { readSettings } from "../../lib/agents/setup/_settings_file.ts";
+import { AGENTS } from "../../lib/agents/setup/agents.ts";
 import { exists } from "../../lib/system/files.ts";
 import {
   BEFORE_TOOL,
@@ -136,4 +137,16 @@ Deno.test("a script of the person's own is never taken for gate's bridge", async
   assertStringIncludes(stderr, "gate.js: it is a file of your own");
   await succeed(box, ["uninstall"]);
   assertEquals(box.read(USER_FILES.pi), "export default () => {};\n");
+});
+
+Deno.test("a teammate without gate is told once, by each agent that can show a notice", async () => {
+  await using box = await sandbox();
+  await succeed(box, ["install", "--project"]);
+  for (const { id, events } of AGENTS) {
+    const event = Object.keys(events).find((name) => events[name] === "session-start");
+    const start = () => box.sh(hookIn(box, PROJECT_FILES[id], event).command);
+    const replies = (await start()).split("\n").map((line) => JSON.parse(line));
+    assertEquals(/not on PATH/.test(Object.values(replies[0]).join()), id !== "cursor", id);
+    assertEquals(await start(), "{}");
+  }
 });

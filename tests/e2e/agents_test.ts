@@ -327,3 +327,15 @@ for (const agent of ["opencode", "pi"]) {
     assertStringIncludes(box.read("add.js"), "a - b");
   });
 }
+
+testWith(
+  ["gemini"],
+  "gemini: a project's hooks without gate say so, and hold nothing",
+  async () => {
+    await using box = await sandbox();
+    await succeed(box, ["install", "--project", "--agent", "gemini"]);
+    const { requests, stderr } = await runGemini(box, [CLIENTS.gemini.shell("touch a")]);
+    assertEquals([requests.length, box.read("a")], [2, ""]);
+    assertEquals(stderr.match(/not on PATH here/g).length, 1, stderr);
+  },
+);

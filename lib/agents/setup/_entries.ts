@@ -7,6 +7,15 @@ import { type Fields, fieldsOf, listOf, textOf } from "../../text/fields.ts";
 import { shellQuote } from "../../text/shell_quote.ts";
 import type { AgentSetup } from "../common/setup.ts";
 
+/** Whose settings hold a hook. A project's and a plugin's commands carry this as a flag. */
+export type HookRoute = "user" | "project" | "plugin";
+
+/** As in `/bin/gate hook codex Stop 2>/dev/null || echo '{}'`. The group is the program. */
+const REGISTERED =
+  /^(?:\{ )?(.+) hook \w+ [\w.]+(?: --\w+)? 2>\/dev\/null \|\| (?:echo '\{\}'|sh -c '.*')(?:; \})?$/s;
+const MISSING_NOTICE =
+  "This project has hooks for gate, which is not on PATH here. They do nothing until it is.";
+
 export interface FoundHook {
   event: string;
   /** The position in the event's list, and then in its group where the agent has groups. */
@@ -17,7 +26,7 @@ export interface FoundHook {
 }
 
 /** By event, the item that gate wants in its list. */
-export function wantedEntries(agent: AgentSetup, inProject: boolean): Record<string, Fields> {
+export function wantedEntries(agent: AgentSetup, route: HookRoute): Record<string, Fields> {
   const { watched = [], entry } = agent;
   const skipped = agent.readers.split("|").filter((name) => !watched.includes(name)).join("|");
   return Object.fromEntries(
@@ -25,7 +34,7 @@ export function wantedEntries(agent: AgentSetup, inProject: boolean): Record<str
       event,
       entry({
         kind,
-        command: hookCommand(agent, event, inProject),
+        command: hookCommand(agent, event, route),
         seconds: HOOK_TIMEOUT[kind === "stop" ? "stop" : "other"],
         matcher: kind.endsWith("-tool") ? `^(?!(?:${skipped})$).*` : undefined,
       }),
@@ -63,17 +72,24 @@ export function sameEntry(a: unknown, b: unknown): boolean {
 }
 
 /** A missing or crashed binary must be no opinion: some agents read its exit code as a denial. */
-const GUARD = "2>/dev/null || echo '{}'";
-const REGISTERED =
-  /^(?:\{ )?(.+) hook \w+ [\w.]+(?: --project)? 2>\/dev\/null \|\| echo '\{\}'(?:; \})?$/s;
-
-/** A project's file is shared, so it finds gate on PATH. */
-export function hookCommand(agent: AgentSetup, event: string, inProject: boolean): string {
-  const call = `hook ${agent.id} ${event}`;
-  const command = `${
-    inProject ? `gate ${call} --project` : `${registeredProgram()} ${call}`
-  } ${GUARD}`;
+export function hookCommand(agent: AgentSetup, event: string, route: HookRoute): string {
+  // A project's file is shared, so it finds gate on PATH.
+  const program = route === "user" ? registeredProgram() : "gate";
+  const call = `${program} hook ${agent.id} ${event}${route === "user" ? "" : ` --${route}`}`;
+  const tells = route === "project" && agent.events[event] === "session-start";
+  const command = `${call} 2>/dev/null || ${tells && missingNotice(agent) || "echo '{}'"}`;
   return agent.runByCursor ? `{ ${command}; }` : command;
+}
+
+/** Shell text that tells the person, once on each machine, that gate is not there. */
+function missingNotice(agent: AgentSetup): string | undefined {
+  const reply = agent.reply({ notice: MISSING_NOTICE });
+  if (!reply.includes(MISSING_NOTICE)) return undefined;
+  const told = "~/.cache/gate-missing";
+  const isFirst = `! command -v gate && mkdir -p ${told} && mkdir ${told}/${agent.id}`;
+  // Some agents use the person's own shell, which need not be a POSIX one.
+  const script = `{ ${isFirst}; } >/dev/null 2>&1 && printf "%s\\n" "$@" || echo {}`;
+  return `sh -c '${script}' - ${reply.split("\n").map(shellQuote).join(" ")}`;
 }
 
 /** The shell words that start gate in a command that it registered; undefined for any other. */

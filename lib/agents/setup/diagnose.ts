@@ -51,7 +51,7 @@ export async function diagnose(agent: AgentSetup, root: string): Promise<Diagnos
 /** A repository's file could hold any command, so only those that gate would write there run. */
 function safeToRun({ scope: { agent, root }, hooks }: Registration) {
   const isOwn = (event: string, command: string) =>
-    Object.hasOwn(agent.events, event) && command === hookCommand(agent, event, true);
+    Object.hasOwn(agent.events, event) && command === hookCommand(agent, event, "project");
   return hooks.filter(({ event, command }) => !root || isOwn(event, command));
 }
 

@@ -106,9 +106,11 @@ function missingParts({ scope, file, hooks }: Registration): SetupProblem[] {
     const own = root ? command : command.replace(programIn(command) ?? "", registeredProgram);
     return parseSettings(JSON.stringify(entry, (_, value) => value === command ? own : value));
   };
-  const lacking = Object.entries(wantedEntries(agent, !!root)).filter(([event, entry]) =>
-    !hooks.some((hook) => hook.event === event && sameEntry(asOwn(hook), entry))
-  ).map(([event]) => event);
+  const lacking = Object.entries(wantedEntries(agent, root ? "project" : "user")).filter((
+    [event, entry],
+  ) => !hooks.some((hook) => hook.event === event && sameEntry(asOwn(hook), entry))).map((
+    [event],
+  ) => event);
   const command = agent.forceExitCommand && pathIn(scope, agent.forceExitCommand.file);
   return [
     lacking.length > 0 && `${file} has no entry, or a changed one, for ${lacking.join(", ")}`,

@@ -37,7 +37,7 @@ const SIGNATURE = "Written by gate install, and removed by gate uninstall.";
 export function register(scope: SettingsScope, dryRun: boolean): SettingsEdit {
   const { agent, root } = scope;
   return editOf(scope, (path, notes) => {
-    const wanted = wantedEntries(agent, !!root);
+    const wanted = wantedEntries(agent, root ? "project" : "user");
     const before = readSettingsText(path);
     if (agent.bridge) {
       if (isForeign(path)) throw new UserError("it is a file of your own");

@@ -7,7 +7,7 @@ import { AGENTS } from "../../../lib/agents/setup/agents.ts";
 import { appendItem, nodeAt, removeItem } from "../../../lib/text/json_text.ts";
 
 const entriesOf = (agent, inProject) => (
-  { wanted: wantedEntries(agent, inProject), preamble: agent.preamble }
+  { wanted: wantedEntries(agent, inProject ? "project" : "user"), preamble: agent.preamble }
 );
 
 function settingsFor(agent) {

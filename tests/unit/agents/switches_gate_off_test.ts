@@ -18,7 +18,7 @@ function switchesOff(file, before, after) {
 Deno.test("removing, altering or spoiling gate's entries switches it off, in every agent", () => {
   for (const agent of AGENTS.filter(({ bridge }) => !bridge)) {
     const { file: { project: file }, preamble } = agent;
-    const { text } = addEntries(undefined, { wanted: wantedEntries(agent, true), preamble });
+    const { text } = addEntries(undefined, { wanted: wantedEntries(agent, "project"), preamble });
     const spoilt = [
       null,
       undefined,
@@ -38,7 +38,7 @@ Deno.test("removing, altering or spoiling gate's entries switches it off, in eve
 
 Deno.test("any change to a bridge switches gate off", () => {
   for (const agent of AGENTS.filter(({ bridge }) => bridge)) {
-    const text = bridgeText(agent.bridge, wantedEntries(agent, true));
+    const text = bridgeText(agent.bridge, wantedEntries(agent, "project"));
     for (const after of [null, "", text.replace("/bin/sh", "/bin/true")]) {
       assert(switchesOff(agent.file.project, text, after), agent.id);
     }
