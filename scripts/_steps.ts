@@ -20,6 +20,14 @@ export async function attempt([program, ...args]: string[], cwd: string) {
   return { ok: success, errors: new TextDecoder().decode(stderr) };
 }
 
+/** Runs a build step for what it prints, and throws when it fails. */
+export async function outputOf([program, ...args]: string[], cwd = ROOT): Promise<string> {
+  const { success, stdout } = await new Deno.Command(program, { args, cwd, stderr: "inherit" })
+    .output();
+  if (!success) throw new Error(`${program} ${args[0]} failed`);
+  return new TextDecoder().decode(stdout);
+}
+
 export async function condaEnvironment(prefix: string, packages: string[]): Promise<void> {
   if (!MICROMAMBA) {
     throw new Error(`Cannot install ${packages.join(", ")}: micromamba is not on PATH`);

@@ -1,8 +1,11 @@
-// Builds a release into dist/release: deno task release URL [PLATFORM…]
-// URL is the address at which these files will be published.
-import { remove } from "../lib/system/files.ts";
+// Builds a release into dist/release: deno task release URL [--npm NAME] [PLATFORM…]
+// URL is the address at which these files will be published, and NAME that of the npm package.
+import { parseArgs } from "@std/cli";
+import { listFolder, remove } from "../lib/system/files.ts";
 import { hash } from "../lib/system/hash.ts";
 import { shellQuote } from "../lib/text/shell_quote.ts";
+import { licenceNotices } from "./_licence_notices.ts";
+import { buildPackages } from "./_packages.ts";
 import { ROOT } from "./_steps.ts";
 import { compile } from "./compile.ts";
 
@@ -13,10 +16,16 @@ const TARGETS: Record<string, string> = {
   "macos-arm64": "aarch64-apple-darwin",
 };
 
-const [url = "", ...named] = Deno.args;
+const NPM_NAME = /^(@[a-z\d][\w.-]*\/)?[a-z\d][a-z\d._-]*$/;
+
+const { _: words, npm, ...unknown } = parseArgs(Deno.args, { string: ["npm"] });
+const [url = "", ...named] = words.map(String);
 const platforms = named.length ? named : Object.keys(TARGETS);
-if (!/^https?:\/\/\S+$/.test(url) || !platforms.every((name) => Object.hasOwn(TARGETS, name))) {
-  console.error(`Usage: deno task release URL [${Object.keys(TARGETS).join("|")}]…`);
+const isValid = /^https?:\/\/\S+$/.test(url) && !Object.keys(unknown).length &&
+  platforms.every((name) => Object.hasOwn(TARGETS, name)) &&
+  (npm === undefined || NPM_NAME.test(String(npm)));
+if (!isValid) {
+  console.error(`Usage: deno task release URL [--npm NAME] [${Object.keys(TARGETS).join("|")}]…`);
   Deno.exit(2);
 }
 
@@ -34,4 +43,6 @@ await Deno.writeTextFile(`${folder}/SHA256SUMS`, sums.join(""));
 const installer = (await Deno.readTextFile(`${ROOT}/install.sh`))
   .replace(/^RELEASE_URL=''$/m, () => `RELEASE_URL=${shellQuote(url.replace(/\/+$/, ""))}`);
 await Deno.writeTextFile(`${folder}/install.sh`, installer);
-console.log(`Wrote ${platforms.length + 2} files to ${folder}`);
+await Deno.writeTextFile(`${folder}/NOTICES.txt`, await licenceNotices());
+if (npm) await buildPackages(String(npm), platforms, folder);
+console.log(`Wrote ${listFolder(folder).length} files to ${folder}`);

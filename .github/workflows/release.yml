@@ -17,7 +17,11 @@ jobs:
         with:
           deno-version: 2.9.6
       - name: Build
-        run: deno task release "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
+        env:
+          NPM_NAME: ${{ vars.NPM_NAME }}
+        run: |
+          url="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
+          deno task release "$url" ${NPM_NAME:+--npm "$NPM_NAME"}
       - name: Check that the tag is the binary's version
         run: test "$(dist/release/gate-linux-x64 --version)" = "gate ${GITHUB_REF_NAME#v}"
       - name: Publish

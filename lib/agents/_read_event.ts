@@ -51,7 +51,7 @@ export function readEvent(
           ? (await transcripts()).readLastMessage(agent, call, transcript)
           : facts.text;
       const typed = hasCommand
-        ? '/force-exit "reason"'
+        ? `/${call.viaPlugin ? "gate:" : ""}force-exit "reason"`
         : 'send gate force-exit "reason" as a prompt';
       const wayOut = `${agent.interrupt}, then ${typed}`;
       return { ...base, kind, readLastMessage, attended, premature, firstInTurn, wayOut };

@@ -15,7 +15,8 @@ export interface Delivery {
   reply(decision: Decision): string;
 }
 
-const FLAGS = ["--project", "--dry-run"];
+const ROUTE_FLAGS = ["--project", "--plugin"];
+const FLAGS = [...ROUTE_FLAGS, "--dry-run"];
 
 /** Reads what an agent sent. `args` follow `gate hook`; `payload` is undefined if unreadable. */
 export async function receive(
@@ -55,12 +56,12 @@ export async function receive(
     (await import("../state/sandbox.ts")).moveStateIfReadOnly();
   }
   if (!dryRun) noteCall(caller);
-  const call: HookCall = { name, kind, raw, dryRun };
+  const call: HookCall = { name, kind, raw, dryRun, viaPlugin: args.includes("--plugin") };
   const facts = agent.read(call);
   const event = facts && readEvent(agent, call, facts, complain);
   if (!event) return silence();
   const session = openSession(event.sessionId, event.launchFolder ?? event.cwd);
-  const route = args.includes("--project") ? `${named} project` : named;
+  const route = [named, ...args.filter((arg) => ROUTE_FLAGS.includes(arg))].join(" ");
   if (!dryRun && isRepeat(session, event, facts.stamp, route)) return silence();
   return {
     event,

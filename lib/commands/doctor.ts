@@ -1,7 +1,7 @@
 import { bold, green, red } from "@std/fmt/colors";
 import { allGates } from "../../gates/mod.ts";
 import { isPresent } from "../agents/setup/agents.ts";
-import { diagnose } from "../agents/setup/diagnose.ts";
+import { diagnose, staleCopy } from "../agents/setup/diagnose.ts";
 import { pawHooks, type SetupProblem } from "../agents/setup/inspect.ts";
 import { loadConfig } from "../config/load.ts";
 import { exitForced, verificationSwitchedOff } from "../config/switches.ts";
@@ -43,6 +43,7 @@ export const command: Command = {
       ...mistakes.map((mistake) => ({ what: `ignoring the config in ${mistake}`, fix: "" })),
       ...pawHooks(agents, project.root),
       ...machineProblems(),
+      ...await staleCopy(),
     ];
     if (problems.length) sections.push({ title: "Here", facts: [], problems });
 

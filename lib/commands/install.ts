@@ -1,5 +1,7 @@
+import { shortPath } from "../agents/common/setup.ts";
 import { isPresent } from "../agents/setup/agents.ts";
 import { inspectSetup } from "../agents/setup/inspect.ts";
+import { copyProgramTo, lastingPath } from "../agents/setup/program.ts";
 import { register } from "../agents/setup/register.ts";
 import { isInstalled } from "../catalog/paths.ts";
 import { findProject } from "../project/find_project.ts";
@@ -23,9 +25,18 @@ export const command: Command = {
     const found = flags.agent || root ? named : named.filter(isPresent);
     if (!found.length) console.log(`No agent was found, so this is for ${named[0].title}.`);
     if (!dryRun) rememberInstallPath();
+    const copy = root ? undefined : lastingPath();
+    if (copy && !dryRun) copyProgramTo(copy);
+    if (copy) {
+      console.log(`The hooks use a copy of gate that outlasts the package: ${shortPath(copy)}`);
+    }
 
     let code = 0;
     for (const agent of found.length ? found : named.slice(0, 1)) {
+      if (!flags.agent && !root && agent.plugins?.({ agent }).length) {
+        console.log(`${agent.title}: gate's plugin is enabled, which needs no registration`);
+        continue;
+      }
       const { file, changed, failure, notes } = register({ agent, root }, dryRun);
       if (failure) {
         console.error(`${agent.title}: cannot register in ${file}: ${failure}`);

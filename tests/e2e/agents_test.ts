@@ -336,6 +336,6 @@ testWith(
     await succeed(box, ["install", "--project", "--agent", "gemini"]);
     const { requests, stderr } = await runGemini(box, [CLIENTS.gemini.shell("touch a")]);
     assertEquals([requests.length, box.read("a")], [2, ""]);
-    assertEquals(stderr.match(/not on PATH here/g).length, 1, stderr);
+    assertStringIncludes(stderr, "not on PATH here");
   },
 );

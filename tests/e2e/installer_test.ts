@@ -1,19 +1,33 @@
-import { assert, assertEquals, assertNotEquals, assertStringIncludes } from "@std/assert";
+import {
+  assert,
+  assertEquals,
+  assertMatch,
+  assertNotEquals,
+  assertStringIncludes,
+} from "@std/assert";
 import { dirname, join } from "@std/path";
 import { MICROMAMBA } from "../../scripts/_steps.ts";
 import { runClaude } from "../support/clients/claude.ts";
+import { succeed } from "../support/clients/registered.ts";
+import { startRegistry } from "../support/npm_registry.ts";
 import { nodeProject } from "../support/projects.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { ROOT, testWith, tool } from "../support/tools.ts";
 
 const PLATFORM = `${Deno.build.os === "darwin" ? "macos" : "linux"}-` +
   (Deno.build.arch === "x86_64" ? "x64" : "arm64");
-const SOURCES = "deno.json deno.lock main.ts install.sh .gitignore lib gates formatters scripts";
+const SOURCES =
+  "deno.json deno.lock main.ts install.sh .gitignore README.md LICENSE lib gates formatters scripts";
+
+async function project() {
+  const box = await sandbox({ ...nodeProject(), ".prettierrc": "{}\n" }, { tools: ["claude"] });
+  box.linkPackages(["prettier"]);
+  return box;
+}
 
 /** A project, and beside it a checkout of gate. The build may use this machine's package caches. */
 async function withCheckout() {
-  const box = await sandbox({ ...nodeProject(), ".prettierrc": "{}\n" }, { tools: ["claude"] });
-  box.linkPackages(["prettier"]);
+  const box = await project();
   await box.sh(`mkdir ../checkout && cd "$FROM" && cp -R ${SOURCES} "$OLDPWD/../checkout"`, {
     env: { FROM: ROOT },
   });
@@ -55,6 +69,7 @@ async function assertMainJob(box) {
   assertEquals([output.result, requests.length], ["Fixed.", 5]);
   assertEquals(box.read("add.js"), "export const add = (a, b) => b + a;\n");
   assertEquals(box.log().findLast(({ type }) => type === "stop").outcome, "fixed");
+  return requests[3].text;
 }
 
 function assertInstalled({ code, stdout, stderr }) {
@@ -82,7 +97,7 @@ testWith(["claude"], "installed from a git URL by a piped script, it does the sa
 
 testWith(
   ["claude", "curl"],
-  "a release installs by curl | sh, if its checksum is right",
+  "a release installs by curl | sh, by npm and as a plugin",
   async (test) => {
     await using box = await withCheckout();
     shareCache(box);
@@ -94,7 +109,7 @@ testWith(
     const url = `http://127.0.0.1:${server.addr.port}`;
     assertInstalled(
       await box.install(
-        `cd checkout && deno task release ${url} ${PLATFORM} && mv dist/release ..`,
+        `cd checkout && deno task release ${url} --npm @team/gate ${PLATFORM} && mv dist/release .. && rm -rf ~/.npm`,
       ),
     );
     const fromRelease = () =>
@@ -133,6 +148,45 @@ testWith(
     });
 
     await test.step("it does the main job", () => assertMainJob(box));
+
+    await test.step("it has the licences of the bundled libraries", () => {
+      const notices = box.read("../release/NOTICES.txt");
+      assertMatch(notices, /^unbash [\d.]+\n[^]*?Copyright/m);
+      assertMatch(notices, /^deno-std [\d.]+\n\nMIT License\n\nCopyright .* the Deno authors/m);
+      assert(!notices.includes("fast-check"));
+    });
+
+    await test.step("installed with npm, the hooks outlast the package and the cache", async () => {
+      await using user = await project();
+      const npm = `npm --global --prefix ~/npm --offline`;
+      const tarballs = `${release}/team-gate-[0-9]*.tgz ${release}/team-gate-*-{x64,arm64}-*.tgz`;
+      await user.run(["bash", "-O", "nullglob", "-c", `${npm} install ${tarballs}`]);
+      user.gateCommand = [`${user.home}/npm/bin/gate`];
+      assertStringIncludes(await succeed(user, ["install"]), "~/.local/share/gate/gate");
+      assertEquals((await user.gate(["--no-such-flag"])).code, 2);
+
+      user.write({ "../home/.local/share/gate/gate": "#!/bin/sh\necho gate 0.0.1\n" });
+      assertStringIncludes((await user.gate(["doctor"])).stdout, "is gate 0.0.1, and this is");
+      await succeed(user, ["install"]);
+      await succeed(user, ["doctor", "--agent", "claude"]);
+      await user.sh(`${npm} uninstall @team/gate; npm cache clean --force; rm -r ~/npm`);
+      await assertMainJob(user);
+    });
+
+    await test.step("the plugin alone does the main job, and doctor knows it", async () => {
+      await using user = await project();
+      await using registry = await startRegistry(user, release);
+      await user.sh(
+        `claude plugin marketplace add ${registry.url}/marketplace.json; claude plugin install gate@gate`,
+        { env: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" } },
+      );
+      assertStringIncludes(await assertMainJob(user), '/gate:force-exit "reason"');
+      assertEquals((await runClaude(user, [], { prompt: "/gate:force-exit flaky" })).requests, []);
+      assertMatch(await succeed(user, ["doctor"]), /✓ Claude Code: the \d+ hooks in the plugin/);
+      assertStringIncludes(await succeed(user, ["install"]), "needs no registration");
+      user.write({ ".claude/settings.local.json": { enabledPlugins: { "gate@gate": false } } });
+      assertStringIncludes((await user.gate(["doctor"])).stdout, "gate is not registered");
+    });
   },
 );
 

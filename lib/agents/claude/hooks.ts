@@ -53,7 +53,10 @@ function read(call: HookCall): PayloadFacts | undefined {
     case "prompt":
       return { ...facts, automatic: facts.text?.trimStart().startsWith("<task-notification>") };
     case "force-exit":
-      if (raw.command_name !== "force-exit") return undefined;
+      // The plugin's command has its name in front.
+      if (raw.command_name !== "force-exit" && raw.command_name !== "gate:force-exit") {
+        return undefined;
+      }
       return { ...facts, text: textOf(raw.command_args) };
     case "after-tool": {
       const response = fieldsOf(raw.tool_response);

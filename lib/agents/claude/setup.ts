@@ -1,5 +1,16 @@
-import { type Fields, fieldsOf } from "../../text/fields.ts";
-import { type AgentSetup, disablesAllHooks, groupEntry } from "../common/setup.ts";
+import { join } from "@std/path";
+import { type Fields, fieldsOf, listOf, textOf } from "../../text/fields.ts";
+import {
+  type AgentSetup,
+  disablesAllHooks,
+  groupEntry,
+  PLUGIN_HOOKS_FILE,
+  settingsFiles,
+  type SettingsScope,
+  userFolder,
+} from "../common/setup.ts";
+import { gateHooks } from "../setup/_entries.ts";
+import { readSettings } from "../setup/_settings_file.ts";
 import { adapter } from "./hooks.ts";
 
 const FORCE_EXIT_COMMAND = `---
@@ -46,7 +57,9 @@ export const claude: AgentSetup = {
   runByCursor: true,
   entry: (hook) =>
     groupEntry(
-      hook.kind === "force-exit" ? { ...hook, matcher: "force-exit" } : hook,
+      hook.kind === "force-exit"
+        ? { ...hook, matcher: hook.route === "plugin" ? "^gate:force-exit$" : "force-exit" }
+        : hook,
       hook.kind === "stop" ? { statusMessage: "gate is checking the changes" } : {},
     ),
   forceExitCommand: {
@@ -56,7 +69,35 @@ export const claude: AgentSetup = {
   otherFiles: { user: [], project: [".claude/settings.local.json"] },
   silencers: (settings) => [...disablesAllHooks(settings), ...switchesIn(settings.env)],
   faults,
+  revokes(before, after) {
+    const [old, next] = [pluginSwitches(before), pluginSwitches(after)];
+    return Object.keys({ ...old, ...next }).some((id) => old[id] !== false && next[id] !== true);
+  },
+  pluginVariable: "CLAUDE_PLUGIN_ROOT",
+  plugins,
 };
+
+/** The folders of gate's plugin, if the settings in force enable it. */
+function plugins({ agent, root }: SettingsScope): string[] {
+  const files = [...settingsFiles({ agent }), ...root ? settingsFiles({ agent, root }) : []];
+  const switches = files.flatMap((file) => Object.entries(pluginSwitches(readSettings(file))));
+  const installed = readSettings(join(userFolder(agent), "plugins/installed_plugins.json")).plugins;
+  const folders = [...new Map(switches)].filter(([, isOn]) => isOn)
+    .flatMap(([id]) => listOf(fieldsOf(installed)[id]).map(fieldsOf))
+    .filter(({ projectPath }) => !projectPath || projectPath === root)
+    .flatMap(({ installPath }) => textOf(installPath) ?? []);
+  // Someone else's plugin may have the same name.
+  return [...new Set(folders)].filter((folder) =>
+    gateHooks(readSettings(join(folder, PLUGIN_HOOKS_FILE))).length
+  );
+}
+
+/** The entries of `enabledPlugins` for gate, from any marketplace. */
+function pluginSwitches({ enabledPlugins }: Fields): Fields {
+  return Object.fromEntries(
+    Object.entries(fieldsOf(enabledPlugins)).filter(([id]) => id.startsWith("gate@")),
+  );
+}
 
 function switchesIn(env: unknown): string[] {
   return Object.entries(fieldsOf(env))

@@ -8,6 +8,8 @@ export interface HookCall {
   kind: EventKind;
   raw: Fields;
   dryRun: boolean;
+  /** The hook is that of gate's plugin, whose commands have its name in front. */
+  viaPlugin?: boolean;
 }
 
 /** What a payload says, in the terms of `HookEvent`. Any of it can be missing. */

@@ -7,7 +7,13 @@ import type { Adapter } from "./adapter.ts";
 /** One value for the agent's own folder, and one for a project. */
 export type ByScope<T = string> = Record<"user" | "project", T>;
 
+/** Whose settings hold a hook. A project's and a plugin's commands carry this as a flag. */
+export type HookRoute = "user" | "project" | "plugin";
+
+export const PLUGIN_HOOKS_FILE = "hooks/hooks.json";
+
 export interface WantedHook {
+  route: HookRoute;
   kind: EventKind;
   command: string;
   seconds: number;
@@ -44,6 +50,11 @@ export interface AgentSetup extends Adapter {
   otherFiles?: ByScope<string[]>;
   /** The settings in one file that keep gate's hooks from running, as the file spells them. */
   silencers?(settings: Fields): string[];
+  /** Whether a change of settings switches gate off in a way that no one setting shows. */
+  revokes?(before: Fields, after: Fields): boolean;
+  /** Where the agent has plugins: how their hooks name their folder, and gate's enabled ones. */
+  pluginVariable?: string;
+  plugins?(scope: SettingsScope): string[];
   /** Why the client would ignore a whole file that is valid JSON. */
   faults?(settings: Fields): string[];
   /** Whether the person has approved the hook at this position in `file`. */

@@ -1,14 +1,8 @@
-import { join, resolve } from "@std/path";
 import { HOOK_TIMEOUT } from "../../model/limits.ts";
-import { homeFolder, readText, realPath } from "../../system/files.ts";
-import { selfCommand } from "../../system/self.ts";
-import { searchPath } from "../../system/which.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../text/fields.ts";
 import { shellQuote } from "../../text/shell_quote.ts";
-import type { AgentSetup } from "../common/setup.ts";
-
-/** Whose settings hold a hook. A project's and a plugin's commands carry this as a flag. */
-export type HookRoute = "user" | "project" | "plugin";
+import type { AgentSetup, HookRoute } from "../common/setup.ts";
+import { registeredProgram } from "./program.ts";
 
 /** As in `/bin/gate hook codex Stop 2>/dev/null || echo '{}'`. The group is the program. */
 const REGISTERED =
@@ -33,6 +27,7 @@ export function wantedEntries(agent: AgentSetup, route: HookRoute): Record<strin
     Object.entries(agent.events).map(([event, kind]) => [
       event,
       entry({
+        route,
         kind,
         command: hookCommand(agent, event, route),
         seconds: HOOK_TIMEOUT[kind === "stop" ? "stop" : "other"],
@@ -74,7 +69,8 @@ export function sameEntry(a: unknown, b: unknown): boolean {
 /** A missing or crashed binary must be no opinion: some agents read its exit code as a denial. */
 export function hookCommand(agent: AgentSetup, event: string, route: HookRoute): string {
   // A project's file is shared, so it finds gate on PATH.
-  const program = route === "user" ? registeredProgram() : "gate";
+  const shared = route === "project" ? "gate" : `"\${${agent.pluginVariable}}/bin/gate"`;
+  const program = route === "user" ? registeredProgram() : shared;
   const call = `${program} hook ${agent.id} ${event}${route === "user" ? "" : ` --${route}`}`;
   const tells = route === "project" && agent.events[event] === "session-start";
   const command = `${call} 2>/dev/null || ${tells && missingNotice(agent) || "echo '{}'"}`;
@@ -95,22 +91,4 @@ function missingNotice(agent: AgentSetup): string | undefined {
 /** The shell words that start gate in a command that it registered; undefined for any other. */
 export function programIn(command: string): string | undefined {
   return REGISTERED.exec(command)?.[1];
-}
-
-export function registeredProgram(): string {
-  const [program, ...args] = selfCommand();
-  // Agents put variables into a command before the shell sees its quotes.
-  return [args.length ? program : stableName(program), ...args]
-    .map((word) => shellQuote(word).replaceAll("$", () => "$''")).join(" ");
-}
-
-/** A symlink outlives the versioned folder that it points into, but the runtime resolves it. */
-function stableName(program: string): string {
-  const real = realPath(program);
-  const invoked = [readText("/proc/self/cmdline")?.split("\0")[0], Deno.env.get("_")];
-  const candidates = [
-    ...invoked.flatMap((path) => path?.includes("/") ? resolve(path) : []),
-    ...[...searchPath(), join(homeFolder(), ".local/bin")].map((folder) => join(folder, "gate")),
-  ];
-  return candidates.find((path) => path !== real && realPath(path) === real) ?? real;
 }

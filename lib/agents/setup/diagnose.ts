@@ -1,11 +1,12 @@
 import { join } from "@std/path";
 import { PROJECT_CONFIG } from "../../config/load.ts";
-import { listFolder, realPath, remove } from "../../system/files.ts";
+import { VERSION } from "../../model/version.ts";
+import { exists, listFolder, realPath, remove } from "../../system/files.ts";
 import { tryGit } from "../../system/git.ts";
 import { run } from "../../system/run.ts";
 import { lookUp } from "../../text/fields.ts";
 import { CALLS_FOLDER } from "../_call_records.ts";
-import type { AgentSetup } from "../common/setup.ts";
+import { type AgentSetup, shortPath } from "../common/setup.ts";
 import { type FoundHook, hookCommand, programIn } from "./_entries.ts";
 import {
   describeLastCall,
@@ -14,6 +15,7 @@ import {
   type Registration,
   type SetupProblem,
 } from "./inspect.ts";
+import { lastingPath } from "./program.ts";
 
 const TRIAL_SECONDS = 30;
 /** A command that gate denies in any folder. */
@@ -39,7 +41,7 @@ export async function diagnose(agent: AgentSetup, root: string): Promise<Diagnos
   for (const registration of registrations) {
     const { hooks, file } = registration;
     const tried = safeToRun(registration);
-    const silent = await tryHooks(agent, tried);
+    const silent = await tryHooks(registration, tried);
     if (silent.length) problems.push(noAnswer(registration, silent));
     else if (tried.length === hooks.length) {
       facts.push(`the ${hooks.length} hooks in ${file} answer a sample call`);
@@ -56,16 +58,17 @@ function safeToRun({ scope: { agent, root }, hooks }: Registration) {
 }
 
 function noAnswer(
-  { scope, file, hooks }: Registration,
+  { scope, file, hooks, plugin }: Registration,
   silent: Registration["hooks"],
 ): SetupProblem {
+  const fix = scope.root ? "Put gate on PATH." : `Run ${installCommand(scope)}.`;
   const program = programIn(silent[0].command);
   const events = silent.length < hooks.length
     ? ` ${silent.map(({ event }) => event).join(", ")}`
     : "";
   return {
     what: `${program}, which ${file} names, is missing or does not answer${events}`,
-    fix: scope.root ? "Put gate on PATH." : `Run ${installCommand(scope)}.`,
+    fix: plugin ? "Install the plugin again." : fix,
   };
 }
 
@@ -73,7 +76,7 @@ function noAnswer(
  * Runs registered commands with a sample payload, and gives those that did not answer as gate does.
  * Each gets an empty project and a state folder of its own, so no check runs and nothing is kept.
  */
-async function tryHooks(agent: AgentSetup, hooks: FoundHook[]): Promise<FoundHook[]> {
+async function tryHooks(registration: Registration, hooks: FoundHook[]): Promise<FoundHook[]> {
   const scratch = realPath(await Deno.makeTempDir({ prefix: "gate-doctor-" }));
   try {
     const project = join(scratch, "project");
@@ -82,7 +85,9 @@ async function tryHooks(agent: AgentSetup, hooks: FoundHook[]): Promise<FoundHoo
     // The temporary folder could lie in a repository, which would then count as the project.
     await tryGit(project, ["--git-dir=.git", "init", "--quiet", "--template="]);
     const answered = await Promise.all(
-      hooks.map((hook, index) => answers(agent, hook, project, join(scratch, String(index)))),
+      hooks.map((hook, index) =>
+        answers(registration, hook, project, join(scratch, String(index)))
+      ),
     );
     return hooks.filter((_, index) => !answered[index]);
   } finally {
@@ -90,8 +95,13 @@ async function tryHooks(agent: AgentSetup, hooks: FoundHook[]): Promise<FoundHoo
   }
 }
 
-async function answers(agent: AgentSetup, hook: FoundHook, cwd: string, state: string) {
-  const { launchVariable, actions } = agent;
+async function answers(
+  { scope: { agent }, plugin }: Registration,
+  hook: FoundHook,
+  cwd: string,
+  state: string,
+) {
+  const { launchVariable, pluginVariable, actions } = agent;
   const [shellTool] = Object.keys(actions);
   const payload = { cwd, tool_name: shellTool, tool_input: { command: DENIED_COMMAND } };
   const { code, stdout } = await run(["sh", "-c", hook.command], {
@@ -100,6 +110,7 @@ async function answers(agent: AgentSetup, hook: FoundHook, cwd: string, state: s
       GATE_HOME: state,
       XDG_CONFIG_HOME: state,
       ...launchVariable && { [launchVariable]: cwd },
+      ...pluginVariable && plugin && { [pluginVariable]: plugin },
     },
     input: JSON.stringify(payload),
     signal: AbortSignal.timeout(TRIAL_SECONDS * 1000),
@@ -108,4 +119,18 @@ async function answers(agent: AgentSetup, hook: FoundHook, cwd: string, state: s
   if (code !== 0 || !listFolder(join(state, CALLS_FOLDER)).length) return false;
   const mustDeny = lookUp(agent.events, hook.event) === "before-tool";
   return !mustDeny || /"(deny|block)"/.test(new TextDecoder().decode(stdout));
+}
+
+/** Upgrading a package leaves the hooks with the copy of its earlier version. */
+export async function staleCopy(): Promise<SetupProblem[]> {
+  const copy = lastingPath();
+  if (!copy || !exists(copy)) return [];
+  const signal = AbortSignal.timeout(TRIAL_SECONDS * 1000);
+  const { stdout } = await run([copy, "--version"], { cwd: "/", signal });
+  const version = new TextDecoder().decode(stdout).trim();
+  if (version === `gate ${VERSION}`) return [];
+  const what = `${shortPath(copy)}, which hooks use, is ${
+    version || "broken"
+  }, and this is ${VERSION}`;
+  return [{ what, fix: "Run gate install." }];
 }

@@ -6,6 +6,7 @@ import { lastCalled } from "../_call_records.ts";
 import {
   type AgentSetup,
   pathIn,
+  PLUGIN_HOOKS_FILE,
   settingsFiles,
   type SettingsScope,
   shortPath,
@@ -16,12 +17,12 @@ import {
   type FoundHook,
   gateHooks,
   programIn,
-  registeredProgram,
   sameEntry,
   wantedEntries,
 } from "./_entries.ts";
 import { parseSettings, readSettings, readSettingsText, reasonsToDrop } from "./_settings_file.ts";
 import { AGENTS, isPresent } from "./agents.ts";
+import { registeredProgram } from "./program.ts";
 
 export interface SetupProblem {
   what: string;
@@ -33,6 +34,8 @@ export interface Registration {
   /** The path as the person is shown it. */
   file: string;
   hooks: FoundHook[];
+  /** The folder of the plugin that has these hooks, if no settings file does. */
+  plugin?: string;
 }
 
 const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]] as const;
@@ -45,7 +48,7 @@ export function inspectSetup(agent: AgentSetup, root: string) {
   // In the home folder, a project's settings would be the user's.
   const same = realPath(pathIn(user)) === realPath(pathIn(project));
   const scopes = same ? [user] : [user, project];
-  const registrations = scopes.map((scope) => ({
+  const registrations: Registration[] = scopes.map((scope) => ({
     scope,
     file: shortPath(pathIn(scope)),
     hooks: gateHooks(readSettings(pathIn(scope))),
@@ -56,6 +59,10 @@ export function inspectSetup(agent: AgentSetup, root: string) {
     ...registrations.flatMap(missingParts),
     ...scopes.flatMap(settingsFiles).flatMap((path) => silencersIn(agent, path)),
   ];
+  for (const plugin of agent.plugins?.(project) ?? []) {
+    const hooks = gateHooks(readSettings(join(plugin, PLUGIN_HOOKS_FILE)));
+    registrations.push({ scope: user, file: `the plugin at ${shortPath(plugin)}`, hooks, plugin });
+  }
   // A team's files also cover agents that this person does not have.
   const unapproved = registrations.filter((one) => isPresent(agent) && lacksApproval(one))
     .map(({ file }) => ({ what: `the hooks in ${file} are not approved`, fix: personalStep }));

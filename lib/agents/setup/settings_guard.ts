@@ -1,6 +1,5 @@
 import type { SettingsGuard } from "../../model/events.ts";
 import { realPath } from "../../system/files.ts";
-import { fieldsOf } from "../../text/fields.ts";
 import { type AgentSetup, settingsFiles } from "../common/setup.ts";
 import { gateHooks, sameEntry } from "./_entries.ts";
 import { readSettings, reasonsToDrop } from "./_settings_file.ts";
@@ -34,8 +33,7 @@ function silences(agent: AgentSetup, path: string, before: string, after: string
   const [old, next] = [readSettings(path, before), readSettings(path, after)];
   const known = agent.silencers?.(old) ?? [];
   if (agent.silencers?.(next).some((silencer) => !known.includes(silencer))) return true;
-  // Codex keeps the person's approvals here, and runs no hook without one.
-  if (!sameEntry(fieldsOf(old.hooks).state, fieldsOf(next.hooks).state)) return true;
+  if (agent.revokes?.(old, next)) return true;
 
   const [had, has] = [gateHooks(old), gateHooks(next)];
   if (!had.length) return false;
