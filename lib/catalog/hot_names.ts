@@ -9,6 +9,7 @@ export const ROOT_MANIFESTS = [
   "go.mod",
   "Cargo.toml",
   "pom.xml",
+  "Gemfile",
 ];
 
 /** After one of these, `install` is a subcommand, and not the program that overwrites files. */

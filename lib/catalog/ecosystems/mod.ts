@@ -1,4 +1,5 @@
 import type { Ecosystem } from "../types.ts";
+import { bundler } from "./bundler.ts";
 import { cargo } from "./cargo.ts";
 import { deno } from "./deno.ts";
 import { goModules } from "./go_modules.ts";
@@ -18,6 +19,7 @@ export const ECOSYSTEMS: Ecosystem[] = [
   cargo,
   maven,
   gradle,
+  bundler,
   just,
   make,
 ];

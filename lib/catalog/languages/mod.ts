@@ -6,6 +6,7 @@ import { javascript } from "./javascript.ts";
 import { jvm } from "./jvm.ts";
 import { OTHER_LANGUAGES } from "./others.ts";
 import { python } from "./python.ts";
+import { ruby } from "./ruby.ts";
 import { rust } from "./rust.ts";
 
 export const LANGUAGES: Language[] = [
@@ -14,6 +15,7 @@ export const LANGUAGES: Language[] = [
   go,
   rust,
   jvm,
+  ruby,
   ...OTHER_LANGUAGES,
 ];
 

@@ -37,7 +37,6 @@ export const OTHER_LANGUAGES: Language[] = [
     syntax: "hashes",
     testPaths: /_(test|spec)\.exs?$/,
   },
-  { name: "Ruby", extensions: [".rb"], syntax: "hashes", testPaths: /_(test|spec)\.rb$/ },
 ];
 
 /** Comments that silence a tool which reads many languages. */

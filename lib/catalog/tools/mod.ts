@@ -20,6 +20,8 @@ import { otherTools } from "./others.ts";
 import { bunTest, packageManagers } from "./package_managers.ts";
 import { pyright } from "./pyright.ts";
 import { pytest } from "./pytest.ts";
+import { rspec } from "./rspec.ts";
+import { rubocop } from "./rubocop.ts";
 import { ruff } from "./ruff.ts";
 import { tsc } from "./tsc.ts";
 import { unittest } from "./unittest.ts";
@@ -39,6 +41,7 @@ export const TOOLS: Tool[] = [
   denoLint,
   ruff,
   flake8,
+  rubocop,
   mvnLint,
   gradleLint,
   vitest,
@@ -49,6 +52,7 @@ export const TOOLS: Tool[] = [
   denoTest,
   pytest,
   unittest,
+  rspec,
   goTest,
   cargoTest,
   mvn,

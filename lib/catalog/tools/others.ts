@@ -21,7 +21,7 @@ export const otherTools: Tool[] = [
   },
   { commands: ["tox", "nox"], kind: "test", effect: "installs programs" },
   { commands: ["cargo nextest", "dotnet test", "swift test", "mix test"], kind: "test" },
-  { commands: ["rspec", "ctest", "bats"], kind: "test" },
+  { commands: ["ctest", "bats"], kind: "test" },
 
   {
     commands: ["oxlint"],
