@@ -77,6 +77,9 @@ function partPattern(part: WordPart, frame: Frame, whole: boolean): string {
       return QUOTES + quotedParts(part.parts, frame);
     case "BraceExpansion":
       return part.parts ? `{${patternOf(part, frame, whole)}}` : part.text;
+    case "ExtendedGlob":
+      // To zsh, `*(N)` is a `*` that may match nothing.
+      return part.text === "*(N)" ? "*" : followSubstitutions(part, frame);
     case "ProcessSubstitution":
       substitute(part.script, frame);
       return "/dev/fd/63";

@@ -42,6 +42,8 @@ export interface Frame {
   scope: ShellScope;
   /** The text on stdin; undefined when nothing is fed in. */
   input?: string;
+  /** The name of the shell that reads the text, where that is known. */
+  shell?: string;
   decidesStatus: boolean;
   isConditional?: boolean;
   typed?: Command;

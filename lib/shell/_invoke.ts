@@ -17,6 +17,7 @@ import {
   subshell,
 } from "./_frame.ts";
 import { knownOutput } from "./_known_output.ts";
+import { fromPowerShell } from "./_powershell.ts";
 import { unwrap, wrapperWrites } from "./_unwrap.ts";
 import { GIT_SUBCOMMANDS, type GitCall, gitCall } from "./git/git_call.ts";
 import type { Invocation, SimpleCommand } from "./types.ts";
@@ -38,7 +39,11 @@ interface FindAction {
 const MAX_FIND_ACTIONS = 8;
 
 const RUNNERS: Record<string, Runner> = {
-  ...Object.fromEntries(["sh", "bash", "dash", "zsh", "ksh", "ash"].map((name) => [name, shell])),
+  ...Object.fromEntries(
+    ["sh", "bash", "dash", "zsh", "ksh", "ash", "fish"].map((name) => [name, shell]),
+  ),
+  pwsh: powerShell,
+  powershell: powerShell,
   eval: ({ args }, frame) => followText(args.slice(1).join(" "), frame),
   trap({ args }, frame) {
     const later = () => followText(args[1], subshell(frame, { decidesStatus: false }));
@@ -54,15 +59,41 @@ const RUNNERS: Record<string, Runner> = {
   git,
 };
 
-/** Follows a text. As in bash, the lines before a syntax error still run. */
+/** Follows a text. In bash, the lines before one that is never finished still run. */
 export function followText(text: string, frame: Frame): string {
   if (!mayRepeat(frame) || !afford(frame, text.length)) return giveUp(frame);
   if (!isKnown(text)) giveUp(frame);
   const script = parse(text);
-  if (!script.errors?.length) return frame.run.follow(script, frame);
-  const brokenLine = text.lastIndexOf("\n", script.errors[0].pos - 1);
-  const commands = script.commands.filter(({ end }) => end <= brokenLine);
-  return frame.run.follow({ ...script, commands }, { ...frame, decidesStatus: false });
+  const [error] = script.errors ?? [];
+  if (!error) return frame.run.follow(script, frame);
+  const unsure = { ...frame, decidesStatus: false };
+  const isBash = /^((ba|da|a)?sh)?$/.test(frame.shell ?? "");
+  const isUnfinished = isBash && error.pos >= text.trimEnd().length;
+  if (!isUnfinished && !error.message.startsWith("unterminated")) return followPieces(text, unsure);
+  const commands = script.commands.filter(({ end }) =>
+    end <= text.lastIndexOf("\n", error.pos - 1)
+  );
+  return frame.run.follow({ ...script, commands }, unsure);
+}
+
+/**
+ * What bash cannot parse may run in zsh or fish, as `ls *.js(.); git push` does. So each piece
+ * between two syntax errors is followed, without the braces that zsh is lax about.
+ */
+function followPieces(text: string, frame: Frame): string {
+  let rest = text.replace(/(?<=^|\s)[{}](?=[\s;]|$)/g, "\n");
+  while (rest.trim() && mayRepeat(frame) && afford(frame, rest.length)) {
+    const { pos = rest.length, message = "" } = parse(rest).errors?.[0] ?? {};
+    if (message.startsWith("unterminated")) break;
+    // Where it missed a `do` or a `then`, the parser has read the word that stands in its place.
+    const isPast = /^expected '(do|then)'/.test(message);
+    const at = isPast ? pos - rest.slice(0, pos).split(/\W/).at(-1)!.length : pos;
+    // A word with a glob qualifier may match fewer files than it seems to.
+    const doubt = /^\S\((?![ND]+\))/.test(rest.slice(at - 1, at + 4)) ? UNKNOWN : "";
+    frame.run.follow(parse(rest.slice(0, at) + doubt), frame);
+    rest = rest.slice(at).replace(at ? /^[;&|()<>]/ : /^(\w+|[^])/, "");
+  }
+  return giveUp(frame);
 }
 
 export function invoke(call: Invocation, frame: Frame): string {
@@ -107,9 +138,23 @@ function shell({ args, folder, env }: Invocation, frame: Frame): string | undefi
   if (text === undefined || has("-n")) return undefined;
   const positional = has("-c") ? operands.slice(1) : ["sh", ...operands];
   const input = has("-c") ? frame.input : undefined;
-  const inner = { ...frame, input, scope: newScope(folder, env, positional) };
+  const inner = {
+    ...frame,
+    input,
+    shell: programOf(args),
+    scope: newScope(folder, env, positional),
+  };
   set(args.slice(1, args.length - operands.length).filter((word) => word !== "--"), inner);
   return followText(text, inner);
+}
+
+function powerShell({ args, folder, env }: Invocation, frame: Frame): string | undefined {
+  const start = args.findIndex((word) => /^-c(ommand)?$/i.test(word)) + 1;
+  if (!start) return undefined;
+  // Most cmdlets are not modelled, so what the text does is never known in full.
+  giveUp(frame);
+  const inner = { ...frame, shell: "pwsh", decidesStatus: false, scope: newScope(folder, env) };
+  return followText(fromPowerShell(args.slice(start).join(" ")), inner);
 }
 
 const XARGS_VALUED = "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s -i?";

@@ -15,6 +15,13 @@ interface Wrapper {
 }
 
 const WRAPPERS: Record<string, Wrapper> = {
+  // The words of zsh and fish that run the rest of the command.
+  "-": {},
+  and: {},
+  begin: {},
+  not: {},
+  or: {},
+  repeat: { skip: 1 },
   arch: {},
   builtin: {},
   busybox: {},

@@ -3,7 +3,7 @@
 import { PACKAGE_MANAGERS } from "../catalog/hot_names.ts";
 
 const SUSPECT_WORDS = " rm unlink shred rimraf trash mv cp ln touch chmod tee sponge truncate dd " +
-  "unblock trust uninstall memory hook ";
+  "pwsh powershell unblock trust uninstall memory hook ";
 const OTHER_GIT_WORK =
   " add blame branch checkout commit diff fetch grep log ls-files merge pull rebase remote reset " +
   "restore rev-parse show stash status switch tag ";
@@ -30,6 +30,7 @@ function isSuspect(text: string): boolean {
   const parts = bare.split(/(\W+)/);
   return parts.some((word, at) => {
     if (word === "install") return parts[at - 1] !== " " || !has(PACKAGE_MANAGERS, parts[at - 2]);
+    if (word === "allow") return !parts[at - 1]?.endsWith("-");
     if (word === "git") return mayPush(parts.slice(at + 1, at + 6).join(""));
     if (has(" sed gsed perl ", word)) return /\s-(-in|\w*i)/.test(bare);
     return has(SUSPECT_WORDS, word);

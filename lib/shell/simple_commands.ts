@@ -2,7 +2,7 @@ import { follow } from "./_follow.ts";
 import { newScope, type ScriptState } from "./_frame.ts";
 import { followText } from "./_invoke.ts";
 import type { Ask, Script } from "./types.ts";
-import { UNKNOWN } from "./words.ts";
+import { programOf, UNKNOWN } from "./words.ts";
 
 /**
  * The simple commands that a shell text may run when it starts in `folder`. It follows `cd`,
@@ -29,7 +29,8 @@ export function simpleCommands(
     entriesRead: 0,
   };
   try {
-    followText(text, { run, scope: newScope(folder), decidesStatus: true, depth: 0 });
+    const shell = programOf([Deno.env.get("SHELL") ?? ""]);
+    followText(text, { run, shell, scope: newScope(folder), decidesStatus: true, depth: 0 });
     for (const trap of run.traps) trap();
   } catch (error) {
     // Syntax can nest further than the stack allows.

@@ -13,9 +13,9 @@ export function pathIn(folder: string | undefined, word: string | undefined): st
   return isAbsolute(word) ? resolve(word) : folder && resolve(folder, word);
 }
 
-/** The name of the program that `args` start, without its folder. */
+/** The name of the program that `args` start, without its folder or zsh's `=`. */
 export function programOf(args: readonly string[]): string {
-  return args[0] ? basename(args[0]) : "";
+  return args[0] ? basename(args[0]).replace(/^=/, "") : "";
 }
 
 /** False for a program such as `./cat`, which may be anything. */

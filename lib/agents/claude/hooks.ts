@@ -1,4 +1,5 @@
 import { fieldsOf, listOf, textOf } from "../../text/fields.ts";
+import { shellQuote } from "../../text/shell_quote.ts";
 import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
 import {
   CLAUDE_EVENTS,
@@ -16,6 +17,11 @@ export const adapter: Adapter = {
   actions: {
     Bash: (input) => runs(input.command, input.run_in_background),
     Monitor: (input) => runs(input.command, true),
+    PowerShell: ({ command, run_in_background }) =>
+      runs(
+        typeof command === "string" && `pwsh -Command ${shellQuote(command)}`,
+        run_in_background,
+      ),
     Write: (input) => writes(input.file_path, input.content),
     Edit: (i) => replaces(i.file_path, i.old_string, i.new_string, i.replace_all),
     MultiEdit: (input) => changes(input.file_path),

@@ -81,7 +81,7 @@ Deno.test("no text makes it throw", async () => {
       while f() f ( ) { } [[ ]] (( )) $( $(( ' " \ ; && || | & < > << <<< a=b a=( $a * [ {a,b} -exec
       {} + cd - -- -I printf %s basename dirname __proto__ constructor=1 set shift export`
       .split(/\s+/),
-    ...["\n", "${", "`", "\0", "''"],
+    ...["\n", "${", "`", "\0", "''", "pwsh -c"],
   );
   const text = fc.array(fc.tuple(token, fc.constantFrom(" ", " ", "")), { maxLength: 14 })
     .map((pairs) => pairs.flat().join(""));
