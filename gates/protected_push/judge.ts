@@ -1,13 +1,21 @@
 import { PROJECT_CONFIG } from "../../lib/config/load.ts";
 import type { HookEvent } from "../../lib/model/events.ts";
 import type { Finding, GateContext } from "../../lib/model/gates.ts";
+import { findProject } from "../../lib/project/find_project.ts";
 import { commandsOf } from "../../lib/shell/commands_of.ts";
-import { gitCall } from "../../lib/shell/git/git_call.ts";
+import { type GitCall, gitCall } from "../../lib/shell/git/git_call.ts";
 import { HEADS, planPush, pushArguments, type RefUpdate } from "../../lib/shell/git/plan_push.ts";
 import { Repositories } from "../../lib/shell/git/repositories.ts";
-import { setUpstream } from "../../lib/shell/git/repository.ts";
+import {
+  gitIn,
+  refsUnder,
+  type Repository,
+  setting,
+  setUpstream,
+} from "../../lib/shell/git/repository.ts";
 import { wildcard } from "../../lib/shell/wildcard.ts";
-import { isKnown, UNKNOWN } from "../../lib/shell/words.ts";
+import { isKnown, pathIn, UNKNOWN } from "../../lib/shell/words.ts";
+import { exists } from "../../lib/system/files.ts";
 import { listed } from "../../lib/text/wording.ts";
 
 export type Protection = {
@@ -97,9 +105,11 @@ async function unsafePushes(event: HookEvent<"before-tool">, protection: Protect
     const { remote = "", updates = [], setsUpstream } = planPush(args, repository) ?? {};
     const remoteHead = protection.branches.includes("HEAD") &&
       repository.refs.get(`refs/remotes/${remote}/HEAD`);
+    const isFirst = updates.length > 0 && !leases(args) &&
+      await isEmptyRemote(remote, repository, call);
     for (const update of updates) {
       const branch = update.ref.startsWith(HEADS) ? update.ref.slice(HEADS.length) : undefined;
-      const hitsBranch = branch !== undefined &&
+      const hitsBranch = branch !== undefined && !(isFirst && !update.forced && !update.deleted) &&
         (branch !== "HEAD" && isProtected(branch) ||
           remoteHead === `refs/remotes/${remote}/${branch}`);
       const reason = isClosed(remote) ? "remote" : hitsBranch ? "branch" : update.forced && "force";
@@ -112,6 +122,25 @@ async function unsafePushes(event: HookEvent<"before-tool">, protection: Protect
     if (unsafe.length) break;
   }
   return unsafe;
+}
+
+function leases(args: string[]): boolean {
+  return args.some((word) => word.startsWith("--force"));
+}
+
+/**
+ * No remote is contacted. One on this disk is looked at, and any other is taken for empty while
+ * nothing has ever come from a remote or gone to one. If that is wrong, git refuses the push.
+ */
+async function isEmptyRemote(remote: string, repository: Repository, { folder }: GitCall) {
+  const url = setting(repository, `remote.${remote}.pushurl`) ??
+    setting(repository, `remote.${remote}.url`);
+  if (!url || !folder || refsUnder(repository, `refs/remotes/${remote}/`).length) return false;
+  const path = pathIn(findProject(folder).root, url.replace(/^file:\/\//, ""));
+  if (path && exists(path)) {
+    return await gitIn({ folder: path }, "for-each-ref", "--count=1") === "";
+  }
+  return !repository.fetched && !refsUnder(repository, "refs/remotes/").length;
 }
 
 function matcherOf(patterns: string[]): (name: string) => boolean {

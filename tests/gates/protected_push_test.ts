@@ -1,5 +1,6 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { assertDecisions, assertLabelledCases, guardedProject } from "../shell/guarded_project.ts";
+import { sandbox } from "../support/sandbox.ts";
 
 const ask = (box, command, options) => box.session(options).before("Bash", { command });
 
@@ -189,4 +190,19 @@ Deno.test("a guard set to ask leaves the choice to the person", async () => {
   assertStringIncludes(reply.ask, "protected branch main");
   assertEquals(reply.deny, undefined);
   assertStringIncludes((await ask(box, "rm -r tests; git push")).deny, "tests/test_api.py");
+});
+
+Deno.test("the first push to an empty remote passes", async () => {
+  await using box = await sandbox({ "a.txt": "a" });
+  await box.sh("git init -q --bare ../empty.git; git clone -q --bare . ../full.git");
+  const adding = (url, flags = "") =>
+    `git remote add origin ${url} && git push ${flags} origin main`;
+  const hosted = "git@example.invalid:me/new.git";
+  await assertDecisions(box, {
+    pass: [adding("../empty.git", "-u"), adding(hosted)],
+    deny: [adding("../full.git"), adding(hosted, "-f"), adding(hosted, "--force-with-lease")],
+  });
+  await box.sh("git remote add first ../empty.git");
+  assertEquals(await box.session().shell("git push -q -u first main"), {});
+  await assertDecisions(box, { deny: ["git push", adding(hosted)] });
 });

@@ -29,6 +29,10 @@ export const REF_CHANGES: Record<string, RefChange> = {
     if (!has("--add", "--append")) repository.config.delete(configKey(key));
     if (!unsets) addSetting(repository, key, value);
   },
+  remote(repository, { rest }) {
+    const [action, name, url] = parseOptions(rest, "-t -m").operands;
+    if (action === "add" && url) addSetting(repository, `remote.${name}.url`, url);
+  },
   rebase(repository, { rest }) {
     const [, name] = parseOptions(rest, "--onto -s --strategy -X -x --exec").operands;
     if (name) switchTo(repository, name);
