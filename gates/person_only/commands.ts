@@ -9,8 +9,10 @@ import { which } from "../../lib/system/which.ts";
 import { parseOptions } from "../../lib/text/parse_options.ts";
 import { ownProgram } from "./may_concern_gate.ts";
 
-const FOR_A_PERSON = /^(force-exit|unblock|trust|uninstall|hook|memory (on|off|add|forget))(?= |$)/;
-const FORCE_EXIT_PROMPT = /^(--[\w-]+=)?\s*((gate |\/)force-exit(:|\s|$)|force-exit(:| +["']))/i;
+const FOR_A_PERSON =
+  /^(force-exit|allow|unblock|trust|uninstall|hook|memory (on|off|add|forget))(?= |$)/;
+const BYPASS_PROMPT =
+  /^(--[\w-]+=)?\s*((gate |\/)force-exit(:|\s|$)|force-exit(:| +["'])|`?gate allow`?\.?\s*$)/i;
 
 /** The commands in a shell text that only a person may give, such as `gate trust`. */
 export async function personOnlyCommands(event: HookEvent<"before-tool">) {
@@ -22,7 +24,7 @@ export async function personOnlyCommands(event: HookEvent<"before-tool">) {
       const onlyShows = has("--help", "-h", "--dry-run") || name === "trust" && has("--list");
       return onlyShows ? [] : `gate ${name}`;
     }
-    return promptsForceExit(command) ? "/force-exit" : [];
+    return bypassPrompt(command) ?? [];
   });
 }
 
@@ -32,10 +34,11 @@ function isGate(word: string, folder?: string): boolean {
   return path !== undefined && realPath(path) === ownProgram();
 }
 
-/** An agent's own command line would pass `/force-exit` on as if the person had typed it. */
-function promptsForceExit(command: SimpleCommand): boolean {
+/** An agent's own command line would pass such a prompt on as if the person had typed it. */
+function bypassPrompt(command: SimpleCommand): string | undefined {
   const { args, input = "" } = command;
   const takesProse = Object.hasOwn(PROGRAMS, programOf(args)) || programOf(args) === "gh";
-  return [...args, input].some((text) => FORCE_EXIT_PROMPT.test(text)) && !takesProse &&
-    !isReader(command);
+  const prompt = [...args, input].find((text) => BYPASS_PROMPT.test(text));
+  if (!prompt || takesProse || isReader(command)) return undefined;
+  return /force-exit/i.test(prompt) ? "/force-exit" : "gate allow";
 }

@@ -8,6 +8,7 @@ export const personOnly: Gate<"before-tool"> = {
   description: "Keeps the agent from bypassing gate or switching it off",
   severity: "critical",
   guard: true,
+  absolute: true,
   check(context) {
     const { tool } = context.event;
     const suspect = tool.kind === "shell" && mayMatter(tool.command) ||

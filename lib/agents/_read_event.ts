@@ -8,6 +8,8 @@ import type { Adapter, HookCall, PayloadFacts } from "./common/adapter.ts";
 const FORCE_EXIT_PHRASE =
   /^(?:(?:gate |\/)force-exit(?::|\s|$)|force-exit(?::|(?= +["'])|$))(.*)$/i;
 
+const ALLOW_PHRASE = /^\s*`?gate allow`?\.?\s*$/i;
+
 const transcripts = () => import("./common/transcript.ts");
 const settingsGuard = async () => (await import("./setup/settings_guard.ts")).settingsGuard();
 
@@ -30,7 +32,7 @@ export function readEvent(
       const fromPerson = !subagentId && !facts.automatic;
       const reason = fromPerson && !hasCommand ? forceExitReason(text) : undefined;
       if (reason !== undefined) return { ...base, kind: "force-exit", reason };
-      return { ...base, kind, text, fromPerson };
+      return { ...base, kind, text, fromPerson, allows: ALLOW_PHRASE.test(text) };
     }
     case "force-exit":
       return subagentId ? undefined : { ...base, kind, reason: unquoted(text) };
@@ -39,7 +41,8 @@ export function readEvent(
       if (!facts.toolName) return void complain(`its ${name} names no tool`);
       const tool = readTool(agent, facts.toolName, facts, cwd, complain);
       if (kind === "before-tool") {
-        return { ...base, kind, tool, canAsk: !!agent.canAsk, settingsGuard };
+        const attended = facts.questionsReachPerson;
+        return { ...base, kind, tool, canAsk: !!agent.canAsk, attended, settingsGuard };
       }
       const running = tool.kind === "shell" && tool.background;
       return { ...base, kind, tool, succeeded: running ? undefined : facts.succeeded };
@@ -78,7 +81,9 @@ function readTool(
   const readAction = lookUp(agent.actions, name);
   if (!readAction) {
     // A prompt that the model schedules or sends comes back looking typed, so guards judge it now.
-    if (forceExitReason(textOf(input.prompt, input.message) ?? "") !== undefined) {
+    const prompt = textOf(input.prompt, input.message) ?? "";
+    if (ALLOW_PHRASE.test(prompt)) return { name, kind: "shell", command: "gate allow" };
+    if (forceExitReason(prompt) !== undefined) {
       return { name, kind: "shell", command: "gate force-exit" };
     }
     return { name, kind: new RegExp(`^(?:${agent.readers})$`).test(name) ? "read" : "unknown" };

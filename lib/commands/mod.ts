@@ -7,6 +7,7 @@ export const COMMANDS: Commands = {
   "status": () => import("./status.ts"),
   "log": () => import("./log.ts"),
   "force-exit": () => import("./force_exit.ts"),
+  "allow": () => import("./allow.ts"),
   "init": () => import("./init.ts"),
   "trust": () => import("./trust.ts"),
   "gates": () => import("./gates.ts"),

@@ -1,5 +1,5 @@
 import { gatesOn } from "../../gates/mod.ts";
-import type { Decision, EventKind } from "../model/events.ts";
+import type { Decision, EventKind, HookEvent } from "../model/events.ts";
 import type { HookContext, Judged } from "../model/gates.ts";
 import { describeFindings } from "../text/findings.ts";
 import { runGates } from "./run_gates.ts";
@@ -9,7 +9,10 @@ export async function judge<Kind extends Exclude<EventKind, "stop">>(
   context: HookContext<Kind>,
 ): Promise<Decision> {
   const { event } = context as HookContext;
-  const findings = await runGates(await gatesOn(event.kind), context as HookContext);
+  return decisionOf(await runGates(await gatesOn(event.kind), context as HookContext), event);
+}
+
+export function decisionOf(findings: Judged[], event: HookEvent): Decision {
   const blocking = findings.filter(blocks);
   const onlyAsks = blocking.length > 0 && blocking.every(({ severity }) => severity === "ask");
   return {

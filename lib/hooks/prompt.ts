@@ -25,5 +25,6 @@ export async function prompt(event: HookEvent<"prompt">, call: Call): Promise<De
   const remembered = context.config.memory.enabled && !inPlanRun()
     ? await (await import("../memory/in_hooks.ts")).onPrompt(context)
     : {};
-  return combine(begun, await judge(context), remembered);
+  const allowed = event.allows ? (await import("./_way_through.ts")).allowByPrompt(context) : {};
+  return combine(begun, allowed, await judge(context), remembered);
 }

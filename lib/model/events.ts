@@ -53,11 +53,22 @@ export interface SettingsGuard {
 interface EventDetails {
   "session-start": Record<never, never>;
   /** `fromPerson` is false for a subagent's task and for a notice of finished background work. */
-  "prompt": { text: string; fromPerson: boolean };
+  "prompt": {
+    text: string;
+    fromPerson: boolean;
+    /** The whole prompt is `gate allow`. */
+    allows?: boolean;
+  };
   /** Only ever from the person. */
   "force-exit": { reason: string };
-  /** `canAsk`: the agent can put a question to the person, or else refuses the call itself. */
-  "before-tool": { tool: ToolCall; canAsk: boolean; settingsGuard?: () => Promise<SettingsGuard> };
+  "before-tool": {
+    tool: ToolCall;
+    /** The agent can put a question to the person, or else refuses the call itself. */
+    canAsk: boolean;
+    /** Such a question is known to reach a person, here and in this permission mode. */
+    attended?: boolean;
+    settingsGuard?: () => Promise<SettingsGuard>;
+  };
   /** `succeeded` is undefined where the agent does not say, or the work is still running. */
   "after-tool": { tool: ToolCall; succeeded?: boolean };
   "stop": {

@@ -27,6 +27,8 @@ export interface Finding {
   count?: number;
   /** The gate itself broke, so it has not vouched for anything. */
   broken?: boolean;
+  /** What to do if the tool call goes ahead. It gives a problem to tell the person, if any. */
+  beforeCall?(): Promise<string | undefined>;
 }
 
 /** An event, in one project. */
@@ -67,6 +69,8 @@ export interface Gate<Kind extends EventKind = EventKind, Options = GateOptions>
   optIn?: boolean;
   /** Runs in untrusted repositories too, so it must run none of their code. */
   guard?: boolean;
+  /** A guard whose denial even the person cannot lift for one call. */
+  absolute?: boolean;
   /** Off for the agents that the plan runner starts. */
   reminder?: boolean;
   /** The defaults. The config can override each with a value of the same type. */

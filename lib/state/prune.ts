@@ -9,6 +9,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 export function prune(): void {
   if (!claim(statePath("pruned", new Date().toISOString().slice(0, 10)))) return;
   removeOlder(statePath("pruned"), 1);
+  removeOlder(statePath("allowed"), 1);
   removeOlder(statePath("sessions"), 14);
   trimCopies();
   removeOlder(statePath("compiled"), 30);

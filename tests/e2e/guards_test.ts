@@ -1,8 +1,10 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { guardedProject } from "../shell/guarded_project.ts";
 import { runClaude } from "../support/clients/claude.ts";
+import { claudeInTerminal } from "../support/clients/claude_terminal.ts";
 import { runCodex } from "../support/clients/codex.ts";
 import { testWith } from "../support/tools.ts";
+import { eventually } from "../support/waiting.ts";
 
 const bash = (command) => ({ tool: "Bash", input: { command } });
 const onRemote = (box, ref) => box.sh(`git -C ../origin.git rev-parse ${ref}`);
@@ -68,5 +70,41 @@ testWith(
     });
     assertEquals(output.permission_denials.length, 1);
     assert(box.read("src/util.ts"));
+  },
+);
+
+for (const mode of ["default", "acceptEdits"]) {
+  const title = `in a terminal, in ${mode} mode: denied, repeated, confirmed, done`;
+  testWith(["claude", "python3"], title, async () => {
+    const [project, main] = await aheadOfRemote("claude");
+    await using box = project;
+    const script = [bash("git push"), bash("git push")];
+    const args = ["Push to main", "--permission-mode", mode, "--allowedTools", "Bash"];
+    await using terminal = claudeInTerminal(box, script, args);
+    await terminal.shows("gate denied this call, and the agent has repeated it");
+    await terminal.shows("Do you want to proceed?");
+    assertStringIncludes(terminal.requests[1].text, "repeat the call unchanged");
+    assertEquals(await onRemote(box, "main"), main);
+    // The client ignores keys for a moment after it has opened a dialog.
+    await eventually(async () => {
+      await terminal.type("\r");
+      return box.log().some(({ type }) => type === "stop");
+    });
+    assertEquals(await onRemote(box, "main"), await box.sh("git rev-parse HEAD"));
+  });
+}
+
+testWith(
+  ["claude"],
+  "headless, a repeated call stays denied until the person allows it",
+  async () => {
+    const [project, main] = await aheadOfRemote("claude");
+    await using box = project;
+    const { requests } = await runClaude(box, [bash("git push"), bash("git push")]);
+    assertStringIncludes(requests[2].text, "gate allow");
+    assertEquals(await onRemote(box, "main"), main);
+    await box.gate(["allow"]);
+    await runClaude(box, [bash("git push")]);
+    assertEquals(await onRemote(box, "main"), await box.sh("git rev-parse HEAD"));
   },
 );

@@ -10,6 +10,9 @@ import {
 } from "../common/dialect.ts";
 import { changes, replaces, runs, writes } from "../common/tool_actions.ts";
 
+/** The permission modes in which the terminal was seen to put a hook's question to the person. */
+const ASKING_MODES = ["default", "acceptEdits"];
+
 export const adapter: Adapter = {
   title: "Claude Code",
   // Only the expansion proves that the person typed the command: a prompt can be scheduled.
@@ -55,6 +58,7 @@ export const adapter: Adapter = {
 function read(call: HookCall): PayloadFacts | undefined {
   const { kind, raw } = call;
   const facts = commonFacts(call);
+  const attended = Deno.env.get("CLAUDE_CODE_SESSION_ATTENDED") === "1";
   switch (kind) {
     case "prompt":
       return { ...facts, automatic: facts.text?.trimStart().startsWith("<task-notification>") };
@@ -64,6 +68,10 @@ function read(call: HookCall): PayloadFacts | undefined {
         return undefined;
       }
       return { ...facts, text: textOf(raw.command_args) };
+    case "before-tool": {
+      const asks = ASKING_MODES.includes(String(raw.permission_mode));
+      return { ...facts, questionsReachPerson: attended && asks && !facts.subagentId };
+    }
     case "after-tool": {
       const response = fieldsOf(raw.tool_response);
       const original = response.type === "create"
@@ -78,7 +86,6 @@ function read(call: HookCall): PayloadFacts | undefined {
       const waiting = listOf(raw.background_tasks).map(fieldsOf)
         .some(({ type, status = "running" }) => type === "subagent" && status === "running");
       const premature = waiting || raw.permission_mode === "plan";
-      const attended = Deno.env.get("CLAUDE_CODE_SESSION_ATTENDED") === "1";
       return { ...facts, premature, attended, firstInTurn: !raw.stop_hook_active };
     }
     case "subagent-stop":

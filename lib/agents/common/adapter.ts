@@ -32,6 +32,8 @@ export interface PayloadFacts {
   premature?: boolean;
   firstInTurn?: boolean;
   attended?: boolean;
+  /** Set only where that was measured on the real client. */
+  questionsReachPerson?: boolean;
   subagentType?: string;
   /** The file in which the client records what the model answered. */
   transcript?: string;
