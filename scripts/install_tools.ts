@@ -6,10 +6,13 @@ const SOURCES = `${ROOT}/tests/tools`;
 /** Installs the real programs that the tests drive into `.cache`, unless they are up to date. */
 export async function installTools(): Promise<void> {
   if (MICROMAMBA) {
-    await unlessCurrent("conda", "conda.txt", (prefix, list) => {
-      const packages = list.split("\n").filter((line) => /^\w/.test(line));
-      return condaEnvironment(prefix, packages);
-    });
+    const oldest = Deno.env.has("GATE_TEST_OLDEST") ? ["conda-oldest"] : [];
+    for (const name of ["conda", ...oldest]) {
+      await unlessCurrent(name, `${name}.txt`, (prefix, list) => {
+        const packages = list.split("\n").filter((line) => /^\w/.test(line));
+        return condaEnvironment(prefix, packages);
+      });
+    }
   } else console.error("micromamba is not on PATH: tests that need its tools will be skipped.");
 
   await unlessCurrent("npm", "package-lock.json", async (folder) => {
