@@ -22,7 +22,9 @@ export const eslint: Formatter = {
   ],
   read({ code, stdout }, input) {
     if (code > 1 || !stdout) return undefined;
-    const [report]: (Report | undefined)[] = JSON.parse(stdout);
+    // The report is one line, among whatever the config prints.
+    const line = stdout.split("\n").findLast((each) => /^\[(\{"filePath"|\]$)/.test(each));
+    const [report]: (Report | undefined)[] = JSON.parse(line ?? stdout);
     const fatal = report?.messages.find((message) => message.fatal);
     if (fatal) throw new Error(`line ${fatal.line}: ${fatal.message}`);
     return report?.output ?? input;

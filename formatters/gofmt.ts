@@ -6,5 +6,7 @@ export const gofmt: Formatter = {
   configs: [{ files: ["go.mod"] }],
   unconfigured: "standard",
   args: () => [],
+  // It writes `//go:build` from `// +build`, and gives doc comments their own quotes and bullets.
+  rewords: () => [/^\/\/(go:build| ?\+build) .*/gm, /^\s*\/\/\s*[-+•‣⁃]/gm, /[“”]/g],
   sample: { file: "a.go", before: "package   a\nvar b=1\n", after: "package a\n\nvar b = 1\n" },
 };

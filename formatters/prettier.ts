@@ -1,5 +1,6 @@
 import type { Formatter } from "../lib/model/formatter.ts";
-import { nodeDependency, preCommitHook, spellings } from "./_signs.ts";
+import { CLASS_LIST, DOC_COMMENT } from "./_rewordings.ts";
+import { nodeDependency, preCommitHook, runsWithFlag, spellings } from "./_signs.ts";
 
 const CONFIGS = [
   ".prettierrc",
@@ -20,6 +21,19 @@ const FILE_NAMES = `
   .jscsrc .jshintrc .lintstagedrc .nycrc .prettierrc .releaserc .stylelintrc .swcrc .watchmanconfig
   CITATION.cff Jakefile README`;
 
+const STYLE_FLAGS = `--config --no-config --single-quote --no-semi --use-tabs --tab-width
+  --print-width --trailing-comma --arrow-parens --no-bracket-spacing --prose-wrap`;
+/** `prettier --check . --ignore-path .eslintignore` */
+const IGNORE_PATH = /\bprettier [^\n&|;]*?--ignore-path[ =](?:\.\/)?([\w./-]+)/g;
+
+/** Well-known plugins that change more than layout, each with the text in which it does. */
+const PLUGIN_REWORDINGS: [name: RegExp, text: RegExp][] = [
+  [/plugin-(organize|sort)-imports/, /^\s*(import\b|export\s*(type\s*)?\{)[^"'()=;]*["'].*/gm],
+  [/plugin-tailwindcss/, CLASS_LIST],
+  [/plugin-(svelte|astro)/, /\b(\w+)=(?="?\{\1\})|(?<=:(\w+))="?\{\2\}/g],
+  [/plugin-jsdoc/, DOC_COMMENT],
+];
+
 export const prettier: Formatter = {
   name: "prettier",
   extensions: EXTENSIONS.trim().split(/\s+/),
@@ -37,9 +51,17 @@ export const prettier: Formatter = {
   ],
   hints: [nodeDependency("prettier"), { files: [".prettierignore"] }, preCommitHook("prettier")],
   unconfigured: "default",
-  ignoreFiles: [".prettierignore"],
+  overriddenBy: runsWithFlag("prettier", STYLE_FLAGS),
+  excludedBy({ texts, ignoredBy }) {
+    const named = texts("package.json").flatMap((text) => [...text.matchAll(IGNORE_PATH)]);
+    return ignoredBy([".prettierignore", ...named.map(([, name]) => name)]);
+  },
   args: ({ path }) => ["--ignore-unknown", "--stdin-filepath", path],
   declinesSilently: true,
+  rewords({ texts }) {
+    const settings = ["package.json", ...CONFIGS].flatMap(texts).join();
+    return PLUGIN_REWORDINGS.filter(([name]) => name.test(settings)).map(([, text]) => text);
+  },
   hasWorker: true,
   read({ code, stdout }, input) {
     if (code) return undefined;

@@ -66,7 +66,6 @@ async function formatIn(project: Project, config: Config, args: Argument[], dryR
   const outcomes = await formatFiles(scope, [...[...named].map((path) => ({ path })), ...found], {
     seconds: Math.max(MIN_SECONDS, config.format.timeout),
     signal: new AbortController().signal,
-    seenByGit: !named.size,
     dryRun,
   });
   const shown = outcomes.filter(({ path, status }) => named.has(path) || status !== "skipped");

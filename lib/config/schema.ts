@@ -40,7 +40,10 @@ function gateSetting(defaults: GateOptions = {}) {
 }
 
 const check = settings({ run: text, required: v.boolean(), timeout: seconds, paths: texts });
-const formatCommand = v.strictObject({ run: v.pipe(texts, v.nonEmpty("expected a command")) });
+const formatCommand = v.strictObject({
+  run: v.pipe(texts, v.nonEmpty("expected a command")),
+  rewrites: v.optional(v.boolean()),
+});
 const stopScript = v.strictObject({
   script: text,
   name: v.optional(text),

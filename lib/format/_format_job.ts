@@ -1,16 +1,20 @@
-import { dirname, extname, join, relative } from "@std/path";
+import { dirname, join } from "@std/path";
+import { reasonToKeepExact, saysItIsGenerated } from "../catalog/exact_files.ts";
 import { isBuildOutput, isInstalled, isLockFile } from "../catalog/paths.ts";
 import type { Config } from "../model/config.ts";
 import type { FormatTarget } from "../model/formatter.ts";
 import { MAX_FILE_BYTES } from "../model/limits.ts";
 import type { Project, Scope } from "../model/project.ts";
 import { exactText, isInside, linkStatOf, orUndefined, readBytes } from "../system/files.ts";
-import { Folder } from "../system/folder.ts";
+import type { Folder } from "../system/folder.ts";
 import { tryGit } from "../system/git.ts";
-import { type Choice, chooseFormatter, filesAbove } from "./choose_formatter.ts";
+import { nearestSign, targetOf } from "./_signs.ts";
+import { type Choice, chooseFormatter } from "./choose_formatter.ts";
 
 export interface FormatJob extends Choice {
   root: string;
+  /** The folder that holds the file. */
+  from: Folder;
   target: FormatTarget;
   text: string;
 }
@@ -23,13 +27,13 @@ export interface FormatScope extends Scope {
 }
 
 const MINIFIED = /\.min\.(js|mjs|css)$/;
+const ATTRIBUTES = { files: [".gitattributes"], has: /linguist-(generated|vendored)/ };
 const CONFLICT = /^<{7} /m;
 
 /** How the root-relative `path` would be formatted, or why it is not. No project code runs. */
 export async function planJob(
   { project, config, folder, exempt }: FormatScope,
   path: string,
-  seenByGit = false,
 ): Promise<FormatJob | string> {
   const { root } = project;
   const file = join(root, path);
@@ -40,6 +44,8 @@ export async function planJob(
     return "it is in an install or in .git";
   }
   if (isLockFile(path) || MINIFIED.test(path)) return "it is a lock or minified file";
+  const exact = reasonToKeepExact(path);
+  if (exact) return exact;
   if (exempt(path)) return ".gateignore exempts it";
   if (!(stat.mode! & 0o200)) return "it is read-only";
   if (stat.size > MAX_FILE_BYTES) return `it is over ${MAX_FILE_BYTES / 2 ** 20} MB`;
@@ -50,26 +56,21 @@ export async function planJob(
   if (text === undefined || text.includes("\0")) return "it is not UTF-8 text";
   if (!text.trim()) return "it is blank";
   if (CONFLICT.test(text)) return "it holds a merge conflict";
+  if (saysItIsGenerated(text)) return "it is generated";
 
   const from = folder.at(dirname(path));
-  const [ignoreFile, ignoredByGit, isOutput] = await Promise.all([
-    excludingFile(from, file, choice.formatter.ignoreFiles),
-    !seenByGit && isGitIgnored(project, path),
+  const target = targetOf(from, file);
+  const [ignoreFile, ignoredByGit, isOutput, isMarked] = await Promise.all([
+    choice.formatter.excludedBy?.(target),
+    isGitIgnored(project, path),
     isBuildOutput(dirname(path)) && isUntracked(project, path),
+    nearestSign(from, [ATTRIBUTES]) && isMarkedForeign(project, path),
   ]);
   if (ignoreFile) return `${ignoreFile} excludes it`;
   if (ignoredByGit) return "git ignores it";
   if (isOutput) return "it is untracked build output";
-  return { ...choice, root, target: targetOf(from, file), text };
-}
-
-function targetOf(from: Folder, path: string): FormatTarget {
-  const texts = (name: string) => filesAbove(from, [name]).map(({ folder }) => folder.read(name));
-  async function tomls<Shape>(name: string): Promise<Shape[]> {
-    const { parseToml } = await import("../text/toml.ts");
-    return texts(name).map(parseToml) as Shape[];
-  }
-  return { path, extension: extname(path).toLowerCase(), texts, tomls };
+  if (isMarked) return ".gitattributes marks it as generated or vendored";
+  return { ...choice, root, from, target, text };
 }
 
 /** A file's text with its byte order mark, or undefined where writing it back would alter bytes. */
@@ -78,16 +79,16 @@ export function readExactText(file: string): string | undefined {
   return bytes && orUndefined(() => exactText(bytes));
 }
 
-async function excludingFile(from: Folder, file: string, names?: string[]) {
-  for (const { folder, name } of filesAbove(from, names)) {
-    const { default: ignore } = await import("ignore");
-    if (ignore().add(folder.read(name)).ignores(relative(folder.absolute(), file))) return name;
-  }
-}
-
+/** Most formatters read git's rules, and so pass over an ignored file even when it is tracked. */
 async function isGitIgnored({ root, gitFolder }: Project, path: string): Promise<boolean> {
   // The prefix keeps a leading colon from being read as pathspec magic.
-  return !!gitFolder && await tryGit(root, ["check-ignore", "-q", `./${path}`]) !== undefined;
+  const question = ["check-ignore", "-q", "--no-index", `./${path}`];
+  return !!gitFolder && await tryGit(root, question) !== undefined;
+}
+
+async function isMarkedForeign({ root }: Project, path: string): Promise<boolean> {
+  const question = ["check-attr", "linguist-generated", "linguist-vendored", "--", path];
+  return /: (set|true)$/m.test(await tryGit(root, question) ?? "");
 }
 
 async function isUntracked({ root, gitFolder }: Project, path: string): Promise<boolean> {

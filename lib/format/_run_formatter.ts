@@ -1,17 +1,21 @@
 import type { FormatterOutput } from "../model/formatter.ts";
 import { run } from "../system/run.ts";
 import { messageOf } from "../system/user_error.ts";
-import { askWorker } from "./worker/client.ts";
+import { damageDone } from "./_altered_text.ts";
 import type { FormatJob } from "./_format_job.ts";
+import { askWorker } from "./worker/client.ts";
 import { workerFor } from "./worker/process.ts";
 
 export interface FormatFailure {
   status: "failed" | "timed out" | "declined";
   detail: string;
+  /** The formatter did its job wrongly, which the person should know. */
+  isFaulty?: boolean;
 }
 
 /** Timers overflow on much more. */
 const MAX_SECONDS = 86_400;
+const NO_OUTPUT: FormatFailure = { status: "failed", detail: "printed nothing" };
 const NOT_TAKEN: FormatFailure = { status: "declined", detail: "does not take it" };
 
 export interface Patience {
@@ -21,35 +25,63 @@ export interface Patience {
   signal: AbortSignal;
 }
 
-/** What the planned formatter makes of `text`. It never touches the file. */
+/** What the job's formatter makes of `text`, if that says the same. It never touches the file. */
 export async function runFormatter(
   job: FormatJob,
   text: string,
   patience: Patience,
 ): Promise<string | FormatFailure> {
-  const { formatter } = job;
   const output = await outputFor(job, text, patience);
   if (!output) return { status: "timed out", detail: `ran out of time (${patience.seconds} s)` };
-  if (output.stdout !== text && await isExcluded(job, patience)) return NOT_TAKEN;
+  const result = await resultOf(job, text, output);
+  if (result === text) return text;
+  if (await isExcluded(job, patience)) return NOT_TAKEN;
+
+  // A config that is a program can print too. What it prints for no input is no part of the text.
+  const isSuspect = typeof result === "string" ? opensWithJunk(text, result) : result.isFaulty;
+  const idle = isSuspect && await outputFor(job, "", patience);
+  if (!idle || idle.code || !idle.stdout) return result;
+  const stdout = withoutChatter(output.stdout, idle.stdout);
+  const cleaned = await resultOf(job, text, { ...output, stdout });
+  return typeof cleaned === "string" ? cleaned : result;
+}
+
+async function resultOf({ formatter, target }: FormatJob, text: string, output: FormatterOutput) {
+  const read = formatter.read ?? (({ code, stdout }) => code ? undefined : stdout);
+  let formatted: string | undefined;
   try {
-    const read = formatter.read ?? (({ code, stdout }) => code ? undefined : stdout);
-    const formatted = read(output, text);
-    if (formatted?.trim()) return formatted;
-    if (output.code) {
-      return await failure(output.stderr || output.stdout || `exit code ${output.code}`);
-    }
-    return formatter.declinesSilently ? NOT_TAKEN : { status: "failed", detail: "printed nothing" };
+    formatted = read(output, text);
   } catch (error) {
     return await failure(messageOf(error));
   }
+  if (!formatted?.trim()) {
+    if (output.code) {
+      return await failure(output.stderr || output.stdout || `exit code ${output.code}`);
+    }
+    return formatter.declinesSilently ? NOT_TAKEN : NO_OUTPUT;
+  }
+  if (formatted === text) return text;
+  const detail = damageDone(formatter, target, text, formatted);
+  return detail ? { status: "failed", detail, isFaulty: true } satisfies FormatFailure : formatted;
+}
+
+/** A new first line without a word in it, such as `-----`, which counting words does not notice. */
+function opensWithJunk(text: string, formatted: string): boolean {
+  const line = formatted.slice(0, formatted.indexOf("\n") + 1);
+  return !/[\p{L}\p{N}]/u.test(line) && !text.startsWith(line.trim() || line);
+}
+
+function withoutChatter(stdout: string, chatter: string): string {
+  if (stdout.startsWith(chatter)) return stdout.slice(chatter.length);
+  return chatter.trim() && stdout.endsWith(chatter) ? stdout.slice(0, -chatter.length) : stdout;
 }
 
 /** Whether the formatter's own settings exclude the file, for one that has to be asked. */
 async function isExcluded(job: FormatJob, patience: Patience): Promise<boolean> {
   const { exclusion } = job.formatter;
-  if (!exclusion) return false;
+  if (!exclusion || exclusion.isNeeded?.(job.target, job.text) === false) return false;
   const output = await call(job, exclusion.args(job.target), "", patience);
-  return !output || exclusion.says.test(output.stderr);
+  return !output || exclusion.says.test(output.stdout + output.stderr);
 }
 
 /** Undefined when time ran out. */
@@ -90,21 +122,4 @@ async function failure(errors: string): Promise<FormatFailure> {
   const { stripAnsiCode } = await import("@std/fmt/colors");
   const lines = stripAnsiCode(errors.slice(0, 2000)).split("\n").filter((line) => line.trim());
   return { status: "failed", detail: `failed: ${lines.slice(0, 3).join(" ").slice(0, 300)}` };
-}
-const YAML = /\.ya?ml$/i;
-const MARKUP = /\.(x?html?|md|markdown|mjml)$/i;
-/** Django reads a tag or a comment only if it stands on one line. */
-const TAG = /\{%[^\n]{0,500}?%\}|\{#[^\n]{0,500}?#\}/g;
-const VARIABLE = /\{\{[^\n]{0,500}?\}\}/g;
-
-/**
- * Whether formatting has taken template syntax apart. A Helm chart or a Django page parses as YAML
- * or HTML, so its formatter reports no error when it turns `{{ a }}` into `{ { a } }`.
- */
-export function breaksTemplate(path: string, text: string, formatted: string): boolean {
-  const count = (pattern: RegExp, within: string) => within.match(pattern)?.length ?? 0;
-  const loses = (pattern: RegExp) => count(pattern, formatted) < count(pattern, text);
-  if (YAML.test(path)) return loses(/\{[{%#]/g);
-  // Angular's variables may span lines, and its pages have no tags.
-  return MARKUP.test(path) && count(TAG, text) > 0 && (loses(TAG) || loses(VARIABLE));
 }

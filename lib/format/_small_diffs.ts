@@ -1,7 +1,9 @@
+import { basename } from "@std/path";
 import type { Scope } from "../model/project.ts";
 import { readRecord, writeRecord } from "../state/records.ts";
 import { hash, nameFor } from "../system/hash.ts";
-import { toolsInTurn } from "../turn/journal.ts";
+import { openOperation } from "../turn/authors.ts";
+import { toolsInTurn, writersAmong } from "../turn/journal.ts";
 import { bytesIn, textBeforeTurn } from "../turn/snapshot.ts";
 import type { FormatJob } from "./_format_job.ts";
 import { type FormatFailure, type Patience, runFormatter } from "./_run_formatter.ts";
@@ -60,8 +62,52 @@ export async function reasonToDecline(
     : "is not set up in this project, and the file has a style of its own";
 }
 
-async function committedText(scope: Scope, path: string): Promise<string | null> {
-  const bytes = scope.project.gitFolder && await bytesIn(scope, { head: "HEAD", files: [] }, path);
+/** Whether `formatted` changes a line that an open merge brought in, or that the person just saved. */
+export async function restylesOthersLines(
+  scope: Scope,
+  file: EditedFile,
+  text: string,
+  formatted: string,
+): Promise<boolean> {
+  const theirs = [...await mergedLines(scope, file), ...await savedLines(scope, file)];
+  if (!theirs.length) return false;
+  const [present, kept] = [linesOf(text), linesOf(formatted)];
+  return theirs.some((line) => present.has(line) && !kept.has(line));
+}
+
+/** The lines in which the two sides differ. In a rebase, it is HEAD that brings others' work. */
+async function mergedLines(scope: Scope, { path, movedFrom = path }: EditedFile) {
+  const open = openOperation(scope.project);
+  if (!open) return [];
+  const [ours, theirs] = await Promise.all(
+    ["HEAD", open].map((commit) => committedText(scope, movedFrom, commit)),
+  );
+  return [...linesOnlyIn(theirs, ours), ...linesOnlyIn(ours, theirs)];
+}
+
+/** The lines that an edit found in a file, and that no tool of the agent had put there this turn. */
+async function savedLines(scope: Scope, { path, movedFrom = path, original }: EditedFile) {
+  if (!original || readNotes(scope, movedFrom).seen === await hash(original)) return [];
+  const before = await textBeforeTurn(scope, movedFrom, original);
+  const arrived = before === undefined || before === original ? [] : linesOnlyIn(original, before);
+  if (!arrived.length) return [];
+  const naming = toolsInTurn(scope.session).filter(({ command }) =>
+    command?.includes(basename(path))
+  );
+  return (await writersAmong(naming)).length ? [] : arrived;
+}
+
+function linesOnlyIn(text: string | null, other: string | null): string[] {
+  const others = linesOf(other ?? "");
+  return [...linesOf(text ?? "")].filter((line) => !others.has(line));
+}
+
+function linesOf(text: string): Set<string> {
+  return new Set(text.replace(/^\uFEFF/, "").split(/\r?\n/));
+}
+
+async function committedText(scope: Scope, path: string, head = "HEAD"): Promise<string | null> {
+  const bytes = scope.project.gitFolder && await bytesIn(scope, { head, files: [] }, path);
   return bytes ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes) : null;
 }
 
@@ -69,6 +115,8 @@ async function committedText(scope: Scope, path: string): Promise<string | null>
 export interface FileNotes {
   /** The text that was last dealt with, which the stop need not look at again. */
   settled?: string;
+  /** The last text that was known to hold no new lines of anyone else's. */
+  seen?: string;
   /** The last text that was seen to be formatted, and when. */
   clean?: { text: string; at: number };
   /** How many runs in a row ran out of time. */

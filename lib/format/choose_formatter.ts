@@ -1,11 +1,12 @@
 import { basename, dirname, extname, join, resolve } from "@std/path";
-import { FORMATTERS } from "../../formatters/mod.ts";
+import { FORMATTERS, OTHER_STYLES } from "../../formatters/mod.ts";
 import { PROGRAM_FOLDERS } from "../catalog/paths.ts";
-import type { Config } from "../model/config.ts";
-import type { Formatter, Runnable, Sign } from "../model/formatter.ts";
+import type { Config, FormatCommand } from "../model/config.ts";
+import type { Formatter, Runnable, Sign, Style } from "../model/formatter.ts";
 import { foldersUp, statOf } from "../system/files.ts";
 import type { Folder } from "../system/folder.ts";
 import { isExecutable, searchPath, which } from "../system/which.ts";
+import { type FoundFile, nearestSign } from "./_signs.ts";
 
 type Use = Config["format"]["use"];
 
@@ -21,14 +22,7 @@ export interface Choice {
   optedIn: boolean;
 }
 
-interface FoundFile {
-  folder: Folder;
-  name: string;
-}
-
 const PLACEHOLDER = "{file}";
-/** Below this, one replaced word can be most of a file. */
-const FEW_WORDS = 10;
 
 /** The formatter for the root-relative `path`, if any takes it. */
 export async function chooseFormatter(root: Folder, use: Use, path: string) {
@@ -37,38 +31,56 @@ export async function chooseFormatter(root: Folder, use: Use, path: string) {
   if (setting !== undefined) return setting ? configuredChoice(from, setting) : undefined;
 
   const interpreter = extname(name) ? undefined : interpreterOf(from.read(name));
-  const takers = FORMATTERS.filter(({ extensions, fileNames, interpreters }) =>
-    extensions.some((extension) => name.toLowerCase().endsWith(extension)) ||
-    fileNames?.includes(name) || interpreter && interpreters?.includes(interpreter)
+  const takes = ({ extensions }: Style) =>
+    extensions.some((each) => name.toLowerCase().endsWith(each));
+  const takers = FORMATTERS.filter((each) =>
+    takes(each) || each.fileNames?.includes(name) ||
+    interpreter && each.interpreters?.includes(interpreter)
   );
-  if (takers.length) return chooseAmong(from, takers);
-  return chooseAmong(from, FORMATTERS.filter(({ extendedBy }) => nearestSign(from, extendedBy)));
+  const extended = () => FORMATTERS.filter(({ extendedBy }) => nearestSign(from, extendedBy));
+  const formatters = takers.length ? takers : extended();
+  const claim = bestClaim(from, name, [...OTHER_STYLES.filter(takes), ...formatters]);
+  if (!claim) return defaultChoice(from, formatters);
+  const formatter = formatters.find((each) => each === claim.style);
+  return formatter && choiceOf(from, formatter, claim.sign);
 }
 
-/** The nearest sign wins, and in one folder a config beats a hint. With none, the first installed. */
-function chooseAmong(from: Folder, formatters: Formatter[]): Choice | undefined {
-  const [claim] = formatters
-    .flatMap((formatter) =>
-      [formatter.configs, formatter.hints].flatMap((signs, weakness) => {
-        const sign = nearestSign(from, signs);
-        return sign ? { formatter, sign, weakness } : [];
-      })
-    )
-    .sort((a, b) =>
-      Number(!!a.formatter.fallback) - Number(!!b.formatter.fallback) ||
-      b.sign.folder.path.length - a.sign.folder.path.length || a.weakness - b.weakness
+/** The nearest sign wins. In one folder, a config with a hint beats a config, and that a hint. */
+function bestClaim(from: Folder, name: string, styles: Style[]) {
+  const forFile = (signs: Sign[] = []) =>
+    signs.filter(({ only }) => only?.some((ending) => name.endsWith(ending)) ?? true);
+  const claims = styles.flatMap((style) => {
+    const config = nearestSign(from, forFile(style.configs));
+    const hint = nearestSign(from, forFile(style.hints));
+    return [
+      config ? { style, sign: config, strength: hint ? 2 : 1 } : [],
+      hint ? { style, sign: hint, strength: 0 } : [],
+    ].flat();
+  });
+  return claims.sort((a, b) =>
+    Number(!!a.style.fallback) - Number(!!b.style.fallback) ||
+    b.sign.folder.path.length - a.sign.folder.path.length || b.strength - a.strength
+  ).at(0);
+}
+
+/** For a file with no sign. A project that chose a rival for its other files did not choose this. */
+function defaultChoice(from: Folder, formatters: Formatter[]): Choice | undefined {
+  const hasChosenRival = ({ extensions }: Formatter) =>
+    [...OTHER_STYLES, ...FORMATTERS].some((rival) =>
+      !rival.fallback && rival.extensions.includes(extensions[0]) &&
+      bestClaim(from, extensions[0], [rival])
     );
-  if (claim) return choiceOf(from, claim.formatter, claim.sign);
-  const defaults = formatters.filter(({ unconfigured }) => unconfigured)
-    .map((formatter) => choiceOf(from, formatter));
-  return defaults.find(({ program }) => program) ?? defaults.at(0);
+  const defaults = formatters.filter((each) => each.unconfigured && !hasChosenRival(each));
+  const traced = defaults.filter(({ traces }) => nearestSign(from, traces));
+  const choices = [...traced, ...defaults].map((formatter) => choiceOf(from, formatter));
+  return choices.find(({ program }) => program) ?? choices.at(0);
 }
 
 /** What a value of `format.use` stands for. */
 export function configuredChoice(from: Folder, setting: Exclude<Use[string], false>) {
   const formatter = typeof setting === "string"
     ? FORMATTERS.find(({ name }) => name === setting)
-    : commandFormatter(setting.run);
+    : commandFormatter(setting);
   if (!formatter) return undefined;
   const choice = choiceOf(from, formatter, nearestSign(from, formatter.configs));
   return { ...choice, optedIn: true, optedInBy: "format.use" };
@@ -83,24 +95,6 @@ export function unknownFormatters(use: Use): string[] {
       `format.use names an unknown formatter, "${name}", so ${glob} is not formatted. ` +
       `Use one of ${names.join(", ")}, or { "run": ["command", "argument"] }.`
     );
-}
-
-/** The files called one of `names`, from `from` up to the root, nearest first. */
-export function filesAbove(from: Folder, names: string[] = []): FoundFile[] {
-  return from.lineage.flatMap((folder) =>
-    names.filter((name) => name.includes("/") ? folder.has(name) : folder.entries.has(name)).map((
-      name,
-    ) => ({ folder, name }))
-  );
-}
-
-function nearestSign(from: Folder, signs: Sign[] = []): FoundFile | undefined {
-  const found = signs.flatMap(({ files, has, lacks }) =>
-    filesAbove(from, files).filter(({ folder, name }) =>
-      (has?.test(folder.read(name)) ?? true) && !lacks?.test(folder.read(name))
-    )
-  );
-  return found.sort((a, b) => b.folder.path.length - a.folder.path.length).at(0);
 }
 
 function choiceOf(from: Folder, formatter: Runnable, sign?: FoundFile): Choice {
@@ -137,25 +131,16 @@ function interpreterOf(text: string): string | undefined {
 }
 
 /** A command from `format.use`, as a formatter. */
-function commandFormatter([name, ...args]: string[]): Runnable {
-  const namesFile = args.some((arg) => arg.includes(PLACEHOLDER));
+function commandFormatter({ run: [name, ...args], rewrites }: FormatCommand): Runnable {
+  // A command often wraps a known formatter, as `yarn prettier` does.
+  const wrapped = FORMATTERS.find((each) =>
+    [name, ...args].some((word) => word.endsWith(each.name))
+  );
   return {
     name,
     configs: [],
     args: ({ path }) => args.map((arg) => arg.replaceAll(PLACEHOLDER, () => path)),
-    read({ code, stdout }, input) {
-      if (code) return undefined;
-      // A command that works in place prints a report, which must never replace the file.
-      const [given, printed] = [wordsOf(input), wordsOf(stdout)];
-      const lost = [...given].filter((word) => !printed.has(word)).length;
-      if (stdout && lost > given.size / 2 && (namesFile || lost > FEW_WORDS)) {
-        throw new Error("its output is not the file's text. It must read stdin and write stdout.");
-      }
-      return stdout;
-    },
+    rewords: wrapped?.rewords,
+    rewrites,
   };
-}
-
-function wordsOf(text: string): Set<string> {
-  return new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
 }

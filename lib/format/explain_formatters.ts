@@ -43,7 +43,8 @@ export async function explainFormatters(project: Project, config: Config): Promi
 }
 
 function explain(root: string, { program, optedIn, optedInBy }: Choice): string {
-  const reason = optedInBy ?? (optedIn ? "the language's standard" : "new and clean files only");
+  const reason = optedInBy ??
+    (optedIn ? "the language's standard" : "only where the files around agree with it");
   if (!program) return optedInBy ? `${reason}; not installed` : "not installed";
   return `${reason}; ${isInside(root, program) ? relative(root, program) : program}`;
 }

@@ -4,7 +4,7 @@ import type { HookContext } from "../model/gates.ts";
 import { listed } from "../text/wording.ts";
 import { readNotes } from "./_small_diffs.ts";
 import { unknownFormatters } from "./choose_formatter.ts";
-import { type FileOutcome, formatFiles } from "./format_files.ts";
+import { describeOutcome, type FileOutcome, formatFiles } from "./format_files.ts";
 
 const MAX_NAMED_FILES = 5;
 /** After this many, a file is left to the stop, so that each edit does not wait in vain. */
@@ -37,6 +37,9 @@ export function noticesFor({ session, config }: HookContext, outcomes: FileOutco
     .map(({ formatter, optedInBy }) =>
       `${optedInBy} calls for ${formatter}, which is not installed, so its files are not formatted.`
     );
-  return [...unknownFormatters(config.format.use), ...new Set(missing)]
-    .filter((notice) => session.once(notice));
+  const standing = [...unknownFormatters(config.format.use), ...missing];
+  const faults = outcomes.filter(({ isFaulty, formatter }) =>
+    isFaulty && session.once(`faulty ${formatter}`)
+  );
+  return [...standing.filter((notice) => session.once(notice)), ...faults.map(describeOutcome)];
 }

@@ -5,16 +5,21 @@ import { log } from "../state/log.ts";
 import { statOf } from "../system/files.ts";
 import { rootFolder } from "../system/folder.ts";
 import { hash } from "../system/hash.ts";
+import { isOpenForWriting } from "../system/open_files.ts";
 import { messageOf } from "../system/user_error.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
-import { type FormatJob, planJob, readExactText } from "./_format_job.ts";
+import { hasStartedJob } from "../turn/journal.ts";
+import { breaksTemplate } from "./_altered_text.ts";
+import { type FormatJob, type FormatScope, planJob, readExactText } from "./_format_job.ts";
+import { type FormatFailure, type Patience, runFormatter } from "./_run_formatter.ts";
+import { nearestSign } from "./_signs.ts";
 import {
-  breaksTemplate,
-  type FormatFailure,
-  type Patience,
-  runFormatter,
-} from "./_run_formatter.ts";
-import { addNotes, type EditedFile, readNotes, reasonToDecline } from "./_small_diffs.ts";
+  addNotes,
+  type EditedFile,
+  readNotes,
+  reasonToDecline,
+  restylesOthersLines,
+} from "./_small_diffs.ts";
 
 export type { EditedFile };
 
@@ -22,6 +27,9 @@ interface FormatResult {
   status: "formatted" | "clean" | "planned" | "skipped" | "missing" | FormatFailure["status"];
   /** Why. It follows the formatter's name, where there is one. */
   detail?: string;
+  isFaulty?: boolean;
+  /** Of a file that was formatted. */
+  texts?: { before: string; after: string };
 }
 
 export interface FileOutcome extends FormatResult {
@@ -32,8 +40,6 @@ export interface FileOutcome extends FormatResult {
 }
 
 export interface FormatOptions extends Patience {
-  /** Git listed the files, so it ignores none of them. */
-  seenByGit?: boolean;
   /** Only chooses formatters. */
   dryRun?: boolean;
 }
@@ -53,12 +59,12 @@ export async function formatFiles(
 
   async function formatFile(file: EditedFile): Promise<FileOutcome> {
     const { path } = file;
-    const job = await planJob(inProject, path, options.seenByGit);
+    const job = await planJob(inProject, path);
     if (typeof job === "string") return { path, status: "skipped", detail: job };
     const chosen = { path, formatter: job.formatter.name, optedInBy: job.optedInBy };
     if (!job.program) return { ...chosen, status: "missing", detail: "is not installed" };
     if (options.dryRun) return { ...chosen, status: "planned" };
-    return { ...chosen, ...await apply(scope, file, job, options) };
+    return { ...chosen, ...await apply(inProject, file, job, options) };
   }
 
   const outcomes: FileOutcome[] = [];
@@ -87,15 +93,17 @@ export function describeOutcome({ path, status, formatter, detail }: FileOutcome
 }
 
 async function apply(
-  scope: Scope,
+  scope: FormatScope,
   file: EditedFile,
   job: FormatJob,
   patience: Patience,
 ): Promise<FormatResult> {
   async function settle(result: FormatResult, text = job.text): Promise<FormatResult> {
-    const settled = result.status === "timed out" ? undefined : await hash(text);
+    const seen = await hash(text);
+    const settled = result.status === "timed out" ? undefined : seen;
     const isClean = result.status === "clean" || result.status === "formatted";
     addNotes(scope, file.path, {
+      seen,
       settled,
       timeouts: settled ? 0 : (readNotes(scope, file.path).timeouts ?? 0) + 1,
       ...isClean && settled && { clean: { text: settled, at: Date.now() } },
@@ -110,17 +118,36 @@ async function apply(
   if (breaksTemplate(file.path, job.text, formatted)) {
     return settle({ status: "declined", detail: "would break its template syntax" });
   }
-  const reason = await reasonToDecline(scope, file, job, formatted, patience);
+  if (await restylesOthersLines(scope, file, job.text, formatted)) {
+    addNotes(scope, file.path, { settled: await hash(job.text) });
+    return { status: "declined", detail: "would change lines that someone else wrote" };
+  }
+  const reason = await reasonToDecline(scope, file, job, formatted, patience) ??
+    await doubtAboutStyle(scope, job, patience);
   if (typeof reason === "string") return settle({ status: "declined", detail: reason });
   if (reason) return settle(reason);
+  // A job that holds the file would go on writing to the copy that was replaced.
+  if (hasStartedJob(scope.session) && await isOpenForWriting(job.target.path)) {
+    return { status: "declined", detail: "would disturb a program that is still writing it" };
+  }
   if (replaceText(job.target.path, job.text, formatted)) {
-    return settle({ status: "formatted" }, formatted);
+    return settle(
+      { status: "formatted", texts: { before: job.text, after: formatted } },
+      formatted,
+    );
   }
   return { status: "declined", detail: "was overtaken by another change to the file" };
 }
 
+async function doubtAboutStyle(scope: FormatScope, job: FormatJob, patience: Patience) {
+  const { optedIn, optedInBy, from, formatter: { overriddenBy } } = job;
+  if (optedInBy === "format.use") return undefined;
+  if (optedIn && !(overriddenBy && nearestSign(from, [overriddenBy]))) return undefined;
+  return await (await import("./_neighbours.ts")).neighboursObject(scope, job, patience);
+}
+
 /** Writes `text` over a file that still holds `expected`, and says whether it did. */
-function replaceText(file: string, expected: string, text: string): boolean {
+export function replaceText(file: string, expected: string, text: string): boolean {
   if (readExactText(file) !== expected) return false;
   const { nlink, size } = statOf(file)!;
   if (nlink! > 1) overwrite(file, size, new TextEncoder().encode(text));

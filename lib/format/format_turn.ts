@@ -21,7 +21,7 @@ export async function formatTurn(context: HookContext<"stop">, turn: Turn) {
   }
   const seconds = context.config.format.timeout * EXTRA_PATIENCE;
   const signal = deadline({ seconds: Math.max(TURN_SECONDS, seconds), signal: context.signal });
-  const outcomes = await formatFiles(context, files, { seconds, signal, seenByGit: !!turn.tree });
+  const outcomes = await formatFiles(context, files, { seconds, signal });
 
   const notices = noticesFor(context, outcomes);
   const slow = outcomes.filter(({ status }) => status === "timed out");

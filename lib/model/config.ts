@@ -15,6 +15,12 @@ export interface GateSetting {
 }
 
 /** The user's and the project's files, merged over the defaults. */
+export interface FormatCommand {
+  run: string[];
+  /** It changes more than layout, as a fixer does. */
+  rewrites?: boolean;
+}
+
 export interface Config {
   checks: Record<string, CheckSetting | false>;
   /** In seconds, for a check that names none. No file sets it. */
@@ -25,7 +31,7 @@ export interface Config {
     /** In seconds. */
     timeout: number;
     /** By glob: a built-in formatter's name, a command that filters stdin, or none. */
-    use: Record<string, string | { run: string[] } | false>;
+    use: Record<string, string | FormatCommand | false>;
   };
   gates: Record<string, GateSetting>;
   /** By file suffix: the command that runs a project gate in another language. */

@@ -3,9 +3,10 @@ import { basename, join } from "@std/path";
 import type { Project, Scope } from "../model/project.ts";
 import type { Author, Change, ToolUse, Turn, TurnChange } from "../model/turn.ts";
 import { writeRecord } from "../state/records.ts";
-import { changedAt, exists } from "../system/files.ts";
+import { exists } from "../system/files.ts";
 import { gitFields, tryGit } from "../system/git.ts";
 import { hasStartedJob, leavesJob, toolsOfOtherSessions, writersAmong } from "./journal.ts";
+import { authorsClock } from "./rewrites.ts";
 import { snapshotTime } from "./snapshot.ts";
 import { changesBetween } from "./tree.ts";
 
@@ -28,13 +29,15 @@ export async function withAuthors(scope: Scope, turn: UnattributedTurn): Promise
   const began = snapshotTime(scope) || (turn.tools[0]?.at ?? Infinity);
   const calls = callsOf(turn.tools);
   const ownEdits = lastEdits(turn.tools);
+  const writtenAt = authorsClock(scope);
   const editedByAgent = ({ path }: Change) =>
-    changedAt(join(root, path)) <= (ownEdits.get(join(root, path)) ?? -1);
+    writtenAt(join(root, path)) <= (ownEdits.get(join(root, path)) ?? -1);
   if (turn.changes.every(editedByAgent)) return turn.changes.map((c) => ({ ...c, by: "agent" }));
 
   const othersEdits = lastEdits(toolsOfOtherSessions(session, began));
   const incoming = await incomingPaths(scope.project, turn);
   const writers = await writersAmong(calls);
+  const typed = await typingOf(writers);
   const hasJobs = writers.length > 0 && hasStartedJob(session);
   // An empty journal proves nothing where it could not have been written.
   const isBlind = !calls.length && !writeRecord(session.path("writable.json"), {});
@@ -42,17 +45,18 @@ export async function withAuthors(scope: Scope, turn: UnattributedTurn): Promise
   function authorOf(change: Change): Author {
     if (editedByAgent(change)) return "agent";
     const file = join(root, change.path);
-    const time = changedAt(file);
+    const time = writtenAt(file);
     if (exists(file) && time <= (othersEdits.get(file) ?? -1)) {
       return ownEdits.has(file) ? "unknown" : "other";
     }
     if (incoming(change.path) && !ownEdits.has(file)) return "incoming";
-    const lag = time % 1000 ? LAG_MS.fine : LAG_MS.coarse;
-    const running = writers.filter(({ at, end }) => at - lag <= time && time <= end);
+    const running = runningAt(writers, time);
     // A move keeps a file's time, and a deletion leaves none of its own.
     const isUndated = time < began || change.status === "deleted";
     const naming = (isUndated ? writers : running)
-      .filter(({ command }) => command?.includes(basename(file)));
+      .filter((call) =>
+        call.command?.includes(basename(file)) || running.includes(call) && typed(call, file)
+      );
     if (naming.length && naming.every(({ end }) => end < Infinity)) return "agent";
     if (!turn.baseline && !running.length && !ownEdits.has(file)) return "other";
     const isInDoubt = running.length || ownEdits.has(file) || hasJobs || isBlind ||
@@ -65,6 +69,36 @@ export async function withAuthors(scope: Scope, turn: UnattributedTurn): Promise
 /** What the agent answers for: all that is not surely someone else's. */
 export function mayBeAgents({ by }: TurnChange): boolean {
   return by === "agent" || by === "unknown";
+}
+
+/** Those of the agent's changes whose text it wrote itself, and did not have a program write. */
+export async function typedByAgent(scope: Scope, { changes, tools }: Turn): Promise<TurnChange[]> {
+  const own = changes.filter(({ by }) => by === "agent");
+  const [writtenAt, ownEdits] = [authorsClock(scope), lastEdits(tools)];
+  const fileOf = ({ path }: Change) => join(scope.project.root, path);
+  const isEdit = (file: string) => writtenAt(file) <= (ownEdits.get(file) ?? -1);
+  if (own.map(fileOf).every(isEdit)) return own;
+  const calls = callsOf(tools);
+  const typed = await typingOf(calls);
+  const isTyped = (file: string) =>
+    runningAt(calls, writtenAt(file)).some((call) => typed(call, file));
+  return own.filter((change) => isEdit(fileOf(change)) || isTyped(fileOf(change)));
+}
+
+function runningAt(calls: Call[], time: number): Call[] {
+  const lag = time % 1000 ? LAG_MS.fine : LAG_MS.coarse;
+  return calls.filter(({ at, end }) => at - lag <= time && time <= end);
+}
+
+/** A test of whether a call's command spelt out a file's text. Each is parsed at most once. */
+async function typingOf(calls: Call[]): Promise<(call: Call, file: string) => boolean> {
+  if (!calls.some(({ command }) => command)) return () => false;
+  const { typedFiles } = await import("../shell/typed_files.ts");
+  const tests = new Map<Call, (file: string) => boolean>();
+  return (call, file) => {
+    if (!tests.has(call)) tests.set(call, typedFiles(call.command ?? "", call.cwd));
+    return tests.get(call)!(file);
+  };
 }
 
 /** Pairs each finished entry of the journal with its start. */
@@ -92,11 +126,17 @@ function lastEdits(tools: ToolUse[]): Map<string, number> {
   return new Map(finished.flatMap(({ files = [], at }) => files.map((file) => [file, at])));
 }
 
+/** The name of the commit that an unfinished merge, rebase, cherry-pick or revert brings in. */
+export function openOperation({ gitFolder }: Project): string | undefined {
+  return OPEN_OPERATIONS.find((name) => gitFolder && exists(join(gitFolder, name)));
+}
+
 /** Tells the files that git brought in from commits which were made before the turn. */
-async function incomingPaths({ root, gitFolder }: Project, turn: UnattributedTurn) {
+async function incomingPaths(project: Project, turn: UnattributedTurn) {
+  const { root, gitFolder } = project;
   const { baseline, tree, tools } = turn;
   if (!gitFolder || !baseline?.head || !tree?.head) return () => false;
-  const open = OPEN_OPERATIONS.find((name) => exists(join(gitFolder, name)));
+  const open = openOperation(project);
   const range = open === "MERGE_HEAD" ? "HEAD...MERGE_HEAD" : `${open}^!`;
   const listing = ["diff", "--name-only", "--no-renames", "-z", range, "--"];
   const merging = new Set(open ? await gitFields(root, listing).catch(() => []) : []);

@@ -63,8 +63,9 @@ export async function commands() {
 
 export async function formatters() {
   const times = {};
-  for (const { name, sample: { file, before, after, project } } of FORMATTERS) {
+  for (const { name, sample: { file, before, after, project, packages = [] } } of FORMATTERS) {
     await using box = await sandbox(project, { tools: [name] });
+    box.linkPackages(packages);
     const agent = box.session();
     await agent.prompt();
     const contender = hook(name, agent, "PostToolUse", edited(box, file), {

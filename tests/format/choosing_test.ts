@@ -127,32 +127,6 @@ testWith(
   },
 );
 
-const EXCLUSIONS = [
-  ["prettier", "js", { ".prettierignore": "gen\r\n", "pkg/.prettierrc": "{}" }],
-  ["biome", "js", { "biome.json": { files: { includes: ["**", "!**/gen"] } } }],
-  ["deno", "js", { "deno.json": { fmt: { exclude: ["pkg/gen"] } } }],
-  ["eslint", "js", {
-    "eslint.config.mjs": 'export default [{ ignores: ["**/gen"] }, { rules: { semi: 2 } }];',
-  }],
-  ["black", "py", {
-    "pyproject.toml":
-      "[tool.black]\nforce-exclude = 'a b'\nextend-exclude = '''\n/(\n  gen # made\n)/\n'''\n",
-  }],
-  ["ruff", "py", { "ruff.toml": 'extend-exclude = ["gen"]\n' }],
-  ["shfmt", "sh", { ".editorconfig": "[pkg/gen/**]\nignore = true\n" }],
-  ["clang-format", "c", { ".clang-format-ignore": "pkg/gen/*\n" }],
-];
-
-for (const [name, extension, files] of EXCLUSIONS) {
-  testWith([name], `a file that ${name}'s own settings exclude is left alone`, async () => {
-    await using box = await sandbox(files, { tools: [name] });
-    const [excluded, other] = [`pkg/gen/a.${extension}`, `pkg/a.${extension}`];
-    const text = extension === "c" ? "int  a;\n" : "a=1\n\n\n";
-    assertEquals((await afterWriting(box, { [excluded]: text, [other]: text }))[excluded], text);
-    assertEquals(formatLog(box).at(-1), `Formatted ${other} with ${name}`);
-  });
-}
-
 Deno.test("a formatter that is set up but not installed gets one notice", async () => {
   await using box = await sandbox({ ".prettierrc": "{}", "../bin/npx": "#!/bin/sh\ntouch ran\n" });
   const agent = box.session();
@@ -205,3 +179,101 @@ testWith(
     assertEquals(box.read("src/lib.rs"), "use a::{b9, b10};\n");
   },
 );
+
+const NO_SEMICOLONS = "export const a = 'a'\n";
+
+for (
+  const [what, files] of Object.entries({
+    "oxfmt": { ".oxfmtrc.json": {}, ".prettierrc": "{}" },
+    "oxfmt as a dependency": {
+      "package.json": { devDependencies: { oxfmt: "*" } },
+      ".prettierignore": "x",
+    },
+    "standard": { "package.json": { devDependencies: { standard: "*" } } },
+    "dprint": {
+      "dprint.json": { plugins: ["https://plugins.example.invalid/typescript-0.95.0.wasm"] },
+    },
+    "Biome": {
+      "biome.json": {},
+      ".prettierrc": "{}",
+      "package.json": { devDependencies: { "@biomejs/biome": "*" } },
+    },
+  })
+) {
+  Deno.test(`a hoisted prettier does not override ${what}`, async () => {
+    await using box = await sandbox(files);
+    box.linkPackages(["prettier"]);
+    const written = { "a.js": NO_SEMICOLONS, ...!files[".prettierrc"] && { "a.md": "* a\n" } };
+    assertEquals(await afterWriting(box, written), written);
+  });
+}
+
+Deno.test("dprint claims only the files of its plugins", async () => {
+  const plugins = ["https://plugins.example.invalid/markdown-0.17.8.wasm"];
+  await using box = await prettierProject({ "dprint.json": { plugins } });
+  assertEquals(await afterWriting(box, { "a.js": UNTIDY, "a.md": "* a\n" }), {
+    "a.js": TIDY,
+    "a.md": "* a\n",
+  });
+});
+
+for (
+  const [what, files, expected] of [
+    ["only lints", {}, "x = 'x'\n"],
+    ["has format settings", { "ruff.toml": "[format]\n" }, 'x = "x"\n'],
+    [
+      "formats in CI",
+      { ".github/workflows/ci.yml": "- run: uv run ruff format --check\n" },
+      'x = "x"\n',
+    ],
+    ["formats with yapf", { "old.py": "", ".style.yapf": "[style]\n" }, "x = 'x'\n"],
+  ]
+) {
+  testWith(["ruff"], `a new Python file, where the project has ruff and ${what}`, async () => {
+    const linted = {
+      "pyproject.toml": '[tool.ruff.lint]\nselect = ["F"]\n',
+      "old.py": "k = 'v'\n",
+    };
+    await using box = await sandbox({ ...linted, ...files }, { tools: ["ruff"] });
+    assertEquals(await afterWriting(box, { "a.py": "x = 'x'\n" }), { "a.py": expected });
+  });
+}
+
+for (const git of [true, false]) {
+  Deno.test(`with no sign, the nearest files of a kind decide, ${git ? "in" : "outside"} git`, async () => {
+    const three = (folder, text) =>
+      Object.fromEntries([1, 2, 3].map((n) => [`${folder}/${n}.js`, text]));
+    await using box = await sandbox({
+      ...three("tidy", TIDY),
+      ...three("tidy/fixtures", UNTIDY),
+      ...three("own", NO_SEMICOLONS),
+      "own/clean.js": TIDY,
+    }, { tools: ["prettier"], git });
+    const agent = box.session();
+    await agent.prompt();
+    const names = [
+      "tidy/new.js",
+      "tidy/deep/new.ts",
+      "own/new.ts",
+      "own/deep/new.js",
+      "own/clean.js",
+    ];
+    for (const name of names) await agent.write(name, UNTIDY);
+    await agent.write("own/first.css", "a{}");
+    await agent.stop();
+    assertEquals(names.map((name) => box.read(name)), [TIDY, TIDY, UNTIDY, UNTIDY, UNTIDY]);
+    assertEquals(box.read("own/first.css"), "a {\n}\n");
+  });
+}
+
+Deno.test("a style that the project gives on the command line is not replaced by the default", async () => {
+  const scripts = { format: "prettier --write --no-semi --single-quote ." };
+  await using box = await sandbox({
+    "package.json": { scripts, devDependencies: { prettier: "*" } },
+    "old.js": NO_SEMICOLONS,
+  }, { tools: ["prettier"] });
+  assertEquals(await afterWriting(box, { "a.js": NO_SEMICOLONS }), { "a.js": NO_SEMICOLONS });
+  assertEquals(formatLog(box), [
+    "Left a.js as it is: prettier is not known to be this project's style: it would change old.js",
+  ]);
+});

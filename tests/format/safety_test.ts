@@ -69,11 +69,6 @@ for (
     ["prints nothing", "true", "printed nothing"],
     ["fails half way", "echo PART; echo crashed >&2; exit 3", "failed: crashed"],
     ["asks a question", "cat >/dev/null; read answer || exit 4", "failed: exit code 4"],
-    [
-      "reports in place of printing",
-      "echo 1 file unchanged",
-      "failed: its output is not the file's text. It must read stdin and write stdout.",
-    ],
     ["hangs", "sleep 600", "ran out of time (1.5 s)"],
   ]
 ) {
@@ -108,7 +103,7 @@ Deno.test("a file keeps its mode, symlink and hard links", async () => {
 });
 
 Deno.test("a write that runs out of room leaves the file whole", async () => {
-  const script = "cat; yes | head -n 200000";
+  const script = "cat; yes '' | head -n 400000";
   await using box = await scriptProject({}, { script });
   box.write({ "a.txt": "text\n", "linked.txt": "text\n" });
   await box.sh("ln linked.txt ../other");
@@ -116,4 +111,37 @@ Deno.test("a write that runs out of room leaves the file whole", async () => {
   assertEquals((await box.run([...limited, "format", "a.txt", "linked.txt"])).code, 1);
   assertEquals([box.read("a.txt"), box.read("linked.txt")], ["text\n", "text\n"]);
   assertEquals(await box.sh("git status --porcelain"), "?? a.txt\n?? linked.txt");
+});
+
+for (
+  const [what, script, told] of [
+    [
+      "reports in place of printing",
+      "echo 1 file unchanged",
+      "did not print the file's text. It must read stdin and write stdout.",
+    ],
+    ["drops a line", "grep -v third", 'would lose "third"'],
+    ["adds a word", "sed 's/second/& warning/'", 'would add "warning"'],
+    ["changes a symbol", "sed s/✔/√/", 'would lose "✔" and add "√"'],
+  ]
+) {
+  Deno.test(`the result of a formatter that ${what} is thrown away, and you are told once`, async () => {
+    await using box = await scriptProject({}, { script });
+    const agent = box.session();
+    const text = "first ✔\nsecond\nthird\n";
+    assertEquals(await agent.write("a.txt", text), {
+      notice: `gate: Left a.txt as it is: ./tidy ${told}`,
+    });
+    assertEquals(await agent.write("b.txt", text), {});
+    assertEquals([box.read("a.txt"), box.read("b.txt")], [text, text]);
+  });
+}
+
+Deno.test("a command that is said to rewrite may change words, but not print a report", async () => {
+  const format = { use: { "*.txt": { run: ["./tidy"], rewrites: true } } };
+  await using box = await scriptProject({}, { format, script: "sed s/colour/color/" });
+  const agent = box.session();
+  await agent.write("a.txt", "a fine colour\n");
+  await agent.write("b.txt", "colour\n");
+  assertEquals([box.read("a.txt"), box.read("b.txt")], ["a fine color\n", "colour\n"]);
 });

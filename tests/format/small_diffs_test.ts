@@ -10,14 +10,12 @@ const untidy = (count) => lines(count, (index) => `line ${index}`);
 testWith(["black", "shfmt"], "a project that never opted in keeps its own style", async () => {
   const own = { "a.js": "var a=1\nvar b=2\n", "a.py": "a=1\nb=2\n", "a.sh": "a=1;c\n  b=2\n" };
   const tools = ["prettier", "black", "shfmt"];
-  await using box = await sandbox({ ...own, "clean.py": "a = 1\n" }, { tools });
+  await using box = await sandbox(own, { tools });
   const agent = box.session();
   await agent.prompt();
   for (const name of Object.keys(own)) assertEquals(await agent.edit(name, "=1", "=3"), {});
-  await agent.edit("clean.py", "a = 1", "a=3");
   await agent.stop();
   for (const name of Object.keys(own)) assertEquals(box.read(name), own[name].replace("=1", "=3"));
-  assertEquals(box.read("clean.py"), "a = 3\n");
 });
 
 Deno.test("at most 50 lines that the agent did not touch may change", async () => {
