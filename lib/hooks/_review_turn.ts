@@ -47,21 +47,22 @@ export async function reviewTurn(
     }
     tell("config", `${file} changed in this turn. It takes effect at your next prompt.`);
   }
-  if (checked && context.config.format.when !== "never") {
-    const { formatTurn } = await import("../format/format_turn.ts");
-    const { rewritten, notices } = await formatTurn(context, turn);
-    for (const notice of notices) tell("format", notice);
-    if (rewritten.length) turn = await readTurn(context, tools, context.signal);
-  }
+  const recheck = checked && context.config.format.when !== "never"
+    ? await (await import("../format/format_turn.ts")).formatTurn({
+      ...context,
+      turn,
+      tell: (notice) => tell("format", notice),
+      reread: async () => Object.assign(turn, await readTurn(context, tools, context.signal)),
+    })
+    : undefined;
 
   const gates = await gatesOn("stop", { changed: checked });
   const isOff = (id: string) => context.config.gates[id]?.enabled === false;
   const without = { checks: isOff("verify"), weakenings: isOff("weakened-checks") };
   let verifying: Promise<Verification> | undefined;
-  const verification = () =>
-    verifying ??= import("../checks/verify.ts").then((m) =>
-      m.verify({ ...context, turn, without })
-    );
+  const verify = async () =>
+    (await import("../checks/verify.ts")).verify({ ...context, turn, without });
+  const verification = () => verifying ??= recheck?.(verify) ?? verify();
   const withTurn: StopContext = { ...context, turn, verification };
   findings.push(...await runGates(gates, withTurn));
   // A gate that broke or ran out of time has said so, and may still be waiting.
