@@ -25,7 +25,9 @@ export function changedChecks(
   );
   const lines = commands.flatMap((command) => {
     const steps = stepsOfCheck(command, before);
-    const changedPrograms = steps.flatMap(programsStartedBy).filter((path) => programs.has(path));
+    const changedPrograms = steps.filter((_, index) => !comparesInput(steps[index + 1])).flatMap(
+      programsStartedBy,
+    ).filter((path) => programs.has(path));
     return [
       ...changedScripts(steps, stepsOfCheck(command, after)),
       ...changedPrograms.map((path) => `${path}: a check runs this program, and it was changed`),
@@ -61,6 +63,11 @@ function describe(before: string, after?: string): string {
   if (after === undefined) return "was removed";
   const short = (text: string) => !text.includes("\n") && text.length <= 100;
   return short(before) && short(after) ? `changed from \`${before}\` to \`${after}\`` : "changed";
+}
+
+/** In `node report.js | diff - golden.txt`, the program is what is tested and not the test. */
+function comparesInput(step?: Step): boolean {
+  return !!step?.isPlumbed && ["cmp", "diff"].includes(step.args[0]);
 }
 
 /** What a step starts, as opposed to the files that it is given to look at. */

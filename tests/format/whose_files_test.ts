@@ -150,3 +150,17 @@ Deno.test("formatting that a check wants stays through a red stop, and the file 
     assertEquals([block.includes("lint"), box.read("a.txt")], [false, "BUG\n"]);
   }
 });
+
+Deno.test("a golden file that the agent regenerates keeps its bytes, and the stop passes", async () => {
+  await using box = await inTurn({
+    ...withScripts({ test: "sh report.sh | cmp - report.txt" }),
+    "report.sh": "echo total 3\n",
+    "report.txt": "total 3\n",
+  });
+  await box.agent.shell("echo 'echo total 4' > report.sh; sh report.sh > report.txt");
+  assertEquals([(await box.agent.stop()).block, box.read("report.txt"), calls(box)], [
+    undefined,
+    "total 4\n",
+    0,
+  ]);
+});
