@@ -17,18 +17,21 @@ export interface EditedFile {
 }
 
 const MAX_SPREAD_LINES = 50;
+export const OTHERS_LINES = "would change lines that someone else wrote";
 
 /**
- * Why `formatted` must not replace the file, lest a small edit become a large diff; or the failure
- * that kept this from being known. The cheapest grounds for going ahead are tried first.
+ * Why `formatted` must not replace the file, lest a small edit become a large diff or restyle others'
+ * work; or the failure that kept this from being known. The cheapest grounds for going ahead come first.
  */
 export async function reasonToDecline(
   scope: Scope,
-  { path, movedFrom = path, original }: EditedFile,
+  file: EditedFile,
   job: FormatJob,
   formatted: string,
   patience: Patience,
 ): Promise<string | FormatFailure | undefined> {
+  const { path, movedFrom = path, original } = file;
+  if (changesAny(await mergedLines(scope, file), job.text, formatted)) return OTHERS_LINES;
   if (original === null && movedFrom === path) return undefined;
   const { clean, writtenWhole } = readNotes(scope, movedFrom);
   const wasSeenClean = async (text?: string | null) =>
@@ -36,6 +39,7 @@ export async function reasonToDecline(
   if (await wasSeenClean(original)) return undefined;
 
   let before = await textBeforeTurn(scope, movedFrom, original);
+  if (changesAny(await savedLines(scope, file, before), job.text, formatted)) return OTHERS_LINES;
   if (before === null) {
     // It may only look new: the shell can have checked it out, or moved an old one here.
     before = await committedText(scope, movedFrom) ?? (!writtenWhole && original || null);
@@ -62,17 +66,10 @@ export async function reasonToDecline(
     : "is not set up in this project, and the file has a style of its own";
 }
 
-/** Whether `formatted` changes a line that an open merge brought in, or that the person just saved. */
-export async function restylesOthersLines(
-  scope: Scope,
-  file: EditedFile,
-  text: string,
-  formatted: string,
-): Promise<boolean> {
-  const theirs = [...await mergedLines(scope, file), ...await savedLines(scope, file)];
-  if (!theirs.length) return false;
+function changesAny(lines: string[], text: string, formatted: string): boolean {
+  if (!lines.length) return false;
   const [present, kept] = [linesOf(text), linesOf(formatted)];
-  return theirs.some((line) => present.has(line) && !kept.has(line));
+  return lines.some((line) => present.has(line) && !kept.has(line));
 }
 
 /** The lines in which the two sides differ. In a rebase, it is HEAD that brings others' work. */
@@ -86,10 +83,14 @@ async function mergedLines(scope: Scope, { path, movedFrom = path }: EditedFile)
 }
 
 /** The lines that an edit found in a file, and that no tool of the agent had put there this turn. */
-async function savedLines(scope: Scope, { path, movedFrom = path, original }: EditedFile) {
-  if (!original || readNotes(scope, movedFrom).seen === await hash(original)) return [];
-  const before = await textBeforeTurn(scope, movedFrom, original);
-  const arrived = before === undefined || before === original ? [] : linesOnlyIn(original, before);
+async function savedLines(
+  scope: Scope,
+  { path, movedFrom = path, original }: EditedFile,
+  before?: string | null,
+) {
+  if (!original || before === undefined || before === original) return [];
+  if (readNotes(scope, movedFrom).seen === await hash(original)) return [];
+  const arrived = linesOnlyIn(original, before);
   if (!arrived.length) return [];
   const naming = toolsInTurn(scope.session).filter(({ command }) =>
     command?.includes(basename(path))

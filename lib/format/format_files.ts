@@ -16,9 +16,9 @@ import { nearestSign } from "./_signs.ts";
 import {
   addNotes,
   type EditedFile,
+  OTHERS_LINES,
   readNotes,
   reasonToDecline,
-  restylesOthersLines,
 } from "./_small_diffs.ts";
 
 export type { EditedFile };
@@ -103,7 +103,7 @@ async function apply(
     const settled = result.status === "timed out" ? undefined : seen;
     const isClean = result.status === "clean" || result.status === "formatted";
     addNotes(scope, file.path, {
-      seen,
+      ...result.detail !== OTHERS_LINES && { seen },
       settled,
       timeouts: settled ? 0 : (readNotes(scope, file.path).timeouts ?? 0) + 1,
       ...isClean && settled && { clean: { text: settled, at: Date.now() } },
@@ -117,10 +117,6 @@ async function apply(
   if (formatted === job.text) return settle({ status: "clean" });
   if (breaksTemplate(file.path, job.text, formatted)) {
     return settle({ status: "declined", detail: "would break its template syntax" });
-  }
-  if (await restylesOthersLines(scope, file, job.text, formatted)) {
-    addNotes(scope, file.path, { settled: await hash(job.text) });
-    return { status: "declined", detail: "would change lines that someone else wrote" };
   }
   const reason = await reasonToDecline(scope, file, job, formatted, patience) ??
     await doubtAboutStyle(scope, job, patience);
