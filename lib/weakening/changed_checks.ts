@@ -25,7 +25,7 @@ export function changedChecks(
   );
   const lines = commands.flatMap((command) => {
     const steps = stepsOfCheck(command, before);
-    const changedPrograms = steps.filter((_, index) => !comparesInput(steps[index + 1])).flatMap(
+    const changedPrograms = steps.filter((step) => !isCompared(step, steps)).flatMap(
       programsStartedBy,
     ).filter((path) => programs.has(path));
     return [
@@ -66,8 +66,12 @@ function describe(before: string, after?: string): string {
 }
 
 /** In `node report.js | diff - golden.txt`, the program is what is tested and not the test. */
-function comparesInput(step?: Step): boolean {
-  return !!step?.isPlumbed && ["cmp", "diff"].includes(step.args[0]);
+function isCompared(step: Step, steps: Step[]): boolean {
+  // A script's own steps come between it and the next command of its text.
+  const next = steps.slice(steps.indexOf(step) + 1).find(({ from }) =>
+    from.length <= step.from.length
+  );
+  return !!next?.isPlumbed && ["cmp", "diff"].includes(next.args[0]);
 }
 
 /** What a step starts, as opposed to the files that it is given to look at. */
