@@ -1,6 +1,12 @@
 import { COMMANDS } from "./lib/commands/mod.ts";
 
+/** Git sets these for its own hooks. They would point every git call below gate at one repository. */
+const GIT_HOOK_VARIABLES =
+  "DIR WORK_TREE COMMON_DIR INDEX_FILE PREFIX NAMESPACE OBJECT_DIRECTORY " +
+  "ALTERNATE_OBJECT_DIRECTORIES QUARANTINE_PATH CONFIG_PARAMETERS";
+
 async function main(args: string[]): Promise<number | void> {
+  for (const name of GIT_HOOK_VARIABLES.split(" ")) Deno.env.delete(`GIT_${name}`);
   // Agents call this on every tool use, so it skips the argument parser.
   if (args[0] === "hook" && !args.includes("--help")) {
     return await (await COMMANDS.hook()).command.run(args.slice(1), {});

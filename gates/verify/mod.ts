@@ -1,4 +1,5 @@
-import { labelOf } from "../../lib/checks/label.ts";
+import { configEntry, keyOf, labelOf } from "../../lib/checks/label.ts";
+import { PROJECT_CONFIG } from "../../lib/config/load.ts";
 import type { Check, CheckResult } from "../../lib/model/checks.ts";
 import type { Finding, Gate } from "../../lib/model/gates.ts";
 import { claim, projectStatePath } from "../../lib/state/records.ts";
@@ -13,7 +14,12 @@ export const verify: Gate<"stop"> = {
     const { checks, results } = await context.verification();
     const sound = results.every(({ status }) => status === "passed" || status === "skipped");
     const failures = sound ? [] : (await import("./report.ts")).reportFailures(results, context);
-    return [...failures, ...introduction(context.project.root, checks, results), ...skips(results)];
+    return [
+      ...failures,
+      ...introduction(context.project.root, checks, results),
+      ...skips(results),
+      ...leftOut(results),
+    ];
   },
 };
 
@@ -33,8 +39,18 @@ function introduction(root: string, checks: Check[], results: CheckResult[]): Fi
 
 /** A skip that the person did not configure must not look like a pass. */
 function skips(results: CheckResult[]): Finding[] {
-  const skipped = results.filter(({ check, status }) => status === "skipped" && !check.paths);
+  const skipped = results.filter(({ check, status }) =>
+    status === "skipped" && !check.paths && !check.leftOut
+  );
   return [...Map.groupBy(skipped, ({ note }) => note)].map(([note, group]) => (
     { notice: `skipped ${listed(group.map((r) => labelOf(r.check)), 4)}: ${note}.` }
   ));
+}
+
+function leftOut(results: CheckResult[]): Finding[] {
+  return results.filter(({ check }) => check.leftOut).map(({ check, note }) => ({
+    notice: `${labelOf(check)} (\`${check.run}\`) was left out, because ${note}. ` +
+      `To run it, put ${configEntry(check, check.run)} in ${PROJECT_CONFIG}`,
+    once: `left out ${keyOf(check)}`,
+  }));
 }

@@ -1,8 +1,14 @@
 import type { CheckKind } from "../model/checks.ts";
 
+/** Scripts that run the quick tests alone. */
+export const QUICK_TEST_NAMES = [
+  ...["test:unit", "tests:unit", "unit:test", "unit:tests", "unit", "unittest", "unittests"],
+  ...["test:short", "test:fast", "test:quick"],
+];
+
 /** The usual names of each kind of script or target, best first. */
 export const SCRIPT_NAMES: Record<CheckKind, string[]> = {
-  test: ["test", "tests", "test:ci", "test:run", "test:once", "test:unit", "unit:test", "unit"],
+  test: ["test", "tests", "test:ci", "test:run", "test:once", ...QUICK_TEST_NAMES],
   lint: ["lint", "lint:check", "lint:ci", "check:lint", "test:lint", "lint:js", "eslint"],
   typecheck: [
     ...["typecheck", "type:check", "types:check", "check:types", "check:type", "test:types"],

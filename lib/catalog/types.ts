@@ -12,6 +12,8 @@ export interface Language {
   testPaths?: RegExp;
   /** Matches the files that a runner takes from a folder of tests, whatever they are called. */
   runByFolder?: RegExp;
+  /** Whether a test runs only when the command asks for its kind, as with a build tag. */
+  runsOnRequest?(path: string, text: string): boolean;
   /** Any source file can hold tests. */
   hasInlineTests?: boolean;
   /** Opens a test case, and has a group called `name`. */
@@ -104,7 +106,26 @@ export interface Package extends Omit<Unit, "folder">, Pick<Check, "programFolde
 }
 
 /** What a command does besides checking. Each reads as the end of "`make test` …". */
-export type Effect = "never ends" | "rewrites files" | "installs programs";
+export type Effect = Hazard | "never ends" | "rewrites files" | "installs programs";
+
+/** An effect that reaches beyond the checkout. */
+export type Hazard =
+  | "starts containers"
+  | "deploys or uses a cloud account"
+  | "drives a browser against a running app"
+  | "uses the development database";
+
+/** A change to a command's arguments. What is added takes the place of the first that is dropped. */
+export interface ArgumentEdit {
+  drop: string[];
+  add: string[];
+}
+
+/** A test, with its file given from where the tool runs. */
+export interface TestAddress {
+  file: string;
+  name?: string;
+}
 
 export interface Tool {
   /** Each is a program, then the words that must follow it: `go test`, `node --test`. */
@@ -139,6 +160,11 @@ export interface Tool {
   isFallback?: boolean;
   /** What gate adds after `commands` where a check starts it directly. It changes no verdict. */
   addedArgs?(args: string[], storage: Storage): string[];
+
+  /** Makes a call with these arguments run only `tests`, or little more. */
+  only?(tests: TestAddress[], args: string[], folder: Folder): ArgumentEdit | undefined;
+  /** The arguments that keep it from running what is in these files. */
+  avoiding?(files: string[], folder: Folder): string[] | undefined;
 
   /** Every reader is given every output, so it must take only what is surely its tool's. */
   read?(lines: string[], run: ToolRun): Report;

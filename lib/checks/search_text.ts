@@ -1,4 +1,6 @@
+import { join } from "@std/path";
 import { isInstalled } from "../catalog/paths.ts";
+import { exists } from "../system/files.ts";
 import { git, GitError } from "../system/git.ts";
 
 const NOT_READ = ["*.md", "*.lock", "*-lock.*", "*.sum", "*.map", "*.min.js", ".git*", ".gate/*"];
@@ -9,10 +11,16 @@ export interface Match {
   line: string;
 }
 
-/** The lines that hold any of `texts`, in files that git does not ignore. Throws if git fails. */
-export async function search(root: string, texts: string[]): Promise<Match[]> {
-  const options = "-z -I -F --untracked --no-color --no-line-number --no-column".split(" ");
-  const paths = NOT_READ.map((glob) => `:!${glob}`);
+/** The lines that hold any of `texts`, in files that git does not ignore and any `globs` match. Throws if git fails. */
+export async function search(
+  root: string,
+  texts: string[],
+  globs: string[] = [],
+): Promise<Match[]> {
+  const scope = exists(join(root, ".git")) ? "--untracked" : "--no-index";
+  const options = `-z -I -F ${scope} --exclude-standard --no-color --no-line-number --no-column`
+    .split(" ");
+  const paths = [...globs, ...NOT_READ.map((glob) => `:!${glob}`)];
   const patterns = texts.flatMap((text) => ["-e", text]);
   const output = await git(root, ["grep", ...options, ...patterns, "--", ...paths]).catch(
     (error) => {

@@ -109,7 +109,7 @@ function outcomeOf(reviews: Review[], wasBlocked: boolean): Pick<Verdict, "outco
     return { outcome: "unchanged", summary };
   }
   const results = reviews.flatMap((review) => review.results);
-  const ran = results.filter(({ status }) => status !== "skipped");
+  const ran = results.filter(({ check, status }) => status !== "skipped" || check.leftOut);
   const passed = ran.length > 0 && ran.every(({ status }) => status === "passed") &&
     !reviews.some(({ findings }) => findings.some(({ broken }) => broken));
   const statuses = new Set(results.map(({ check, status }) => `${check.name} ${status}`));

@@ -41,6 +41,16 @@ export interface Check {
   insteadOf?: string;
   /** Why there is nothing to run. */
   skip?: string;
+  /** A command that runs only once the config names it. `run` is then a safer one, or empty. */
+  leftOut?: { run: string; reason: string };
+  /** The project's scripts for its quick tests alone, to fall back on. */
+  quickRuns?: string[];
+  /** The package has a script of its own for its slow tests, which this one does not call. */
+  omitsSlowSuites?: boolean;
+  /** The config names this very command. */
+  isAskedFor?: boolean;
+  /** It would write into the project, so it runs in a copy. */
+  inCopy?: boolean;
 }
 
 export interface SourceLocation {
@@ -71,6 +81,10 @@ export interface CheckResult {
   /** `output` lacks the middle of a very long one. */
   cut?: boolean;
   logFile?: string;
+  /** It failed, and then passed on the same content. */
+  flaky?: boolean;
+  /** Tracked files that changed while it ran. */
+  changedFiles?: string[];
   /** Set on a required check that failed in a turn. */
   blame?: Blame;
 }

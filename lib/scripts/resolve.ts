@@ -22,6 +22,7 @@ export interface Step extends Pick<SimpleCommand, "args" | "env" | "typed" | "is
   rest: string[];
   /** The texts that lead to it, outermost first. The last one holds it. */
   from: Body[];
+  caller?: Step;
   /** What it starts in turn, where that is known. Their steps follow it. */
   bodies?: Body[];
   fanOut?: FanOut;
@@ -99,6 +100,7 @@ export function stepsIn(body: Body, caller?: Step): Resolution {
       tool,
       rest,
       fanOut,
+      caller,
       bodies: !isLocal || fanOut
         ? undefined
         : tool

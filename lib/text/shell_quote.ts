@@ -1,4 +1,4 @@
 /** Makes `text` one literal word of a POSIX shell command. */
 export function shellQuote(text: string): string {
-  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+  return /^(-[\w-]+=)?[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }

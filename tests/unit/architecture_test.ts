@@ -3,6 +3,7 @@ import { dirname, join } from "@std/path";
 import { escape } from "@std/regexp";
 import { FORMATTERS } from "../../formatters/mod.ts";
 import { ECOSYSTEMS } from "../../lib/catalog/ecosystems/mod.ts";
+import { hazardousTools } from "../../lib/catalog/hazards.ts";
 import { ROOT_MANIFESTS } from "../../lib/catalog/hot_names.ts";
 import { splitSource } from "../../lib/catalog/split_source.ts";
 import { TOOLS } from "../../lib/catalog/tools/mod.ts";
@@ -95,7 +96,9 @@ const EVERYDAY = "make just go next standard black node bundle mix coverage sed 
 
 Deno.test("no tool is named outside the catalogue, the formatters and the prettier worker", () => {
   const names = [
-    ...TOOLS.flatMap(({ commands }) => commands.map((command) => command.split(" ")[0])),
+    ...TOOLS.filter((tool) => !hazardousTools.includes(tool)).flatMap(({ commands }) =>
+      commands.map((command) => command.split(" ")[0])
+    ),
     ...ECOSYSTEMS.flatMap(({ installs = [], lockFiles = [] }) => [...installs, ...lockFiles]),
     ...FORMATTERS.map(({ name }) => name),
     ...ROOT_MANIFESTS,

@@ -5,6 +5,8 @@ export const go: Language = {
   extensions: [".go"],
   syntax: "slashes",
   testPaths: /(^|\/)(?!_)[^/]*_test\.go$/,
+  runsOnRequest: (_, text) =>
+    /^\/\/go:build .*(?<!!)\b(integration|e2e|acceptance|docker|slow)/m.test(text),
   testCase: /\bfunc +(?:\([^)\n]{0,80}\) *)?(?<name>(?:Test|Fuzz|Example)\w*)/g,
   skips: [/\b\w+(\.T\(\))?\.Skip(Now|f)?\((?!\d)/],
   suppressions: { comments: [/\bnolint\b|\blint:(file-)?ignore\b|\bgo:build +ignore\b/] },

@@ -6,6 +6,7 @@ export const jvm: Language = {
   syntax: "slashes",
   testPaths: /(Tests?|TestCase|[a-z0-9]IT)\.(java|kt|scala|groovy)$/,
   runByFolder: /\.(kt|scala|groovy)$|(\/Test\w+|Spec)\.java$/,
+  runsOnRequest: (path) => /IT\.\w+$|src\/(integration|functional|e2e)Test\//.test(path),
   testCase:
     /@(?:Parameterized|Repeated)?Test\b[^]{0,400}?\b(?:void|fun) +(?<name>\w+|`.{1,200}?`)/g,
   skips: [

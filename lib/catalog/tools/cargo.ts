@@ -15,6 +15,11 @@ export const cargoTest: Tool = {
   commands: ["cargo test"],
   kind: "test",
   detect: { in: cargo, check: ({ place }) => cargoCheck(place, "cargo test", CARGO_TOML) },
+  only(tests, args) {
+    const names = tests.map(({ name = "" }) => name);
+    const add = [...args.includes("--") ? [] : ["--"], "--exact", ...names];
+    return names.every((name) => /^[\w:]+$/.test(name)) ? { drop: [], add } : undefined;
+  },
   // Cargo stops at the first test program that fails, which would hide those after it.
   addedArgs: (args) => args.includes("--no-fail-fast") ? [] : ["--no-fail-fast"],
   cannotStart: [

@@ -7,6 +7,7 @@ import { findFile } from "../paths.ts";
 import type { Detection, Package, Tool, ToolSample } from "../types.ts";
 import { testSource, thrown, TYPE_ERRORS } from "./_javascript.ts";
 import { arrowPlace, diagnostic, has, matches, placeOf, sections, total } from "./_reading.ts";
+import { onlyFiles } from "./_selecting.ts";
 import { jsonKeys } from "./_settings.ts";
 import { withArgs } from "./launchers.ts";
 import { packageScript } from "./package_managers.ts";
@@ -32,6 +33,7 @@ export const denoTest: Tool = {
   commands: ["deno test"],
   kind: "test",
   settings: [jsonKeys(DENO_JSON, "test", "exclude")],
+  only: onlyFiles,
   detect: builtIn("deno test -A", /(^|[/._])test\.m?[jt]sx?$|__tests__\//),
   read(lines) {
     const failures = sections(lines, /^ ERRORS$/, /^ FAILURES$/)

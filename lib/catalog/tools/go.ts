@@ -1,9 +1,10 @@
-import { join } from "@std/path";
+import { dirname, join } from "@std/path";
 import type { Failure } from "../../model/checks.ts";
 import { Folder } from "../../system/folder.ts";
 import { goModules, modulePathOf } from "../ecosystems/go_modules.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import { diagnostic, has, matches, sections } from "./_reading.ts";
+import { pathsAmong } from "./_selecting.ts";
 import { launched } from "./launchers.ts";
 
 const PACKAGE_RESULT = /^(FAIL|ok {2})\t(\S+)/;
@@ -17,6 +18,17 @@ export const goTest: Tool = {
   kind: "test",
   flags: { "rewrites files": ["-update"] },
   detect: overAllPackages("go test"),
+  only(tests, args, folder) {
+    const places = tests.map(({ file }) => `./${file.endsWith(".go") ? dirname(file) : file}`);
+    const names = tests.map(({ name }) => name?.split("/")[0]);
+    const filter = names.every(Boolean) ? ["-run", `^(${[...new Set(names)].join("|")})$`] : [];
+    return { drop: pathsAmong(args, folder), add: [...new Set(places), ...filter] };
+  },
+  avoiding: (files, folder) =>
+    files.every((file) => /testing\.Short\(\) \{\s*\w+\.Skip/.test(folder.read(file)))
+      ? ["-short"]
+      : undefined,
+  foundNothing: /^no packages to (test|vet)$/m,
   cannotStart: [/^go: .*requires go >= .*GOTOOLCHAIN=.*/m],
   read(lines, { folder }) {
     const failures: Failure[][] = [];

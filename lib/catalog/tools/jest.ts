@@ -8,6 +8,7 @@ import {
   thrown,
 } from "./_javascript.ts";
 import { has, sections, total } from "./_reading.ts";
+import { onlyFiles } from "./_selecting.ts";
 import { isSet, jsonKeys } from "./_settings.ts";
 
 const FILE = /^(?:FAIL| FAIL ) (\S.*?)(?: \([\d.]+ m?s(?:, [^)]*)?\))?$/;
@@ -20,6 +21,7 @@ export const jest: Tool = {
   settings: [{ file: /^jest\.config\.\w+$/ }, jsonKeys(IN_PACKAGE_JSON, "jest")],
   flags: { "rewrites files": ["-u"] },
   bails: ["-b"],
+  only: onlyFiles,
   sweeps: (root, member) => sweepsMember(jest, root, member),
   read(lines, { folder }) {
     // A long run repeats its failures at the end.

@@ -1,6 +1,7 @@
 import type { Tool, ToolSample } from "../types.ts";
 import { BAILS, IN_PACKAGE_JSON, scriptSample, testSource, thrown } from "./_javascript.ts";
 import { sections, total } from "./_reading.ts";
+import { onlyFiles } from "./_selecting.ts";
 import { isSet, jsonKeys } from "./_settings.ts";
 
 const COUNT = /^ {2}(\d+) failing$/;
@@ -10,6 +11,7 @@ export const mocha: Tool = {
   kind: "test",
   settings: [{ file: /^\.mocharc(\.\w+)?$/ }, jsonKeys(IN_PACKAGE_JSON, "mocha")],
   flags: { "never ends": ["-w"] },
+  only: onlyFiles,
   bails: ["-b"],
   read(lines, { folder }) {
     const failures = sections(lines, COUNT, /^ {2}\d+ passing|^-+\|/)

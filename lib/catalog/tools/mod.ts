@@ -1,6 +1,7 @@
 import { basename } from "@std/path";
 import { justProgram } from "../ecosystems/just.ts";
 import { makeProgram } from "../ecosystems/make.ts";
+import { hazardousTools } from "../hazards.ts";
 import type { Tool } from "../types.ts";
 import { biome } from "./biome.ts";
 import { cargoTest, clippy } from "./cargo.ts";
@@ -64,6 +65,7 @@ export const TOOLS: Tool[] = [
   ...packageManagers,
   ...launchers,
   ...otherTools,
+  ...hazardousTools,
 ];
 
 const BY_PROGRAM = Map.groupBy(

@@ -2,6 +2,7 @@ import type { Failure } from "../../model/checks.ts";
 import type { Report, Tool, ToolSample } from "../types.ts";
 import { scriptSample, testSource, thrown } from "./_javascript.ts";
 import { has, isOwn, matches, placeOf, sections, total } from "./_reading.ts";
+import { onlyFiles } from "./_selecting.ts";
 
 const COUNT = /^[#ℹ] (?:fail|cancelled) (\d+)$/;
 const COVERAGE = /^[#ℹ] Error: [\d.]+% \w+ coverage does not meet/;
@@ -11,6 +12,7 @@ export const nodeTest: Tool = {
   commands: ["node --test", "tsx --test"],
   kind: "test",
   flags: { "never ends": ["--watch-path", "--inspect-brk"] },
+  only: onlyFiles,
   sweeps: true,
   read(lines) {
     const tap = readTap(lines);

@@ -7,12 +7,6 @@ const REPORTS = ["--check", "-check", "--diff", "-c", "-l"];
 export const otherTools: Tool[] = [
   { commands: ["ava"], kind: "test", flags: { "never ends": ["-w"], "rewrites files": ["-u"] } },
   {
-    commands: ["playwright test"],
-    kind: "test",
-    settings: [{ file: /^playwright\.config\.\w+$/ }],
-    flags: { "never ends": ["--ui"], "rewrites files": ["-u"] },
-  },
-  {
     commands: ["ng test"],
     kind: "test",
     effect: "never ends",

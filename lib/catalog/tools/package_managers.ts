@@ -9,6 +9,7 @@ import { managerOf, node, PACKAGE_JSON, scriptCall, scriptsOf } from "../ecosyst
 import { findFile } from "../paths.ts";
 import type { Body, FanOut, MemberOutput, Tool } from "../types.ts";
 import { has, matches } from "./_reading.ts";
+import { onlyFiles } from "./_selecting.ts";
 import { linesLike } from "./_settings.ts";
 import { launched, withArgs } from "./launchers.ts";
 
@@ -124,6 +125,7 @@ export const bunTest: Tool = {
   kind: "test",
   flags: { "rewrites files": ["-u"] },
   fansOut: bunFanOut,
+  only: onlyFiles,
   sweeps: true,
   detect: {
     in: node,

@@ -1,10 +1,12 @@
-import { resolve } from "@std/path";
+import { dirname, resolve } from "@std/path";
 import { searchPath, which } from "../../system/which.ts";
 import { textOf } from "../../text/fields.ts";
-import { fileRequiring, pypi } from "../ecosystems/pypi.ts";
+import { fileRequiring, pypi, PYTHON_TEST } from "../ecosystems/pypi.ts";
+import { SLOW_SUITE } from "../hazards.ts";
 import type { Detection, Package, Tool, ToolSample } from "../types.ts";
 import { firstTestIn, pythonSection } from "./_python.ts";
 import { has, locate, matches, sections } from "./_reading.ts";
+import { onlyFiles } from "./_selecting.ts";
 import { isSet, settingsFile } from "./_settings.ts";
 
 const TOTALS = /^(?:=+ )?(\d+ [a-z].*) in [\d.]+s(?: \([\d:]+\))?(?: =+)?$/;
@@ -13,6 +15,15 @@ export const pytest: Tool = {
   commands: ["pytest", "py.test"],
   kind: "test",
   settings: [{ file: /^\.?pytest\.(ini|toml)$/ }, pythonSection("pytest")],
+  only: onlyFiles,
+  // One file that does not load would keep all the others from running.
+  addedArgs: () => ["--continue-on-collection-errors"],
+  avoiding(files) {
+    const places = files.map((file) => file.endsWith("conftest.py") ? dirname(file) : file);
+    const isApart = (place: string) => PYTHON_TEST.test(place) || SLOW_SUITE.test(place);
+    return places.every(isApart) ? places.map((place) => `--ignore=${place}`) : undefined;
+  },
+  bails: ["-x"],
   detect: { in: pypi, check: detectPytest },
   foundNothing: /^(?:=+ )?(?:no tests ran|\d+ deselected)\b/m,
   read(lines) {

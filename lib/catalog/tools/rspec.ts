@@ -2,6 +2,7 @@ import type { Failure } from "../../model/checks.ts";
 import { bundler, gemsOf } from "../ecosystems/bundler.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import { locate, matches, placeOf, sections, total } from "./_reading.ts";
+import { onlyFiles } from "./_selecting.ts";
 
 const LOAD_ERROR = /^An error occurred (?:while loading (\S+?)\.(?: |$)|in (.*))/;
 const FRAME = /^ *# (\S.*?:\d+)(?::in .*)?$/;
@@ -10,6 +11,7 @@ export const rspec: Tool = {
   commands: ["rspec"],
   kind: "test",
   settings: [{ file: /^\.rspec$/ }],
+  only: onlyFiles,
   detect: {
     in: bundler,
     check: ({ place }) =>

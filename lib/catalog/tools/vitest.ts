@@ -1,7 +1,9 @@
 import type { Failure } from "../../model/checks.ts";
+import { hasTestName } from "../paths.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import { BAILS, scriptSample, sweepsMember, testSource, thrown } from "./_javascript.ts";
 import { has, sections, total } from "./_reading.ts";
+import { onlyFiles } from "./_selecting.ts";
 import { isSet } from "./_settings.ts";
 
 const HEAD = /^ FAIL {2}(?:(\|[^|]+\| | \S+ {2}))?(\S.*?)(?: > (.*)| \[ .* \])?$/;
@@ -17,6 +19,9 @@ export const vitest: Tool = {
     { file: /^vite\.config\.\w+$/, part: (text) => text.match(TEST_BLOCK)?.[0] ?? "" },
   ],
   flags: { "never ends": ["watch", "dev", "-w", "--ui"], "rewrites files": ["-u"] },
+  only: onlyFiles,
+  avoiding: (files) =>
+    files.every(hasTestName) ? files.map((file) => `--exclude=${file}`) : undefined,
   sweeps: (root, member) => sweepsMember(vitest, root, member),
   read(lines, { folder }) {
     // Tests that fail with the same error are listed together above it.

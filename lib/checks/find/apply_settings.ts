@@ -31,8 +31,8 @@ export function applySettings(
     const own = settings.get(last);
     if (!own || !own.run && keys.some((key) => replacing.has(key))) return [];
     if (replacing.has(last)) return [];
-    const { run: _, ...options } = Object.assign({}, ...keys.map((key) => settings.get(key)));
-    return [{ ...check, ...options }];
+    const { run, ...options } = Object.assign({}, ...keys.map((key) => settings.get(key)));
+    return [{ ...check, ...options, isAskedFor: run === check.run }];
   });
 
   const added = [...settings].flatMap(([key, setting]): Check[] => {

@@ -1,7 +1,8 @@
-import { SCRIPT_NAMES, VAGUE_SCRIPT_NAMES } from "../../catalog/script_names.ts";
-import type { Body, Detection, Package } from "../../catalog/types.ts";
+import { SLOW_SUITE } from "../../catalog/hazards.ts";
+import { QUICK_TEST_NAMES, SCRIPT_NAMES, VAGUE_SCRIPT_NAMES } from "../../catalog/script_names.ts";
+import type { Body, Detection, Effect, Package } from "../../catalog/types.ts";
 import { type Check, CHECK_KINDS, type CheckKind } from "../../model/checks.ts";
-import { effectOf, harmlessForm } from "../../scripts/effects.ts";
+import { effectOf, harmlessForm, isHazard } from "../../scripts/effects.ts";
 import { kindOf, resolveCommand, type Step, stepsIn } from "../../scripts/resolve.ts";
 import { Folder } from "../../system/folder.ts";
 
@@ -31,12 +32,30 @@ export function chooseScripts(found: Package): Map<string, Check> {
     const insteadOf = fit === best ? undefined : scripts.invoke(best.name);
     const harmless = !fit && harmlessForm(insteadOf!, place);
     const run = fit ? scripts.invoke(fit.name) : harmless ? launch(harmless) : "";
-    const skip = run ? undefined : `\`${insteadOf}\` ${effectOf(best.steps)}`;
     const check = detected(place, kind, { run, source: scripts.file });
-    chosen.set((fit ?? best).name, { ...check, insteadOf, skip });
+    const others = candidates.filter((other) => other !== fit && !effectOf(other.steps));
+    const quickRuns = called(QUICK_TEST_NAMES)
+      .filter((name) => others.some((other) => other.name === name)).map(scripts.invoke);
+    const slowScripts = scripts.names.filter((name) => SLOW_SUITE.test(name));
+    const omitsSlowSuites = !!fit && (called(QUICK_TEST_NAMES).includes(fit.name) ||
+      slowScripts.length > 0 &&
+        !fit.steps.some(({ from }) =>
+          from.some(({ script }) => slowScripts.includes(script?.name ?? ""))
+        ));
+    chosen.set((fit ?? best).name, {
+      ...check,
+      ...insteadOf && unfit(insteadOf, effectOf(best.steps)!, run),
+      ...kind === "test" && { quickRuns, omitsSlowSuites },
+    });
   }
   splitTestScript([...chosen.values()].filter(({ insteadOf }) => !insteadOf), found);
   return chosen;
+}
+
+/** What a check says of the project's own command, which has an effect. `run` stands in for it. */
+export function unfit(command: string, effect: Effect, run = ""): Partial<Check> {
+  const leftOut = isHazard(effect) ? { run: command, reason: effect } : undefined;
+  return { run, insteadOf: command, leftOut, skip: run ? undefined : `\`${command}\` ${effect}` };
 }
 
 export function detected(folder: Folder, kind: CheckKind, detection: Detection): Check {

@@ -21,7 +21,7 @@ const NOT_PROJECTS =
   /^(_.*|third[_-]?party|test[_-]?data|(test[_-]?)?fixtures?|examples?|samples?|templates?|te?mp|env)$/;
 /** Inside a package, one of these is a sideline that has its own install. */
 const SIDELINES =
-  /^(docs?|website|tests?|e2e|bench(es|marks?)?|fuzz|demos?|playground|android|ios)$/;
+  /^(docs?|website|(.*[-_])?tests?|e2e|bench(es|marks?)?|fuzz|demos?|playground|android|ios)$/;
 const MANIFEST = new RegExp(ECOSYSTEMS.map(({ manifests }) => manifests.source).join("|"), "i");
 
 /** The packages at the root, those that their manifests declare, and others nearby. */

@@ -41,11 +41,15 @@ export function settleOverlaps(checks: Check[], root: Folder): Check[] {
 /** Of checks of one kind in one folder. */
 function withoutRepeats(group: Resolved[]): Resolved[] {
   if (group.length === 1) return group;
+  // A guess at the tests would be the same suite, without what the project sets up for it.
+  if (group.some(({ check }) => check.leftOut && check.kind === "test")) {
+    return group.filter((one) => one.check.leftOut || isScript(one));
+  }
   const runnable = group.filter((one) =>
     !one.check.skip && (!isTask(one) || which(one.steps[0].args[0]))
   );
   let kept = runnable.length ? runnable : group;
-  for (const caller of kept.filter(isScript).reverse()) {
+  for (const caller of kept.filter((one) => isScript(one) || one.check.insteadOf).reverse()) {
     if (!kept.includes(caller)) continue;
     const others = kept.filter((other) => other !== caller);
     const isPlainer = (other: Resolved) =>

@@ -6,6 +6,7 @@ import type { Check } from "../../model/checks.ts";
 import { effectOf } from "../../scripts/effects.ts";
 import { resolveCommand, type Step, workOf } from "../../scripts/resolve.ts";
 import { Folder, topFolderOf } from "../../system/folder.ts";
+import { unfit } from "./choose_scripts.ts";
 import type { FoundPackage } from "./found.ts";
 
 /** A member's check, with the name of its script. */
@@ -60,8 +61,7 @@ export function relateToMembers(root: FoundPackage, whole: Check, members: Found
         )
       ),
     );
-  if (!effect) return;
-  Object.assign(whole, { run: "", insteadOf: whole.run, skip: `\`${whole.run}\` ${effect}` });
+  if (effect) Object.assign(whole, unfit(whole.run, effect));
 }
 
 function hasOwnTests({ place, ecosystem }: FoundPackage): boolean {

@@ -6,6 +6,7 @@ import { Folder, holds, pathsUp } from "../../system/folder.ts";
 import type { Found } from "../find/found.ts";
 import { keyOf } from "../label.ts";
 import type { Affected } from "./dependents.ts";
+import { withoutHazards } from "./hazards.ts";
 
 export interface Selection {
   selected: Check[];
@@ -24,9 +25,11 @@ export async function selectChecks(
 ): Promise<Selection> {
   const selection: Selection = { selected: [], skipped: [], reasoning: [] };
   const chosen = changes ? await chooseFor(found, changes, selection) : everything(found.checks);
-  for (const check of chosen) {
-    if (check.skip) leaveOut(selection, check, `${check.skip}; give it a command in the config`);
-    else selection.selected.push(check);
+  for (const check of await withoutHazards(chosen, found.root)) {
+    const { leftOut, skip } = check;
+    if (leftOut) leaveOut(selection, { ...check, run: leftOut.run }, `it ${leftOut.reason}`);
+    else if (skip) leaveOut(selection, check, `${skip}; give it a command in the config`);
+    if (!skip) selection.selected.push({ ...check, leftOut: undefined });
   }
   return selection;
 }

@@ -1,0 +1,20 @@
+// What the test runners that take files as arguments have in common.
+import { Folder } from "../../system/folder.ts";
+import type { ArgumentEdit, TestAddress } from "../types.ts";
+
+/** The arguments that name places to look in: files, folders and globs, but no option's value. */
+export function pathsAmong(args: string[], folder: Folder): string[] {
+  const isValue = (index: number) =>
+    /^(--[\w-]+|-[ckmprt])$/.test(args[index - 1] ?? "") &&
+    !/^--(run|ci|test|coverage|silent|verbose|runInBand|recursive|passWithNoTests|no-.*)$/.test(
+      args[index - 1],
+    );
+  return args.filter((word, index) =>
+    !word.startsWith("-") && !isValue(index) &&
+    (/\*|\.{3}$/.test(word) || folder.has(word.replace(/\/$/, "")))
+  );
+}
+
+export function onlyFiles(tests: TestAddress[], args: string[], folder: Folder): ArgumentEdit {
+  return { drop: pathsAmong(args, folder), add: [...new Set(tests.map(({ file }) => file))] };
+}
