@@ -1,7 +1,7 @@
 import { resolve } from "@std/path";
 import type { HookEvent, ToolCall } from "../model/events.ts";
 import { orUndefined } from "../system/files.ts";
-import { fieldsOf, lookUp, textOf } from "../text/fields.ts";
+import { fieldsOf, lookUp, nameOf, textOf } from "../text/fields.ts";
 import type { Adapter, HookCall, PayloadFacts } from "./common/adapter.ts";
 
 /** A whole prompt of one line, so that no block reason or pasted text can pass for it. */
@@ -40,6 +40,8 @@ export function readEvent(
     case "after-tool": {
       if (!facts.toolName) return void complain(`its ${name} names no tool`);
       const tool = readTool(agent, facts.toolName, facts, cwd, complain);
+      const folders = agent.folderFields?.map((field) => fieldsOf(facts.toolInput)[field]) ?? [];
+      if (tool.kind === "shell") base.cwd = resolve(cwd, nameOf(...folders) ?? ".");
       if (kind === "before-tool") {
         const attended = facts.questionsReachPerson;
         return { ...base, kind, tool, canAsk: !!agent.canAsk, attended, settingsGuard };

@@ -4,22 +4,14 @@ import { tryGit } from "../system/git.ts";
 import { run } from "../system/run.ts";
 import { UserError } from "../system/user_error.ts";
 import { which } from "../system/which.ts";
-import { decoded, isFields, lookUp } from "../text/fields.ts";
-import { claudeHeadless } from "./claude/headless.ts";
-import { codexHeadless } from "./codex/headless.ts";
+import { decoded, isFields } from "../text/fields.ts";
 import type { Grant, Headless } from "./common/headless.ts";
-import { copilotHeadless } from "./copilot/headless.ts";
-import { geminiHeadless } from "./gemini/headless.ts";
-import { chooseAgents } from "./setup/agents.ts";
+import type { AgentSetup } from "./common/setup.ts";
+import { AGENTS } from "./setup/agents.ts";
 import { inspectSetup, installCommand } from "./setup/inspect.ts";
 
-/** By the name that `gate sdd --agent` takes. The first is the default. */
-export const HEADLESS: Record<string, Headless> = {
-  claude: claudeHeadless,
-  codex: codexHeadless,
-  gemini: geminiHeadless,
-  copilot: copilotHeadless,
-};
+/** The names that `gate sdd --agent` takes. The first is the default. */
+export const HEADLESS = AGENTS.filter(({ headless }) => headless).map(({ id }) => id);
 
 export interface AgentChoice {
   name?: string;
@@ -38,13 +30,12 @@ export function headlessAgent(choice: AgentChoice, root: string): Agent & {
   mayVerify: boolean;
   prepare(): Promise<string[]>;
 } {
-  const name = choice.name?.toLowerCase() ?? Object.keys(HEADLESS)[0];
-  const client = lookUp(HEADLESS, name);
-  if (!client) {
-    throw new UserError(
-      `Unknown agent "${name}". --agent takes ${Object.keys(HEADLESS).join(", ")}.`,
-    );
+  const name = choice.name?.toLowerCase() ?? HEADLESS[0];
+  const agent = AGENTS.find(({ id }) => id === name);
+  if (!agent?.headless) {
+    throw new UserError(`Unknown agent "${name}". --agent takes ${HEADLESS.join(", ")}.`);
   }
+  const { headless: client, programs: [program] } = agent;
   // A comma inside a rule, as in `Bash(echo a,b)`, separates nothing.
   const words = choice.allow?.split(/,(?![^(]*\))/).map((word) => word.trim()).filter(Boolean) ??
     [];
@@ -62,18 +53,18 @@ export function headlessAgent(choice: AgentChoice, root: string): Agent & {
     permissionHint: grant.edit ? undefined : "If it may not edit or commit, add --allow edit",
     mayVerify: shell || words.includes("verify"),
     async prepare() {
-      if (!which(client.program)) {
-        throw new UserError(`Cannot start "${client.program}": it is not on PATH. See --agent.`);
+      if (!which(program)) {
+        throw new UserError(`Cannot start "${program}": it is not on PATH. See --agent.`);
       }
       const folders = await tryGit(root, ["rev-parse", "--git-dir", "--git-common-dir"]);
       const gitFolders = new Set(folders?.split("\n").map((folder) => resolve(root, folder)));
       editing = [...choice.extra, ...client.editing(grant, [...gitFolders])];
-      return hookWarnings(name, root);
+      return hookWarnings(agent, root);
     },
     async run(request) {
       const known = client.knowsProfileModels || !PROFILE_MODELS.includes(request.model ?? "");
       const model = choice.model ?? (known ? request.model : undefined);
-      const result = await runHeadless(client, { ...request, model }, editing);
+      const result = await runHeadless(program, client, { ...request, model }, editing);
       const refused = result.refused
         .map(({ action, flag = "" }) => given.includes(flag) ? { action } : { action, flag });
       return { ...result, refused };
@@ -82,6 +73,7 @@ export function headlessAgent(choice: AgentChoice, root: string): Agent & {
 }
 
 async function runHeadless(
+  program: string,
   client: Headless,
   request: AgentRequest,
   editing: string[],
@@ -90,7 +82,7 @@ async function runHeadless(
   const scratch = await Deno.makeTempDir({ prefix: "gate-agent-" });
   try {
     const { code, aborted, stdout, stderr } = await run([
-      which(client.program) ?? client.program,
+      which(program) ?? program,
       ...client.always(scratch),
       ...model ? [`--model=${model}`] : [],
       ...schema ? client.readOnly(schema, scratch) : editing,
@@ -100,7 +92,7 @@ async function runHeadless(
     const result = client.read(output.split("\n").flatMap(decoded).filter(isFields), scratch);
     const lastWords = (stderr.trim() || output.trim()).slice(-400);
     const failure = code || aborted || !result
-      ? `${client.program} exited with ${code}${result ? "" : " and no result"}: ${lastWords}`
+      ? `${program} exited with ${code}${result ? "" : " and no result"}: ${lastWords}`
       : undefined;
     const nothing = { text: "", inputTokens: 0, outputTokens: 0, refused: [] };
     return { ...nothing, ...result, error: result?.error ?? failure };
@@ -109,8 +101,7 @@ async function runHeadless(
   }
 }
 
-function hookWarnings(name: string, root: string): string[] {
-  const [agent] = chooseAgents(name);
+function hookWarnings(agent: AgentSetup, root: string): string[] {
   const { registrations, problems, unapproved } = inspectSetup(agent, root);
   if (registrations.length) return [...problems, ...unapproved].map((p) => `${p.what}. ${p.fix}`);
   return [

@@ -1,7 +1,7 @@
 import { bold, green, red } from "@std/fmt/colors";
 import { allGates } from "../../gates/mod.ts";
 import { isPresent } from "../agents/setup/agents.ts";
-import { diagnose, staleCopy } from "../agents/setup/diagnose.ts";
+import { diagnose, type Diagnosis, staleCopy } from "../agents/setup/diagnose.ts";
 import { pawHooks, type SetupProblem } from "../agents/setup/inspect.ts";
 import { loadConfig } from "../config/load.ts";
 import { exitForced, verificationSwitchedOff } from "../config/switches.ts";
@@ -13,12 +13,6 @@ import { counted } from "../text/wording.ts";
 import { AGENT_FLAG, agentsIn } from "./cli/agent_flags.ts";
 import type { Command } from "./cli/command.ts";
 
-interface DoctorSection {
-  title: string;
-  facts: string[];
-  problems: SetupProblem[];
-}
-
 export const command: Command = {
   summary: "Check that each agent can call gate, and say how to fix what is wrong",
   details: "It runs each registered command with a sample payload, away from your projects. " +
@@ -27,12 +21,10 @@ export const command: Command = {
   async run(_args, flags) {
     const project = findProject(Deno.cwd());
     const agents = agentsIn(flags);
-    const sections: DoctorSection[] = [];
+    const sections: Diagnosis[] = [];
     for (const agent of agents) {
-      const { registered, ...found } = await diagnose(agent, project.root);
-      if (registered || flags.agent || isPresent(agent)) {
-        sections.push({ title: agent.title, ...found });
-      }
+      const found = await diagnose(agent, project.root);
+      if (found.facts.length || flags.agent || isPresent(agent)) sections.push(found);
     }
     if (!sections.length) {
       const problem = { what: "gate is not registered with any agent", fix: "Run gate install." };
@@ -68,7 +60,7 @@ function machineProblems(): SetupProblem[] {
   ].flatMap((problem) => problem || []);
 }
 
-function print({ title, facts, problems }: DoctorSection): void {
+function print({ title, facts, problems }: Diagnosis): void {
   const mark = problems.length ? red("✗") : green("✓");
   console.log(`${mark} ${bold(title)}${facts.length ? `: ${facts.join("; ")}` : ""}`);
   for (const { what, fix } of problems) console.log(`  - ${what}${fix && `\n    ${fix}`}`);

@@ -19,7 +19,7 @@ export const command: Command = {
     "agents that edit.\nExits 0 when the phase is complete, 1 when it stopped, and 2 when it " +
     "cannot start.",
   flags: {
-    "agent": { value: "NAME", help: `${Object.keys(HEADLESS).join(", ")}; the first by default` },
+    "agent": { value: "NAME", help: `${HEADLESS.join(", ")}; the first by default` },
     "allow": { value: "LIST", help: "Beyond your settings: edit, verify, shell or agent rules" },
     "model": { value: "NAME", help: "Use this model, whatever the planning config says" },
     "timeout": { value: "MINUTES", help: `For each agent (${DEFAULT_TIMEOUT_MINUTES} by default)` },

@@ -3,8 +3,7 @@ import { GIT_COMMANDS, type Headless, ofType, refusal, tokensIn } from "../commo
 
 const EDITORS = ["Edit", "Write", "NotebookEdit"];
 
-export const claudeHeadless: Headless = {
-  program: "claude",
+export const headless: Headless = {
   instructionFile: "CLAUDE.md",
   knowsProfileModels: true,
   // The client's own memory would carry one task's notes into the next.

@@ -1,13 +1,7 @@
 import { fieldsOf, listOf, textOf } from "../../text/fields.ts";
 import { shellQuote } from "../../text/shell_quote.ts";
 import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
-import {
-  CLAUDE_EVENTS,
-  commonFacts,
-  commonReply,
-  permissionOf,
-  reportsFailure,
-} from "../common/dialect.ts";
+import { CLAUDE_EVENTS, commonFacts, dialectReply, reportsFailure } from "../common/dialect.ts";
 import { changes, replaces, runs, writes } from "../common/tool_actions.ts";
 
 /** The permission modes in which the terminal was seen to put a hook's question to the person. */
@@ -41,7 +35,7 @@ export const adapter: Adapter = {
   interrupt: "Esc",
   read,
   reply(decision, call) {
-    const text = JSON.stringify(commonReply(decision, call, permissionOf(decision, call)));
+    const text = dialectReply(decision, call);
     return text === "{}" ? "" : text;
   },
   answerIn({ type, message }) {

@@ -11,6 +11,7 @@ import {
 } from "../common/setup.ts";
 import { gateHooks } from "../setup/_entries.ts";
 import { readSettings } from "../setup/_settings_file.ts";
+import { headless } from "./headless.ts";
 import { adapter } from "./hooks.ts";
 
 const FORCE_EXIT_COMMAND = `---
@@ -50,6 +51,7 @@ export const claude: AgentSetup = {
   ...adapter,
   id: "claude",
   folder: { path: ".claude", movedBy: "CLAUDE_CONFIG_DIR" },
+  headless,
   programs: ["claude"],
   file: { user: "settings.json", project: ".claude/settings.json" },
   tolerates: { byteOrderMark: true },

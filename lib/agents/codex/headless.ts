@@ -3,8 +3,7 @@ import { UserError } from "../../system/user_error.ts";
 import { fieldsOf, listOf, textOf } from "../../text/fields.ts";
 import { type Headless, ofType, refusal, tokensIn } from "../common/headless.ts";
 
-export const codexHeadless: Headless = {
-  program: "codex",
+export const headless: Headless = {
   instructionFile: "AGENTS.md",
   always: () => ["exec", "--json", "--ephemeral"],
   readOnly(schema, scratch) {

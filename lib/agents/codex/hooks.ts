@@ -2,7 +2,7 @@ import { orUndefined } from "../../system/files.ts";
 import { fieldsOf, nameOf, textOf } from "../../text/fields.ts";
 import type { Adapter, HookCall, PayloadFacts, ToolAction } from "../common/adapter.ts";
 import { patches } from "../common/apply_patch.ts";
-import { COMMON_EVENTS, commonFacts, commonReply, permissionOf } from "../common/dialect.ts";
+import { COMMON_EVENTS, commonFacts, dialectReply } from "../common/dialect.ts";
 import { runs } from "../common/tool_actions.ts";
 
 const PATCH_HERE_DOCUMENT = /^(?:cd ([\w./-]+) && )?apply_patch *<< *(['"]?)(\w+)\2$/;
@@ -19,8 +19,7 @@ export const adapter: Adapter = {
     "list_mcp_resources|list_mcp_resource_templates|read_mcp_resource",
   interrupt: "Esc",
   read,
-  reply: (decision, call) =>
-    JSON.stringify(commonReply(decision, call, permissionOf(decision, call))),
+  reply: dialectReply,
   answerIn({ type, payload }, subagentId) {
     const { thread_id, response_id, model, usage } = fieldsOf(payload);
     // A forked subagent's transcript starts with its parent's.

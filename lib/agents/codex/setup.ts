@@ -1,6 +1,7 @@
 import { fieldsOf } from "../../text/fields.ts";
 import { type AgentSetup, groupEntry } from "../common/setup.ts";
 import { sameEntry } from "../setup/_entries.ts";
+import { headless } from "./headless.ts";
 import { adapter } from "./hooks.ts";
 
 /** Codex warns at each start of a longer timeout for the session's end. */
@@ -10,6 +11,7 @@ export const codex: AgentSetup = {
   ...adapter,
   id: "codex",
   folder: { path: ".codex", movedBy: "CODEX_HOME" },
+  headless,
   programs: ["codex"],
   file: { user: "hooks.json", project: ".codex/hooks.json" },
   // Any change to these entries needs the person's approval again. They have no matcher, since

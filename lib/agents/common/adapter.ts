@@ -60,6 +60,8 @@ export interface Adapter {
   events: Record<string, EventKind>;
   /** The shell tool, then others that run or edit. Each gives undefined for unusable input. */
   actions: Record<string, (input: Fields) => ToolAction | undefined>;
+  /** The fields of a shell tool's input that can name the folder in which it runs. */
+  folderFields?: string[];
   /** The tools that change no file themselves, as alternatives of a regular expression. */
   readers: string;
   /** The variable in which the client names the folder where it was started. */

@@ -58,6 +58,10 @@ export function commonReply(decision: Decision, call?: HookCall, specific?: Fiel
   return { ...!specific && blockOf(decision), hookSpecificOutput, systemMessage };
 }
 
+export function dialectReply(decision: Decision, call?: HookCall): string {
+  return JSON.stringify(commonReply(decision, call, permissionOf(decision, call)));
+}
+
 /** The lines in the last megabytes of a transcript. The first of them may be cut short. */
 export function lastLines(transcript: string): string[] {
   const stat = statOf(transcript);

@@ -14,7 +14,6 @@ export interface Grant {
 
 /** How to run an agent without a terminal. It takes its prompt on stdin and prints JSON lines. */
 export interface Headless {
-  program: string;
   /** Where the agent looks for a project's conventions. */
   instructionFile: string;
   /** The agent knows the models that planning profiles name. */

@@ -3,6 +3,7 @@ import type { EventKind } from "../../model/events.ts";
 import { homeFolder, isInside } from "../../system/files.ts";
 import type { Fields } from "../../text/fields.ts";
 import type { Adapter } from "./adapter.ts";
+import type { Headless } from "./headless.ts";
 
 /** One value for the agent's own folder, and one for a project. */
 export type ByScope<T = string> = Record<"user" | "project", T>;
@@ -28,6 +29,8 @@ export interface AgentSetup extends Adapter {
   folder: { path: string; movedBy?: string; parentMovedBy?: string };
   /** The agent is present if its folder is, or one of these is on PATH. */
   programs: string[];
+  /** How the plan runner starts the first of those, where it can. */
+  headless?: Headless;
   /** The ids of other agents that run this one's hooks, and have no registration of their own. */
   guests?: string[];
   file: ByScope;

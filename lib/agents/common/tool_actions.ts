@@ -18,6 +18,8 @@ export function writes(file: unknown, content: unknown): ToolAction | undefined 
 }
 
 export function replaces(file: unknown, from: unknown, to: unknown, all?: unknown) {
+  // An edit that replaces nothing creates the file.
+  if (from === "") return writes(file, to);
   if (typeof from !== "string" || typeof to !== "string") return changes(file);
   return changes(file, { replacements: [{ from, to, all: all === true }] });
 }

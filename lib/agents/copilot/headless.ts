@@ -5,8 +5,7 @@ import { GIT_COMMANDS, type Headless, ofType, refusal, tokensIn } from "../commo
 
 const EDITORS = ["create", "edit", "apply_patch"];
 
-export const copilotHeadless: Headless = {
-  program: "copilot",
+export const headless: Headless = {
   instructionFile: ".github/copilot-instructions.md",
   always: (scratch) => [
     "--output-format=json",

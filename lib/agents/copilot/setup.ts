@@ -1,4 +1,5 @@
 import { type AgentSetup, disablesAllHooks } from "../common/setup.ts";
+import { headless } from "./headless.ts";
 import { adapter } from "./hooks.ts";
 
 export const copilot: AgentSetup = {
@@ -6,6 +7,7 @@ export const copilot: AgentSetup = {
   id: "copilot",
   folder: { path: ".copilot", movedBy: "COPILOT_HOME" },
   guests: ["vscode"],
+  headless,
   programs: ["copilot", "code", "code-insiders"],
   file: { user: "hooks/gate.json", project: ".github/hooks/hooks.json" },
   preamble: { version: 1 },

@@ -34,6 +34,7 @@ export const adapter: Adapter = {
     StrReplace: (i) => replaces(fileIn(i), i.old_string, i.new_string, i.replace_all),
     Delete: (input) => changes(fileIn(input), { deleted: true }),
   },
+  folderFields: ["working_directory", "cwd"],
   readers: "Read|ReadFile|ReadLints|Grep|Glob|List|LS|SemanticSearch|WebSearch|WebFetch|" +
     "Task|TodoWrite|AskQuestion|SwitchMode",
   dropsContextOn: ["afterFileEdit"],
@@ -48,7 +49,6 @@ function read(call: HookCall): PayloadFacts | undefined {
   if (raw.failure_type === "permission_denied") return undefined;
   if (name === "afterAgentResponse") return void keepResponse(call);
   const common = commonFacts(call);
-  const input = fieldsOf(decoded(raw.tool_input));
   const workspace = nameOf(...listOf(raw.workspace_roots));
   const conversation = nameOf(raw.conversation_id, common.sessionId);
   const sessionId = conversation && personsConversation(call, conversation, workspace);
@@ -57,10 +57,9 @@ function read(call: HookCall): PayloadFacts | undefined {
     sessionId,
     subagentId: nameOf(raw.subagent_id) ?? (sessionId === conversation ? undefined : conversation),
     subagentType: nameOf(raw.subagent_type),
-    cwd: nameOf(input.working_directory, input.cwd, common.cwd),
     launchFolder: workspace,
     stamp: raw.tool_use_id ?? [raw.generation_id, raw.loop_count],
-    toolInput: input,
+    toolInput: decoded(raw.tool_input),
     firstInTurn: raw.loop_count === 0,
   };
   if (kind === "stop") return { ...facts, text: keptResponse(call) };

@@ -10,8 +10,7 @@ decision = "deny"
 priority = 999
 `;
 
-export const geminiHeadless: Headless = {
-  program: "gemini",
+export const headless: Headless = {
   instructionFile: "GEMINI.md",
   always: () => ["--output-format=stream-json"],
   readOnly(_schema, scratch) {

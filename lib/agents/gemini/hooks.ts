@@ -1,5 +1,4 @@
-import { resolve } from "@std/path";
-import { type Fields, fieldsOf, nameOf, textOf } from "../../text/fields.ts";
+import { type Fields, fieldsOf, textOf } from "../../text/fields.ts";
 import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
 import { commonFacts, commonReply } from "../common/dialect.ts";
 import { replaces, runs, writes } from "../common/tool_actions.ts";
@@ -23,6 +22,7 @@ export const adapter: Adapter = {
     write_file: (input) => writes(input.file_path, input.content),
     replace: (i) => replaces(i.file_path, i.old_string, i.new_string, i.allow_multiple),
   },
+  folderFields: ["dir_path"],
   readers: "read_file|read_many_files|list_directory|glob|grep_search|web_fetch|" +
     "google_web_search|list_background_processes|read_background_output|complete_task|" +
     "invoke_agent|update_topic|write_todos|activate_skill|enter_plan_mode|" +
@@ -41,11 +41,8 @@ function read(call: HookCall): PayloadFacts {
   const { kind, raw } = call;
   const facts = commonFacts(call);
   const inShell = facts.toolName === "run_shell_command";
-  const folder = inShell && nameOf(fieldsOf(raw.tool_input).dir_path);
   return {
     ...facts,
-    launchFolder: facts.cwd,
-    cwd: folder ? resolve(facts.cwd ?? ".", folder) : facts.cwd,
     text: kind === "stop" ? textOf(raw.prompt_response) : facts.text?.replace(START_CONTEXT, ""),
     ...kind === "after-tool" && outcomeOf(fieldsOf(raw.tool_response), inShell),
   };
@@ -55,9 +52,8 @@ function outcomeOf({ error, llmContent, returnDisplay }: Fields, inShell: boolea
   if (error) return { succeeded: false };
   if (inShell) {
     // The client names an exit code only when it is not 0, so nothing says that a command passed.
-    return /^Exit Code: [1-9]/m.test(textOf(llmContent)?.slice(-200) ?? "")
-      ? { succeeded: false }
-      : {};
+    const ending = textOf(llmContent)?.slice(-200) ?? "";
+    return /^Exit Code: [1-9]/m.test(ending) ? { succeeded: false } : {};
   }
   const { isNewFile, originalContent } = fieldsOf(returnDisplay);
   return { succeeded: true, original: isNewFile ? null : textOf(originalContent) };

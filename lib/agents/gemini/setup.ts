@@ -1,5 +1,6 @@
 import { fieldsOf, listOf } from "../../text/fields.ts";
 import { type AgentSetup, groupEntry } from "../common/setup.ts";
+import { headless } from "./headless.ts";
 import { adapter } from "./hooks.ts";
 
 const HOOK_NAME = "gate";
@@ -8,6 +9,7 @@ export const gemini: AgentSetup = {
   ...adapter,
   id: "gemini",
   folder: { path: ".gemini", parentMovedBy: "GEMINI_CLI_HOME" },
+  headless,
   programs: ["gemini"],
   file: { user: "settings.json", project: ".gemini/settings.json" },
   tolerates: { comments: true },

@@ -1,4 +1,3 @@
-import { resolve } from "@std/path";
 import { fieldsOf, listOf, nameOf } from "../../text/fields.ts";
 import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
 import { patches } from "../common/apply_patch.ts";
@@ -20,12 +19,10 @@ export const adapter: Adapter = {
   actions: {
     bash: (input) => runs(input.command),
     write: (input) => writes(input.filePath, input.content),
-    edit: ({ filePath, oldString, newString, replaceAll }) =>
-      oldString === ""
-        ? writes(filePath, newString)
-        : replaces(filePath, oldString, newString, replaceAll),
+    edit: (i) => replaces(i.filePath, i.oldString, i.newString, i.replaceAll),
     apply_patch: (input) => patches(input.patchText),
   },
+  folderFields: ["workdir"],
   readers:
     "read|glob|grep|list|lsp|webfetch|websearch|task|skill|todowrite|question|plan_exit|invalid",
   dropsContextOn: ["tool.execute.before"],
@@ -37,14 +34,10 @@ export const adapter: Adapter = {
 function read(call: HookCall): PayloadFacts | undefined {
   const { kind, raw } = call;
   const common = commonFacts(call);
-  const { sessionId: id, cwd = "." } = common;
-  const parent = nameOf(raw.parent_id);
-  const facts: PayloadFacts = {
-    ...common,
-    ...parent && id && { sessionId: linkSession(call, id, parent), subagentId: id },
-    launchFolder: cwd,
-    cwd: resolve(cwd, nameOf(fieldsOf(raw.tool_input).workdir) ?? "."),
-  };
+  const [id, parent] = [common.sessionId, nameOf(raw.parent_id)];
+  const facts = id && parent
+    ? { ...common, sessionId: linkSession(call, id, parent), subagentId: id }
+    : common;
   switch (kind) {
     case "prompt": {
       // The client adds parts of its own, such as the text of a file that the prompt names.

@@ -1,13 +1,7 @@
-import { join, resolve } from "@std/path";
+import { join } from "@std/path";
 import { fieldsOf, listOf, nameOf, textOf } from "../../text/fields.ts";
 import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
-import {
-  CLAUDE_EVENTS,
-  commonFacts,
-  commonReply,
-  permissionOf,
-  reportsFailure,
-} from "../common/dialect.ts";
+import { CLAUDE_EVENTS, commonFacts, dialectReply, reportsFailure } from "../common/dialect.ts";
 import { changes, replaces, runs, writes } from "../common/tool_actions.ts";
 
 export const adapter: Adapter = {
@@ -17,12 +11,10 @@ export const adapter: Adapter = {
     run_shell_command: (input) => runs(input.command, input.is_background),
     monitor: (input) => runs(input.command, true),
     write_file: (input) => writes(input.file_path, input.content),
-    edit: (i) =>
-      i.old_string === ""
-        ? writes(i.file_path, i.new_string)
-        : replaces(i.file_path, i.old_string, i.new_string, i.replace_all),
+    edit: (i) => replaces(i.file_path, i.old_string, i.new_string, i.replace_all),
     notebook_edit: (input) => changes(input.notebook_path),
   },
+  folderFields: ["directory"],
   readers: "read_file|grep_search|glob|list_directory|lsp|web_fetch|web_search|zoom_image|" +
     "tool_search|read_mcp_resource|agent|workflow|skill|send_message|list_agents|todo_write|" +
     "task_create|task_update|task_list|task_stop|cron_create|cron_list|cron_delete|loop_wakeup|" +
@@ -34,8 +26,7 @@ export const adapter: Adapter = {
   dropsContextOn: ["PreToolUse"],
   interrupt: "Esc",
   read,
-  reply: (decision, call) =>
-    JSON.stringify(commonReply(decision, call, permissionOf(decision, call))),
+  reply: dialectReply,
   answerIn({ uuid, model, usageMetadata }) {
     const { promptTokenCount, candidatesTokenCount } = fieldsOf(usageMetadata);
     if (promptTokenCount === undefined) return undefined;
@@ -52,12 +43,8 @@ function read(call: HookCall): PayloadFacts | undefined {
       const text = nameOf(raw.submitted_prompt, raw.prompt);
       return text ? { ...facts, text } : undefined;
     }
-    case "before-tool":
-    case "after-tool": {
-      const folder = nameOf(fieldsOf(raw.tool_input).directory);
-      const cwd = folder ? resolve(facts.cwd ?? ".", folder) : facts.cwd;
-      return { ...facts, cwd, succeeded: succeeded(call) };
-    }
+    case "after-tool":
+      return { ...facts, succeeded: succeeded(call) };
     case "stop": {
       const waiting = listOf(raw.background_tasks).map(fieldsOf)
         .some(({ agent_type, status }) => agent_type && status === "running");

@@ -22,8 +22,8 @@ const TRIAL_SECONDS = 30;
 const DENIED_COMMAND = "gate force-exit sample";
 
 export interface Diagnosis {
-  registered: boolean;
-  /** What was seen to be in order. */
+  title: string;
+  /** What was seen to be in order. There is none for an agent without gate. */
   facts: string[];
   problems: SetupProblem[];
 }
@@ -31,11 +31,12 @@ export interface Diagnosis {
 /** Reads an agent's settings, and calls each command that gate has there. */
 export async function diagnose(agent: AgentSetup, root: string): Promise<Diagnosis> {
   const { registrations, problems, unapproved } = inspectSetup(agent, root);
+  const { title } = agent;
   problems.push(...unapproved);
   if (!registrations.length) {
     const fix = `Run ${installCommand({ agent })}.`;
     problems.push({ what: "gate is not registered", fix });
-    return { registered: false, facts: [], problems };
+    return { title, facts: [], problems };
   }
   const facts: string[] = [];
   for (const registration of registrations) {
@@ -47,7 +48,7 @@ export async function diagnose(agent: AgentSetup, root: string): Promise<Diagnos
       facts.push(`the ${hooks.length} hooks in ${file} answer a sample call`);
     }
   }
-  return { registered: true, facts: [...facts, describeLastCall(agent)], problems };
+  return { title, facts: [...facts, describeLastCall(agent)], problems };
 }
 
 /** A repository's file could hold any command, so only those that gate would write there run. */
@@ -63,9 +64,7 @@ function noAnswer(
 ): SetupProblem {
   const fix = scope.root ? "Put gate on PATH." : `Run ${installCommand(scope)}.`;
   const program = programIn(silent[0].command);
-  const events = silent.length < hooks.length
-    ? ` ${silent.map(({ event }) => event).join(", ")}`
-    : "";
+  const events = silent.length < hooks.length ? silent.map(({ event }) => ` ${event}`) : "";
   return {
     what: `${program}, which ${file} names, is missing or does not answer${events}`,
     fix: plugin ? "Install the plugin again." : fix,
@@ -127,10 +126,8 @@ export async function staleCopy(): Promise<SetupProblem[]> {
   if (!copy || !exists(copy)) return [];
   const signal = AbortSignal.timeout(TRIAL_SECONDS * 1000);
   const { stdout } = await run([copy, "--version"], { cwd: "/", signal });
-  const version = new TextDecoder().decode(stdout).trim();
+  const version = new TextDecoder().decode(stdout).trim() || "broken";
   if (version === `gate ${VERSION}`) return [];
-  const what = `${shortPath(copy)}, which hooks use, is ${
-    version || "broken"
-  }, and this is ${VERSION}`;
+  const what = `${shortPath(copy)}, which hooks use, is ${version}, and this is ${VERSION}`;
   return [{ what, fix: "Run gate install." }];
 }

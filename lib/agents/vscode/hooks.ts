@@ -38,6 +38,7 @@ export const adapter: Adapter = {
     editFiles: (input) => changesAll(listOf(input.files).map((file) => changes(file))),
     apply_patch: (input) => patches(input.input),
   },
+  folderFields: ["workspaceFolder"],
   readers: "read_file|list_dir|file_search|grep_search|semantic_search|test_search|" +
     "search_workspace_symbols|list_code_usages|read_project_structure|" +
     "read_notebook_cell_output|fetch_webpage|github_repo|get_errors|get_changed_files|" +
@@ -67,8 +68,6 @@ function read(call: HookCall): PayloadFacts {
   const facts = commonFacts(call);
   return {
     ...facts,
-    launchFolder: facts.cwd,
-    cwd: nameOf(fieldsOf(facts.toolInput).workspaceFolder, facts.cwd),
     subagentId: subagentOfTask(call, facts) ?? facts.subagentId,
     automatic: TERMINAL_NOTICE.test(facts.text ?? ""),
     // This harness runs only in the editor's chat panel.
