@@ -1,6 +1,6 @@
 import { findChecks } from "../../lib/checks/find/find_checks.ts";
 import { labelOf } from "../../lib/checks/label.ts";
-import { recallResult } from "../../lib/checks/run/results.ts";
+import { contentOf, recallResult } from "../../lib/checks/run/results.ts";
 import { selectChecks } from "../../lib/checks/select/select_checks.ts";
 import type { HookContext } from "../../lib/model/gates.ts";
 import { listed } from "../../lib/text/wording.ts";
@@ -12,9 +12,11 @@ export async function currentState({ project, config, signal }: HookContext): Pr
   const tree = project.gitFolder && selected.length
     ? await readTree(project.root, signal)
     : undefined;
+  const content = tree && contentOf(project, tree, signal);
   const states = await Promise.all(selected.map(async (check) => ({
     name: `${labelOf(check)} (\`${check.run}\`)`,
-    state: (tree && await recallResult(project, check, tree))?.status ?? "not run on this content",
+    state: (content && await recallResult(project, check, content))?.status ??
+      "not run on this content",
   })));
   return [...Map.groupBy(states, ({ state }) => state)].map(([state, group]) => {
     return `${listed(group.map(({ name }) => name), 4)} ${state}`;

@@ -11,7 +11,7 @@ export const verify: Gate<"stop"> = {
   description: "Blocks a stop while the project's tests, lint or type check fail",
   severity: "critical",
   async check(context) {
-    const { checks, results } = await context.verification();
+    const { checks, results, unread } = await context.verification();
     const sound = results.every(({ status }) => status === "passed" || status === "skipped");
     const failures = sound ? [] : (await import("./report.ts")).reportFailures(results, context);
     return [
@@ -19,6 +19,7 @@ export const verify: Gate<"stop"> = {
       ...introduction(context.project.root, checks, results),
       ...skips(results),
       ...leftOut(results),
+      ...doubts(results, unread),
     ];
   },
 };
@@ -53,4 +54,20 @@ function leftOut(results: CheckResult[]): Finding[] {
       `To run it, put ${configEntry(check, check.run)} in ${PROJECT_CONFIG}`,
     once: `left out ${keyOf(check)}`,
   }));
+}
+
+/** What keeps a stop that went through from meaning as much as it seems to. */
+function doubts(results: CheckResult[], unread: string[]): Finding[] {
+  return [
+    ...results.filter(({ flaky }) => flaky).map(({ check }) => ({
+      notice: `${
+        labelOf(check)
+      } (\`${check.run}\`) failed and then passed on the same content, so it is flaky.`,
+    })),
+    ...unread.map((language) => ({
+      notice:
+        `no check here reads ${language}, so those changes are not verified. gate init can add one.`,
+      once: `unread ${language}`,
+    })),
+  ];
 }

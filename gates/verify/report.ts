@@ -1,9 +1,12 @@
 import { join, relative } from "@std/path";
-import { keyOf, labelOf } from "../../lib/checks/label.ts";
+import type { Missing } from "../../lib/catalog/missing.ts";
+import { configEntry, keyOf, labelOf } from "../../lib/checks/label.ts";
 import { digest } from "../../lib/checks/report/digest.ts";
+import { PROJECT_CONFIG } from "../../lib/config/load.ts";
 import type { Blame, Check, CheckResult } from "../../lib/model/checks.ts";
 import type { Finding, StopContext } from "../../lib/model/gates.ts";
 import { MAX_MESSAGE_CHARS } from "../../lib/model/limits.ts";
+import type { Session } from "../../lib/model/project.ts";
 import { realPath } from "../../lib/system/files.ts";
 import { clip, counted, fitTogether } from "../../lib/text/wording.ts";
 
@@ -24,10 +27,8 @@ const WORDING: Record<Check["kind"], { headline: string; problem: string }> = {
   typecheck: { headline: "Type errors", problem: "type errors" },
   other: { headline: "Checks failing", problem: "failing checks" },
 };
-const OLD_FAILURES_NOTE = "These failures were there before this turn. " +
-  "They need fixing only if that was your task; if not, say so and finish.";
 /** Leaves room for the closing line and for a short finding from another gate. */
-const MAX_REPORT_CHARS = MAX_MESSAGE_CHARS - 700;
+const MAX_REPORT_CHARS = MAX_MESSAGE_CHARS - 900;
 const MAX_SECTIONS = 6;
 
 /** Turns the results that are not passes into one block for the model and lines for the person. */
@@ -43,12 +44,13 @@ export function reportFailures(
 
   const sections: Section[] = [];
   for (const result of required.filter(({ status }) => status !== "failed")) {
-    if (session.once(`${result.status} ${keyOf(result.check)}`)) {
+    if (result.blame?.missing) notices.push(missingNotice(result, result.blame.missing, session));
+    else if (session.once(`${result.status} ${keyOf(result.check)}`)) {
       sections.push(unfinishedSection(result));
     } else notices.push(unfinishedNotice(result));
   }
   const failed = required.flatMap((result) =>
-    result.blame ? failedSection(result, result.blame) : []
+    result.blame && result.status === "failed" ? failedSection(result, result.blame) : []
   );
   const old = failed.filter(({ onlyOld }) => onlyOld);
   const strict = config.stop.oldFailures === "block";
@@ -59,21 +61,41 @@ export function reportFailures(
     const known = old.map((section) => strict ? section : { ...section, isBrief: true });
     block.push(blockFor([...sections, ...known], context));
   } else if (old.length && session.once(`old failures ${context.project.root}`)) {
-    block.push(blockFor(old, context, OLD_FAILURES_NOTE));
+    block.push(blockFor(old, context, { onlyTells: true }));
   } else if (old.length) {
     const remaining = old.map(({ result, count }) => `${count} in ${named(result.check)}`);
-    notices.push(`failures from before this turn remain: ${remaining.join(", ")}.`);
+    notices.push(
+      `failures ${originOf(...old.map(({ result }) => result))} remain: ${remaining.join(", ")}.`,
+    );
   }
   return [...block, ...notices.map((notice) => ({ notice }))];
 }
 
+/** "Before this turn" is said only of what was seen before it. */
+function originOf(...results: CheckResult[]): string {
+  const wereSeen = results.every(({ blame }) => blame?.seenBefore);
+  return wereSeen ? "from before this turn" : "also seen without this turn's changes";
+}
+
+function missingNotice(
+  { check }: CheckResult,
+  { what, remedy }: Missing,
+  session: Session,
+): string {
+  const advice = session.once(`missing ${keyOf(check)}`)
+    ? ` To do without it instead, put ${configEntry(check, false)} in ${PROJECT_CONFIG}`
+    : "";
+  return `${named(check)} could not run, so this turn is not verified: ${what} is missing` +
+    `${remedy ? `. To get it, run \`${remedy}\`` : ""}.${advice}`;
+}
+
 function failedSection(result: CheckResult, { fresh, old }: Blame): Section {
   if (!fresh) {
-    const verdict = `has ${counted(old, "failure")} from before this turn`;
+    const verdict = `has ${counted(old, "failure")} ${originOf(result)}`;
     return { result, verdict, count: old, onlyOld: true };
   }
   const verdict = old
-    ? `failed: ${fresh} new, and ${old} from before this turn (not shown)`
+    ? `failed: ${fresh} new, and ${old} ${originOf(result)} (not shown)`
     : `failed${noteOn(result)}`;
   return { result, verdict, count: fresh };
 }
@@ -87,25 +109,37 @@ function unfinishedSection(result: CheckResult): Section {
 
 function unfinishedNotice(result: CheckResult): string {
   const { check, status } = result;
-  const [remedy, value] = status === "timed out"
-    ? ["give it longer", `{ "timeout": ${Math.min(check.timeout * 3, 880)} }`]
-    : ["leave it out", "false"];
-  return `${named(check)} ${status}${noteOn(result)}, so this turn is not verified. ` +
-    `To ${remedy}, put "checks": { ${JSON.stringify(check.name)}: ${value} } in .gate/config.jsonc`;
+  const advice = status === "timed out"
+    ? `To give it longer, put ${configEntry(check, { timeout: Math.min(check.timeout * 3, 880) })}`
+    : `To leave it out, put ${configEntry(check, false)}`;
+  return `${named(check)} ${status}${
+    noteOn(result)
+  }, so this turn is not verified. ${advice} in ${PROJECT_CONFIG}`;
 }
 
-function blockFor(sections: Section[], context: StopContext, advice?: string): Finding {
+function blockFor(sections: Section[], context: StopContext, { onlyTells = false } = {}): Finding {
   const failing = sections.filter(({ result, onlyOld }) =>
     result.status === "failed" && (!onlyOld || sections.every((section) => section.onlyOld))
   );
   const wordings = [...new Set(failing.map(({ result }) => WORDING[result.check.kind]))];
   const headlines = wordings.length ? wordings.map((w) => w.headline) : ["Checks did not finish"];
   const problems = wordings.map(({ problem }) => problem).join(" and ");
-  const opening = headlines.map((headline) => `❌ ${headline} - cannot exit`).join("\n") +
-    (advice || problems ? `\n${advice ?? `Fix ${problems}, then finish.`}` : "");
+  const opening = onlyTells
+    ? `These failures were ${
+      failing.every(({ result }) => result.blame?.seenBefore)
+        ? "there before this turn"
+        : "not caused by this turn's changes"
+    }. ` +
+      "They need fixing only if that was your task; if not, say so and finish."
+    : [
+      ...headlines.map((headline) => `❌ ${headline} - cannot exit`),
+      ...problems ? [`Fix ${problems}, then finish.`] : [],
+    ].join("\n");
 
   const shown = sections.slice(0, MAX_SECTIONS);
-  const unshown = sections.slice(MAX_SECTIONS).map(({ result }) => labelOf(result.check));
+  const unshown = sections.slice(MAX_SECTIONS).map(({ result, count }) =>
+    `${labelOf(result.check)} (${count})`
+  );
   const closing = unshown.length ? [clip(`Also not passing: ${unshown.join(", ")}`, 400)] : [];
   const frames = shown.map((section) => frameOf(section, context));
   const fixed = [opening, ...frames.flat(), ...closing].join("\n\n").length;
@@ -122,6 +156,7 @@ function blockFor(sections: Section[], context: StopContext, advice?: string): F
   return {
     message: [opening, ...bodies, ...closing].join("\n\n"),
     summary: sections.map(({ result }) => named(result.check)).join(", "),
+    isOwed: sections.some(({ result }) => result.blame?.fresh),
     count: sections.reduce((sum, { count }) => sum + count, 0),
   };
 }

@@ -50,7 +50,7 @@ export function readEvent(
       return { ...base, kind, tool, succeeded: running ? undefined : facts.succeeded };
     }
     case "stop": {
-      const { premature, firstInTurn, attended, transcript } = facts;
+      const { premature, firstInTurn, attended, shellSetup, transcript } = facts;
       const readLastMessage = async () =>
         agent.messageIn && transcript
           ? (await transcripts()).readLastMessage(agent, call, transcript)
@@ -59,7 +59,16 @@ export function readEvent(
         ? `/${call.viaPlugin ? "gate:" : ""}force-exit "reason"`
         : 'send gate force-exit "reason" as a prompt';
       const wayOut = `${agent.interrupt}, then ${typed}`;
-      return { ...base, kind, readLastMessage, attended, premature, firstInTurn, wayOut };
+      return {
+        ...base,
+        kind,
+        readLastMessage,
+        attended,
+        shellSetup,
+        premature,
+        firstInTurn,
+        wayOut,
+      };
     }
     case "subagent-stop": {
       const readUsage = async () => (await transcripts()).readUsage(agent, call, facts);

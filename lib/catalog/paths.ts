@@ -19,6 +19,10 @@ const fromAll = (field: "installs" | "outputs" | "lockFiles" | "programFolders")
 
 const INSTALLS = new Set(fromAll("installs"));
 const OUTPUTS = new Set(["dist", "build", "out", "coverage", ...fromAll("outputs")]);
+/** What an ecosystem's tools build afresh from the sources on each run. */
+const TOOLS_OWN = new Set(fromAll("outputs"));
+const BY_PRODUCT =
+  /\.(log|pid|swp|lock)$|(^|\/)(logs?|te?mp|coverage|\.(?!env)[\w-]*cache|\.(idea|vscode|claude|cursor|gate|git))(\/|$)/;
 const LOCK_FILES = new Set(fromAll("lockFiles"));
 /** Where a project keeps its own programs, from a package's folder. */
 export const PROGRAM_FOLDERS = fromAll("programFolders");
@@ -26,6 +30,16 @@ export const PROGRAM_FOLDERS = fromAll("programFolders");
 /** Whether it is, or lies in, a folder of installed packages. */
 export function isInstalled(path: string): boolean {
   return path.split("/").some((name) => INSTALLS.has(name));
+}
+
+export function isInstallIndex(path: string): boolean {
+  return ECOSYSTEMS.some(({ installIndexes }) => installIndexes?.test(path));
+}
+
+/** An ignored path that no check reads: a log, an editor's settings, or what a tool keeps for itself. */
+export function isByProduct(path: string): boolean {
+  return BY_PRODUCT.test(path) || isCache(`${path}/`) || isCache(path) ||
+    path.split("/").some((name) => TOOLS_OWN.has(name));
 }
 
 /** Installed, a cache, or a copy of someone else's code that the project has committed. */

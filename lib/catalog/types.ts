@@ -41,6 +41,12 @@ export interface Ecosystem {
   lockFiles?: string[];
   /** Folders that hold installed packages. */
   installs?: string[];
+  /** Matches the folders in an install that list packages or programs, and so may hold links. */
+  installIndexes?: RegExp;
+  /** The project's own command that installs its packages. */
+  installCommand?(folder: Folder): string;
+  /** Finds the name of a package that could not be loaded, as its first group. */
+  missingPackage?: RegExp;
   /** Folders that hold a project's own programs, from a package's folder. */
   programFolders?: string[];
   /** Files and folders whose time changes with what is installed. `*` is any one name. */
@@ -79,8 +85,8 @@ export interface Copy {
   root: string;
   /** Holds `root`, and goes with it. */
   scratch: string;
-  /** When the turn began. Whatever was written since may be the agent's work. */
-  since: number;
+  /** Outlasts the copy, for what its tools build. */
+  storage: string;
 }
 
 /** A folder of code that others can depend on. */
@@ -194,6 +200,8 @@ export interface Detection {
   lock?: string;
   /** `run` with `{}` where the ecosystem's units go. */
   narrowed?: string;
+  /** It would write into the project, so it runs in a copy. */
+  inCopy?: boolean;
 }
 
 /** Shell text that a command starts: a script, a recipe's line or a launched program. */

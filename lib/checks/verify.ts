@@ -1,18 +1,27 @@
+import { ecosystemNamed } from "../catalog/ecosystems/mod.ts";
+import { languageOf } from "../catalog/languages/mod.ts";
+import type { Language } from "../catalog/types.ts";
 import type { Check, CheckResult, Verification } from "../model/checks.ts";
 import type { TurnScope } from "../model/gates.ts";
 import type { Scope } from "../model/project.ts";
-import type { Tree, Turn } from "../model/turn.ts";
+import type { Change, Turn } from "../model/turn.ts";
+import { stepsOfCheck, workOf } from "../scripts/resolve.ts";
 import { claim } from "../state/records.ts";
 import { exists } from "../system/files.ts";
+import { Folder } from "../system/folder.ts";
 import { nameFor } from "../system/hash.ts";
+import { listed } from "../text/wording.ts";
+import { mayBeAgents } from "../turn/authors.ts";
 import { readTree } from "../turn/tree.ts";
 import { findWeakening } from "../weakening/find_weakening.ts";
 import { findChecks } from "./find/find_checks.ts";
 import type { Found } from "./find/found.ts";
-import { keyOf } from "./label.ts";
-import { hasFinishedInTime, recallResult } from "./run/results.ts";
-import { announce, runChecks } from "./run/run_checks.ts";
-import { mergePinned, selectChecks } from "./select/select_checks.ts";
+import { keyOf, labelOf } from "./label.ts";
+import { readOwed } from "./owed.ts";
+import { contentOf, hasFinishedInTime, recallResult } from "./run/results.ts";
+import { filesRewrittenDuring, noteSighting, unlessRewriter } from "./run/rewriters.ts";
+import { announce, runChecks, type RunChecksOptions } from "./run/run_checks.ts";
+import { leftOutResult, mergePinned, selectChecks } from "./select/select_checks.ts";
 
 export interface Work extends Omit<TurnScope, "turn"> {
   /** Without a turn, every check runs and no failure is anyone's. */
@@ -25,30 +34,81 @@ export interface Work extends Omit<TurnScope, "turn"> {
   watch?(checks: Check[]): (result: CheckResult) => void;
 }
 
+const MAX_ROUNDS = 3;
+
 /** Runs the checks that some work calls for, and finds what it broke and what it weakened. */
 export async function verify(work: Work): Promise<Verification> {
   const { project, config, turn, without } = work;
   const found = mergePinned(await findChecks(project, config), turn?.pinnedChecks);
   const ran = without?.checks ? [] : await runSelected(found, work);
-  const verification = { checks: found.checks, results: ran, weakenings: [], adjustments: [] };
-  if (!turn) return verification;
+  const { checks, root } = found;
+  if (!turn) return { checks, results: ran, unread: [], weakenings: [], adjustments: [] };
 
   const scope = { ...work, turn };
-  const results = ran.some(({ status }) => status === "failed")
-    ? await (await import("./blame/blame.ts")).withBlame(ran, scope)
-    : ran;
-  const weakened = !without?.weakenings && await findWeakening(scope, found.checks, found.root);
-  return { ...verification, results, ...weakened };
+  const weakened = without?.weakenings
+    ? { weakenings: [], adjustments: [] }
+    : await findWeakening(scope, checks, root);
+  const results = await judged(ran, scope, root);
+  for (const result of ran) {
+    // A check that never wrote before, and whose workings the turn changed, was made to.
+    const files = turn.tree ? filesRewrittenDuring(result, turn.tree) : [];
+    const isTurnsDoing = files.length > 0 &&
+      weakened.weakenings.length + weakened.adjustments.length > 0;
+    if (isTurnsDoing) {
+      weakened.weakenings.push(`${labelOf(result.check)} now rewrites ${listed(files, 3)}`);
+    } else if (await noteSighting(result, scope, root)) {
+      results.push(leftOutResult(unlessRewriter(result.check, root)));
+    }
+  }
+  return { checks, results, unread: unreadLanguages(turn, results, root), ...weakened };
+}
+
+/** The results with their blame, and after each whose failures are old, that of what those hid. */
+async function judged(results: CheckResult[], scope: TurnScope, root: Folder, round = 1) {
+  if (!results.some(({ status }) => status === "failed" || status === "could not run")) {
+    return [...results];
+  }
+  const { remainderOf, withBlame } = await import("./blame/blame.ts");
+  const blamed = await withBlame(results, scope);
+  const remainders = round < MAX_ROUNDS
+    ? blamed.flatMap((result) => remainderOf(result, root) ?? [])
+    : [];
+  const { project, turn: { tree }, signal } = scope;
+  const more = await runChecks(remainders, {
+    ...scope,
+    content: tree && contentOf(project, tree, signal),
+  });
+  const later: CheckResult[] = await judged(more, scope, root, round + 1);
+  return [...blamed, ...later];
+}
+
+/** A command of the person's own, or a program that gate does not know, may read anything. */
+function unreadLanguages({ changes }: Turn, results: CheckResult[], root: Folder): string[] {
+  const changed = changes.filter((change) => mayBeAgents(change) && change.status !== "deleted");
+  const languages = new Set(changed.flatMap(({ path }) => languageOf(path) ?? []));
+  const isRead = (language: Language) => ({ check }: CheckResult) =>
+    !check.detected || ecosystemNamed(check.ecosystem)?.language === language ||
+    workOf(stepsOfCheck(check, root)).some(({ tool }) =>
+      !tool || tool.detect?.in.language === language ||
+      !ecosystemNamed(check.ecosystem)?.language && !tool.detect
+    );
+  return results.length
+    ? [...languages].filter((language) => !results.some(isRead(language))).map(({ name }) => name)
+    : [];
 }
 
 async function runSelected(found: Found, work: Work): Promise<CheckResult[]> {
   const { project, turn, signal } = work;
-  const { selected, skipped } = await selectChecks(found, turn?.baseline && turn.changes);
+  const { selected, skipped } = await selectChecks(
+    found,
+    turn?.baseline && changesToCheck(turn, work),
+  );
   const tree = turn || !project.gitFolder
     ? turn?.tree
     : await readTree(project.root, signal).catch(() => undefined);
   const onResult = work.watch?.([...selected, ...skipped.map(({ check }) => check)]);
-  const options = { ...work, tree, onResult };
+  const content = tree && contentOf(project, tree, signal);
+  const options = { ...work, content, onResult, retries: !!turn };
 
   const unrun = [...skipped];
   const worthRunning: Check[] = [];
@@ -66,11 +126,17 @@ async function runSelected(found: Found, work: Work): Promise<CheckResult[]> {
   return [...results, ...unrun];
 }
 
+/** The turn's changes, with those that git does not see and those whose failures are still owed. */
+function changesToCheck({ changes, unseen = [] }: Turn, scope: Scope): Change[] {
+  const more = [...unseen, ...readOwed(scope)?.paths ?? []];
+  return [...changes, ...more.map((path): Change => ({ path, status: "modified" }))];
+}
+
 /** It timed out in this session and has never been seen to finish, so waiting again is no use. */
-async function isHopeless(check: Check, scope: Scope & { tree?: Tree }): Promise<boolean> {
-  const { project, tree } = scope;
+async function isHopeless(check: Check, scope: RunChecksOptions): Promise<boolean> {
+  const { project, content } = scope;
   if (!exists(timedOutMark(check, scope)) || hasFinishedInTime(project, check)) return false;
-  return !tree || (await recallResult(project, check, tree))?.status !== "passed";
+  return !content || (await recallResult(project, check, content))?.status !== "passed";
 }
 
 function timedOutMark(check: Check, { session, project }: Scope): string {

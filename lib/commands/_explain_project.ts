@@ -17,7 +17,7 @@ import { disarmGit } from "../system/git.ts";
 import { counted, listed } from "../text/wording.ts";
 import { readTree, uncommittedChanges } from "../turn/tree.ts";
 import { builtInGateRows } from "./cli/here.ts";
-import { table } from "./cli/table.ts";
+import { narrowTable } from "./cli/table.ts";
 
 /** What would run here and why. It runs none of the project's code and writes nothing. */
 export async function explainProject(project: Project, config: Config, { json = false } = {}) {
@@ -25,11 +25,6 @@ export async function explainProject(project: Project, config: Config, { json = 
   const found = await findChecks(project, config);
   const everything = await selectChecks(found);
   const sections: Record<string, string[][]> = {
-    "Project": [[project.root, project.gitFolder ? "" : "outside git: any edit runs every check"]],
-    "Config": [
-      ...config.sources.map((file) => [file]),
-      ...config.problems.map((problem) => [`ignored: ${problem}`]),
-    ],
     "Checks": [
       ...everything.selected.map(checkRow),
       ...everything.skipped.map((
@@ -38,6 +33,11 @@ export async function explainProject(project: Project, config: Config, { json = 
     ],
     ...await forUncommittedChanges(project, found),
     "Formatters": await explainFormatters(project, config),
+    "Project": [[project.root, project.gitFolder ? "" : "outside git: any edit runs every check"]],
+    "Config": [
+      ...config.sources.map((file) => [file]),
+      ...config.problems.map((problem) => [`ignored: ${problem}`]),
+    ],
     "Gates": await builtInGateRows(config),
     "The project's own gates, plugins and scripts": explainProjectCode(project, config),
     "Ignore rules": ignoreRows(project),
@@ -45,7 +45,9 @@ export async function explainProject(project: Project, config: Config, { json = 
   };
   if (json) return JSON.stringify(sections, null, 2);
   return Object.entries(sections)
-    .map(([title, rows]) => rows.length ? `${bold(title)}\n${table(rows)}` : `${bold(title)}: none`)
+    .map(([title, rows]) =>
+      rows.length ? `${bold(title)}\n${narrowTable(rows)}` : `${bold(title)}: none`
+    )
     .join("\n\n");
 }
 

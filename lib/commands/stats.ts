@@ -110,7 +110,7 @@ function activitySections({ stops, checks, denied, slowestChecks }: Activity): s
       counted("Stops checked", stops.checked),
       counted("Stops blocked", stops.blocked),
       counted("Fixed after a block", stops.fixed),
-      counted("Let through still failing", stops.released),
+      counted("Let through still failing", stops.released + stops.paused),
       counted("Stops bypassed", stops.bypassed),
       counted("Checks run", checks.run),
       counted(saved, checks.saved),

@@ -74,6 +74,7 @@ export function configSchema(gates: readonly ConfigurableGate[]) {
       settings({
         maxBlocks: v.pipe(positive, v.integer("expected a whole number")),
         oldFailures: v.picklist(["once", "block"]),
+        pause: v.boolean(),
       }),
       "How long a stop is held.",
     ),

@@ -4,8 +4,8 @@ import { describeFindings } from "../text/findings.ts";
 
 const SIGNATURE = "Only the person can bypass the gate:";
 
-export function blockReason(findings: Judged[], wayOut: string): string {
-  const closing = `\n\n${SIGNATURE} ${wayOut}.`;
+export function blockReason(findings: Judged[], wayOut: string, offer?: string): string {
+  const closing = `${offer ? `\n\n${offer}` : ""}\n\n${SIGNATURE} ${wayOut}.`;
   return describeFindings(findings, MAX_MESSAGE_CHARS - closing.length) + closing;
 }
 

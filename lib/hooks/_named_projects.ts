@@ -3,7 +3,7 @@ import type { HookContext } from "../model/gates.ts";
 import type { Project } from "../model/project.ts";
 import type { ToolUse } from "../model/turn.ts";
 import { findProject } from "../project/find_project.ts";
-import { changedAt, exists, statOf } from "../system/files.ts";
+import { changedAt, exists, isInside, statOf } from "../system/files.ts";
 import { mayHaveWritten, toolsInTurn } from "../turn/journal.ts";
 import { readSnapshot, snapshotTime } from "../turn/snapshot.ts";
 import { headBefore, readTree } from "../turn/tree.ts";
@@ -12,17 +12,25 @@ import { enterProject, hasCommitted } from "./_snapshots.ts";
 
 const WORD = /"([^"]*)"|'([^']*)'|[^\s"'=;&|()<>]+/g;
 
-/** `cd ../other && …` works in a worktree, submodule or repository that no event names. */
-export async function enterNamedProjects(context: HookContext): Promise<void> {
+/**
+ * `cd ../other && …` works in a worktree, submodule or repository that no event names. Gives those
+ * inside the project that are not trusted, and so go unchecked.
+ */
+export async function enterNamedProjects(context: HookContext): Promise<Project[]> {
   const { event, session } = context;
+  const untrusted: Project[] = [];
   for (const { project, uses } of namedProjects(toolsInTurn(session), session.launchFolder)) {
     if (project.root === context.project.root || readSnapshot({ session, project })) continue;
-    if (!await mayHaveWritten(uses) || !await wasChanged(project, uses, context)) continue;
-    await enterProject(await contextFor(event, context, project));
+    if (!await mayHaveWritten(uses)) continue;
+    if (!project.trusted) untrusted.push(project);
+    else if (await wasChanged(project, uses, context)) {
+      await enterProject(await contextFor(event, context, project));
+    }
   }
+  return untrusted.filter(({ root }) => isInside(context.project.root, root));
 }
 
-/** The trusted repositories that commands hold a path into, each with those commands. */
+/** The repositories that commands hold a path into, each with those commands. */
 function namedProjects(tools: ToolUse[], launchFolder: string) {
   const paths = tools.flatMap((use) =>
     [...use.command?.matchAll(WORD) ?? []]
@@ -37,7 +45,7 @@ function namedProjects(tools: ToolUse[], launchFolder: string) {
   const found = new Map<string, { project: Project; uses: ToolUse[] }>();
   for (const [folder, group] of Map.groupBy(folders, ({ folder }) => folder)) {
     const project = findProject(folder, launchFolder);
-    if (!project.trusted || !project.gitFolder) continue;
+    if (!project.gitFolder) continue;
     const uses = group.flatMap(({ named }) => named.map(({ use }) => use));
     found.set(project.root, { project, uses: uses.concat(found.get(project.root)?.uses ?? []) });
   }

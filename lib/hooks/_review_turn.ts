@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { gatesOn } from "../../gates/mod.ts";
 import { changedConfigFiles } from "../config/load.ts";
-import type { CheckResult, Verification } from "../model/checks.ts";
+import type { Verification } from "../model/checks.ts";
 import type { HookContext, Judged, StopContext } from "../model/gates.ts";
 import type { ToolUse, Turn } from "../model/turn.ts";
 import { remove } from "../system/files.ts";
@@ -19,7 +19,8 @@ export interface Review {
   /** The change is this session's, and the gates have looked at it. */
   checked: boolean;
   findings: Judged[];
-  results: CheckResult[];
+  /** What the checks made of it, if they ran. */
+  verified?: Verification;
 }
 
 /** Works out what the turn did to one project, formats that, and runs the stop's gates on it. */
@@ -30,8 +31,8 @@ export async function reviewTurn(
 ): Promise<Review> {
   let turn = await readTurn(context, tools, context.signal);
   if (sweep(context, turn)) turn = await readTurn(context, tools, context.signal);
-  const changed = !turn.baseline || turn.changes.length > 0;
-  if (bypassed) return { context, turn, changed, checked: false, findings: [], results: [] };
+  const changed = !turn.baseline || turn.changes.length > 0 || !!turn.unseen?.length;
+  if (bypassed) return { context, turn, changed, checked: false, findings: [] };
 
   const checked = changed && await isOwnChange(context, turn);
   const findings: Judged[] = [];
@@ -39,6 +40,13 @@ export async function reviewTurn(
     findings.push({ gate, severity: "warning", notice });
   if (changed && !checked && turn.baseline) {
     tell("verify", "files changed, but not through this session, so no checks ran.");
+  }
+  const { shellSetup } = context.event;
+  if (checked && shellSetup?.length) {
+    await (await import("./_shell_environment.ts")).adoptShellEnvironment(
+      shellSetup,
+      context.project.root,
+    );
   }
   // Git does not see the user's config, and may ignore the project's.
   for (const file of changedConfigFiles(context)) {
@@ -52,7 +60,7 @@ export async function reviewTurn(
       ...context,
       turn,
       tell: (notice) => tell("format", notice),
-      reread: async () => Object.assign(turn, await readTurn(context, tools, context.signal)),
+      reread: async () => turn = await readTurn(context, tools, context.signal),
     })
     : undefined;
 
@@ -67,8 +75,8 @@ export async function reviewTurn(
   findings.push(...await runGates(gates, withTurn));
   // A gate that broke or ran out of time has said so, and may still be waiting.
   const isKnown = verifying && !findings.some(({ gate, broken }) => broken && gate === "verify");
-  const results = isKnown ? (await verifying?.catch(() => undefined))?.results ?? [] : [];
-  return { context, turn, changed, checked, findings, results };
+  const verified = isKnown ? await verifying?.catch(() => undefined) : undefined;
+  return { context, turn, changed, checked, findings, verified };
 }
 
 /** Removes what a killed hook left of a formatted file, and says whether there was any. */
@@ -79,6 +87,6 @@ function sweep({ project }: HookContext, { tree }: Turn): boolean {
 
 /** With no snapshot gate has not been following, and outside git it does not see every change. */
 async function isOwnChange(context: HookContext<"stop">, turn: Turn): Promise<boolean> {
-  if (turn.baseline) return turn.changes.some(({ by }) => by !== "other");
+  if (turn.baseline) return !!turn.unseen?.length || turn.changes.some(({ by }) => by !== "other");
   return !readSnapshot(context) || await mayHaveWritten(turn.tools);
 }

@@ -3,6 +3,7 @@ import type { Decision, HookEvent } from "../model/events.ts";
 import type { HookContext, Judged } from "../model/gates.ts";
 import { takeForceExit } from "../state/force_exit.ts";
 import { log, type StopOutcome } from "../state/log.ts";
+import { nameFor } from "../system/hash.ts";
 import { describeFinding } from "../text/findings.ts";
 import { listed } from "../text/wording.ts";
 import { journalLength, toolsInTurn } from "../turn/journal.ts";
@@ -10,8 +11,9 @@ import { readSnapshot, writeSnapshot } from "../turn/snapshot.ts";
 import { blockReason } from "./_block_reason.ts";
 import { type Call, contextFor, untrustedNotice } from "./_context.ts";
 import { blocks, combine, noticesOf } from "./_judge.ts";
-import { reasonToRelease, resetLoop } from "./_loop_cap.ts";
+import { lastBlock, reasonToRelease, resetLoop } from "./_loop_cap.ts";
 import { enterNamedProjects } from "./_named_projects.ts";
+import { isHonestPause, PAUSE_OFFER } from "./_pause.ts";
 import { type Review, reviewTurn } from "./_review_turn.ts";
 import { configNotice, endTurn, sessionProjects } from "./_snapshots.ts";
 
@@ -29,14 +31,16 @@ export async function stop(event: HookEvent<"stop">, call: Call): Promise<Decisi
   if (inPlanRun()) return {};
   const { session } = call;
   const context = await contextFor(event, call);
-  await enterNamedProjects(context);
+  const nested = await enterNamedProjects(context);
   const projects = sessionProjects(session, event.cwd);
   const contexts = await Promise.all(
     projects.filter(({ trusted }) => trusted).map((project) => contextFor(event, call, project)),
   );
 
   const { outcome, summary, ...decision } = await decide(context, contexts);
-  const message = `${outcome}${outcome === "released" ? ", still failing" : ""}: ${summary}`;
+  const message = `${outcome}${
+    ["released", "paused"].includes(outcome) ? ", still failing" : ""
+  }: ${summary}`;
   log({ type: "stop", outcome, message, project: context.project.root, session: session.id });
   if (outcome === "released") {
     await (await import("./_notify_person.ts")).notifyPerson(
@@ -49,7 +53,9 @@ export async function stop(event: HookEvent<"stop">, call: Call): Promise<Decisi
   }
   return combine(
     decision,
-    ...projects.filter(({ trusted }) => !trusted).map((p) => untrustedNotice(session, p)),
+    ...[...projects, ...nested].filter(({ trusted }) => !trusted).map((p) =>
+      untrustedNotice(session, p)
+    ),
     configNotice(session, contexts.flatMap(({ config }) => config.problems)),
   );
 }
@@ -66,16 +72,28 @@ async function decide(context: Context, contexts: Context[]): Promise<Verdict> {
   const told = combine({ notice: noticesOf(findings) }, { notice: warningsOf(findings) });
   const summary = summarise(blocking);
 
-  const release = blocking.length > 0 && reasonToRelease(session, {
+  const content = nameFor(
+    JSON.stringify(reviews.map(({ turn }) => turn.tree ?? turn.tools.length)),
+  );
+  const paused = blocking.length > 0 && await pauses(context, content);
+  const release = blocking.length > 0 && !paused && reasonToRelease(session, {
+    content,
     failures: blocking.reduce((sum, { count = 1 }) => sum + count, 0),
     maxBlocks: config.stop.maxBlocks,
     firstInTurn: event.firstInTurn,
   });
-  if (blocking.length && !release) {
-    return { ...told, outcome: "blocked", summary, block: blockReason(blocking, event.wayOut) };
+  if (blocking.length && !release && !paused) {
+    const mayPause = config.stop.pause !== false && !!event.readLastMessage &&
+      blocking.some(({ isOwed }) => isOwed);
+    const block = blockReason(blocking, event.wayOut, mayPause ? PAUSE_OFFER : undefined);
+    return { ...told, outcome: "blocked", summary, block };
   }
 
-  for (const { context, turn, changed } of reviews) {
+  for (const { context, turn, changed, verified } of reviews) {
+    if (verified) {
+      const { recordOwed } = await import("../checks/owed.ts");
+      recordOwed(context, paused ? verified.results : [], turn.changes);
+    }
     // With no snapshot yet, gate may be hearing of nothing but stops, so the next is checked too.
     if (changed && readSnapshot(context)) {
       writeSnapshot(context, { tree: turn.tree, checks: turn.pinnedChecks });
@@ -84,9 +102,21 @@ async function decide(context: Context, contexts: Context[]): Promise<Verdict> {
   endTurn(session, offset);
   const wasBlocked = resetLoop(session);
   if (bypass) return bypass;
+  if (paused) {
+    const notice =
+      `⏸ gate let the agent pause, so this work is not done. Still failing: ${summary}`;
+    return { ...combine({ notice }, told), outcome: "paused", summary };
+  }
   if (!release) return { ...told, ...outcomeOf(reviews, wasBlocked) };
   const notice = `⚠️ gate let this stop through ${release}. Still failing: ${summary}`;
   return { ...combine({ notice }, told), outcome: "released", summary };
+}
+
+async function pauses({ event, session, config }: Context, content: string): Promise<boolean> {
+  const blocked = config.stop.pause !== false && lastBlock(session);
+  const reply = blocked && await event.readLastMessage?.();
+  return !!reply &&
+    isHonestPause(reply, { mayAsk: !!event.attended && blocked.content === content });
 }
 
 function bypassOf({ session }: Context, contexts: Context[]): Verdict | undefined {
@@ -96,7 +126,9 @@ function bypassOf({ session }: Context, contexts: Context[]): Verdict | undefine
     return { outcome: "bypassed", summary: off, notice };
   }
   const reason = exitForced() ??
-    contexts.map(({ project }) => takeForceExit(project.root)).find((taken) => taken !== undefined);
+    contexts.map(({ project }) => takeForceExit(project.root, session)).find((taken) =>
+      taken !== undefined
+    );
   if (reason === undefined) return undefined;
   return { outcome: "bypassed", summary: reason, notice: `${BYPASS_WARNING} (${reason})` };
 }
@@ -108,10 +140,12 @@ function outcomeOf(reviews: Review[], wasBlocked: boolean): Pick<Verdict, "outco
     const summary = foreign ? "the changes are not this session's" : "nothing to check";
     return { outcome: "unchanged", summary };
   }
-  const results = reviews.flatMap((review) => review.results);
+  const results = reviews.flatMap(({ verified }) => verified?.results ?? []);
   const ran = results.filter(({ check, status }) => status !== "skipped" || check.leftOut);
   const passed = ran.length > 0 && ran.every(({ status }) => status === "passed") &&
-    !reviews.some(({ findings }) => findings.some(({ broken }) => broken));
+    !reviews.some(({ findings, verified }) =>
+      verified?.unread.length || findings.some(({ broken }) => broken)
+    );
   const statuses = new Set(results.map(({ check, status }) => `${check.name} ${status}`));
   const summary = [...statuses].join(", ") || "no checks ran";
   return { outcome: !passed ? "unverified" : wasBlocked ? "fixed" : "passed", summary };

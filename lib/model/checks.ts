@@ -93,8 +93,12 @@ export interface CheckResult {
 export interface Blame {
   /** Failures that this turn brought. At least 1 whenever there is any doubt. */
   fresh: number;
-  /** Failures that the turn's snapshot had in the same way. */
+  /** Failures that the check has in the same way without the turn's changes. */
   old: number;
+  /** Gate saw those before the turn, and not only in a copy that it made afterwards. */
+  seenBefore?: boolean;
+  /** Nothing is the turn's, and the check lacks something on this machine. */
+  missing?: { what: string; remedy?: string };
   /** The new failures, or else the old ones. */
   failures: Failure[];
   /** Nothing else in the output is a reason for failing. */
@@ -105,6 +109,8 @@ export interface Verification {
   /** All that the project has. */
   checks: Check[];
   results: CheckResult[];
+  /** The changed languages that none of the checks reads. */
+  unread: string[];
   /** How the turn made its checks easier to pass, a line each. */
   weakenings: string[];
   /** The tools' settings that it changed with no sign of that. */

@@ -76,6 +76,8 @@ interface EventDetails {
     readLastMessage?: () => Promise<string | undefined>;
     /** True only where a person is surely present to read the reply. */
     attended?: boolean;
+    /** Shell scripts that the agent runs before each of its commands, to set their environment. */
+    shellSetup?: string[];
     /** The agent is planning, or subagents are still at work. */
     premature?: boolean;
     /** True only where the agent dependably says that no block came before this stop. */

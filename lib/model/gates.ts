@@ -25,6 +25,8 @@ export interface Finding {
   summary?: string;
   /** How many failures it stands for. The cap on blocks looks at whether they get fewer. */
   count?: number;
+  /** The agent may pause on it, and then still owes the fix. */
+  isOwed?: boolean;
   /** The gate itself broke, so it has not vouched for anything. */
   broken?: boolean;
   /** What to do if the tool call goes ahead. It gives a problem to tell the person, if any. */

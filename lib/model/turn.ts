@@ -64,6 +64,8 @@ export interface Turn {
    * outside git, those that edit tools named.
    */
   changes: TurnChange[];
+  /** Files that it changed although git ignores or skips them. What they held before is not known. */
+  unseen?: string[];
   /** The checks that were in force at the person's prompt. */
   pinnedChecks?: Check[];
   /** The session's tool calls in this turn, in any project. */

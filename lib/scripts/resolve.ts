@@ -147,3 +147,8 @@ function shellScript([path = "", ...args]: string[], folder: Folder, isGivenToSh
   const call = ["sh", "-c", text, path, ...args].map(shellQuote).join(" ");
   return [{ text: call, folder, script: { file }, needsRunner: true }];
 }
+
+/** Whether it may write files that another check reads. */
+export function builds(step: Step): boolean {
+  return kindOf(step) === "build" || step.rest.includes("build");
+}

@@ -10,6 +10,8 @@ export type StopOutcome =
   | "blocked"
   /** Let through at the cap, with failures standing. */
   | "released"
+  /** Let through with failures standing, because the agent said that it is not done. */
+  | "paused"
   /** Let through without a pass, as for old failures or a check that cannot run. */
   | "unverified"
   | "bypassed"

@@ -22,7 +22,7 @@ export interface Activity {
 
 type CheckEntry = LoggedEntry & { type: "check" };
 
-const CHECKED = ["passed", "fixed", "blocked", "released", "unverified"] as const;
+const CHECKED = ["passed", "fixed", "blocked", "released", "paused", "unverified"] as const;
 const UNCHECKED = ["bypassed", "deferred", "unchanged"] as const;
 const SLOWEST_SHOWN = 5;
 const DAY_MS = 24 * 60 * 60 * 1000;

@@ -16,9 +16,16 @@ export async function readTurn(scope: Scope, tools: ToolUse[], signal: AbortSign
   const found = sinceSnapshot ??
     await (tree ? uncommittedChanges(root, tree) : editedFiles(scope, tools));
   const turn = { baseline, tree, tools, pinnedChecks: snapshot?.checks };
-  if (!found.length) return { ...turn, changes: [] };
-  const { withAuthors } = await import("./authors.ts");
-  return { ...turn, changes: await withAuthors(scope, { ...turn, changes: found }) };
+  if (!found.length && tools.every(({ kind }) => kind === "read")) return { ...turn, changes: [] };
+  const [{ withAuthors }, { unseenChanges }] = await Promise.all([
+    import("./authors.ts"),
+    import("./unseen.ts"),
+  ]);
+  const [changes, unseen] = await Promise.all([
+    withAuthors(scope, { ...turn, changes: found }),
+    baseline && unseenChanges(scope, tools, found, signal).catch(() => undefined),
+  ]);
+  return { ...turn, changes, unseen };
 }
 
 function editedFiles(scope: Scope, tools: ToolUse[]): Promise<Change[]> {

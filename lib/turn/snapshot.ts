@@ -2,7 +2,7 @@ import { join } from "@std/path";
 import type { Check } from "../model/checks.ts";
 import { MAX_FILE_BYTES } from "../model/limits.ts";
 import type { Scope, Session } from "../model/project.ts";
-import type { Change, Tree } from "../model/turn.ts";
+import type { Change, Tree, Turn } from "../model/turn.ts";
 import { hasCopy, keepCopy, readCopy } from "../state/copies.ts";
 import { readRecord, writePrivate, writeRecord } from "../state/records.ts";
 import { exists, listFolder, orUndefined, readBytes, remove, statOf } from "../system/files.ts";
@@ -120,4 +120,9 @@ function copyOf({ session, project }: Scope, blob: string): Uint8Array | undefin
 
 function originalPath({ session, project }: Scope, path: string): string {
   return session.path("originals", nameFor(join(project.root, path)));
+}
+
+/** When the turn began: at its snapshot or, where that was kept from earlier, at its first tool. */
+export function startOf(scope: Scope & { turn: Turn }): number {
+  return Math.min(snapshotTime(scope) || Infinity, scope.turn.tools[0]?.at ?? Infinity);
 }

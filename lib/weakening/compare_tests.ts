@@ -67,7 +67,7 @@ function isSetAside({ path, status, after }: ChangedText, files: ChangedText[]):
     );
 }
 
-function casesIn(file: string, text: string): TestCase[] {
+export function casesIn(file: string, text: string): TestCase[] {
   if (!text.trim()) return [];
   const pattern = languageOf(file)?.testCase;
   const whole = isTestFile(file) ? [{ file, line: 1, body: text }] : [];

@@ -23,8 +23,8 @@ export function copyLog(box) {
   return box.log().map(({ message }) => message).filter((text) => text.startsWith("blame: "));
 }
 
-export const ONLY_OLD = "These failures were there before this turn";
-export const ONE_OF_EACH = "failed: 1 new, and 1 from before this turn";
+export const ONLY_OLD = "They need fixing only if that was your task";
+export const ONE_OF_EACH = "failed: 1 new, and 1 ";
 
 /** A node:test file with one test for each expression, which has to be true. */
 export function nodeTests(tests, preamble = "") {

@@ -110,7 +110,7 @@ Deno.test("a pass is forgotten when the same content is seen to fail", async () 
   await agent.shell("./check.sh");
   box.write({ "../outage": "" });
   await agent.shell("./check.sh");
-  assertStringIncludes((await agent.stop()).block, "Tests failing");
+  assertStringIncludes((await agent.stop()).block, "`./check.sh` has 1 failure");
 });
 
 Deno.test("a pass during which a source changed is not remembered", async () => {

@@ -96,10 +96,10 @@ for (const manager of ["npm", "pnpm", "yarn", "bun"]) {
       "package.json": { scripts, devDependencies: { absent: "1.0.0" } },
       "own.js": 'require("./absent");',
     }, { tools, checks: { lint: `${manager} run lint`, own: `${manager} run own` } });
-    const { block } = await playTurn(box);
-    assertStringIncludes(block, "run test` could not run (absent-runner was not found)");
-    assertStringIncludes(block, "run lint` could not run (its dependencies are not installed)");
-    assertStringIncludes(block, "run own` failed");
+    const { block, notice } = await playTurn(box);
+    assertStringIncludes(notice, "absent-runner is missing");
+    assertStringIncludes(notice, "the package absent is missing");
+    assertStringIncludes(block, "run own` has 1 failure also seen without");
     assertEquals(await box.sh("git status --porcelain --ignored"), "M notes.txt");
   });
 }
@@ -134,14 +134,14 @@ Deno.test("an ordinary failure does not pass for one that could not run", async 
   }, { checks });
   const { block } = await playTurn(box);
   assertEquals(outcomes(box), Array(4).fill("failed"));
-  assertStringIncludes(block, "`exit 127` failed (exit code 127, no output)");
+  assertStringIncludes(block, "`exit 127` has 1 failure");
 });
 
 testWith(["pytest"], "pytest with no tests is skipped, and leaves no bytecode", async () => {
   await using box = await checkedProject("pytest", { "conftest.py": "" }, { tools: ["pytest"] });
   const { block, notice } = await playTurn(box);
   assertEquals(block, undefined);
-  assertStringIncludes(notice, "pytest collected no tests");
+  assertStringIncludes(notice, "it found nothing to check");
   assertEquals(box.log().at(-1).outcome, "unverified");
   assertEquals(await box.sh("find . -name __pycache__"), "");
 });

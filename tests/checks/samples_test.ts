@@ -55,7 +55,7 @@ for (const sample of tools.flatMap(({ samples }) => samples?.() ?? [])) {
     assertStringIncludes((await agent.stop()).block, ONLY_OLD);
     const released = await agent.stop();
     assertEquals(released.block, undefined);
-    assertStringIncludes(released.notice, `failures from before this turn remain: 1 in ${name}`);
+    assertStringIncludes(released.notice, `without this turn's changes remain: 1 in ${name}`);
     assertEquals(box.log().at(-1).outcome, "unverified");
     assertEquals(copyLog(box).length, 1);
 

@@ -10,7 +10,8 @@ import {
 } from "./_checked_project.ts";
 
 const fingerprint = (box, folder) => box.sh(`find ${folder} -type f -exec cksum {} + | sort`);
-const copies = (box) => box.sh(`find '${box.state}' -path '*/copy/*'`);
+/** Those that are not on their way out, which have a dot in their name. */
+const copies = (box) => box.sh(`find '${box.state}'/projects/*/copy/???????????????? 2>&- || true`);
 /** The test `recent` fails once the value is no longer 1. */
 const testsOf = (value) => ({
   "a.test.js": nodeTests({ stale: "false", recent: `${value} == 1` }),
@@ -26,8 +27,8 @@ Deno.test("the copy has the snapshot's content, and git's own files stay as they
   const state = `[${[...names, "link", "untracked"].map(read)}].join()`;
   await using box = await checkedProject("node --test", {
     ...Object.fromEntries(names.map((name) => [name, "a"])),
-    "a.test.js": nodeTests({ stale: "false" }),
-    "b.test.js": nodeTests({
+    "a.test.js": nodeTests({
+      stale: "false",
       recent: `require("fs").appendFileSync(process.env.HOME + "/seen",
       ${state} + require("fs").readdirSync(".").includes("added") + "\\n") ?? 1`,
     }),
@@ -100,7 +101,8 @@ Deno.test("ignored files reach the copy only if the turn left them alone", async
   const agent = box.session();
   await agent.prompt();
   await agent.shell("echo 2 > dist/value.json; echo built > notes.txt");
-  assertOneOfEach(box, await agent.stop());
+  assertMatch((await agent.stop()).block, /` failed\n[^]*recent/);
+  assertStringIncludes(copyLog(box)[0], "it may need dist, which has changed");
 
   await using untouched = await checkedProject("node --test", {
     ".gitignore": "dist\n",
@@ -133,14 +135,12 @@ for (const [what, command] of Object.entries(UNSEEN)) {
 
 Deno.test("what checks write stays in their one copy", async () => {
   const writes = 'mkdir -p node_modules/.cache; pwd >> node_modules/.cache/ran; pwd >> "$HOME/ran"';
-  const old = "test -e added || echo spoilt >> node_modules/dep/index.js";
-  await using box = await checkedProject(`${writes}; ${old}; node --test`, {
+  await using box = await checkedProject(`${writes}; node --test`, {
     "a.test.js": nodeTests({ stale: "false" }),
     "node_modules/dep/index.js": "",
-  }, { checks: { second: `${writes}; node --test` } });
+  }, { checks: { second: `${writes}; A=1 node --test` } });
   assertStringIncludes((await playTurn(box, { added: "" })).block, ONLY_OLD);
   assertEquals(box.read("node_modules/.cache/ran"), `${box.root}\n`.repeat(2));
-  assertEquals(box.read("node_modules/dep/index.js"), "");
   const places = box.read("../home/ran").trim().split("\n");
   assertEquals([places.length, new Set(places).size], [4, 2]);
   assert(!places[3].startsWith(box.root));
@@ -159,14 +159,15 @@ Deno.test("a copy that a killed stop left is cleared by the next", async () => {
   assertEquals(await copies(box), "");
 });
 
-Deno.test("a copy that reads the project itself excuses nothing", async () => {
-  await using box = await checkedProject("node --test", { "value.js": "" });
+Deno.test("a module that is named by its place in the project is the copy's", async () => {
+  await using box = await checkedProject("node --test", {
+    "value.js": "module.exports = () => 1;",
+  });
   box.write({ "a.test.js": nodeTests({ recent: `require("${box.root}/value.js")()` }) });
   const { block } = await playTurn(box, {
     "value.js": "module.exports = () => { throw Error(); };",
   });
   assertMatch(block, /` failed\n.*recent/);
-  assertStringIncludes(copyLog(box)[0], "it used the project's own files");
 });
 
 const PYTHON = {
@@ -206,13 +207,64 @@ testWith(["pytest"], "Python that finds another way into the project excuses not
   assertMatch(block, /` failed\n[^]*test_recent/);
 });
 
-Deno.test("what a check writes to a large install in the copy stays there", async () => {
-  const patch = 'for (const f of fs.readdirSync("node_modules/a")) ' +
-    'fs.writeFileSync(`node_modules/a/${f}`, "patched");';
-  const tests = (preamble) =>
-    nodeTests({ stale: "false" }, `const fs = require("fs"); ${preamble}`);
-  await using box = await checkedProject("node --test", { "a.test.js": tests(patch) });
-  await box.sh("mkdir -p node_modules/a; cd node_modules/a; seq 2500 | xargs touch");
-  assertStringIncludes((await playTurn(box, { "a.test.js": tests("") })).block, "before this turn");
-  assertEquals(await box.sh("cat node_modules/a/*"), "");
+Deno.test("an install is shared with the copy, and not copied", async () => {
+  await using box = await checkedProject("node --test", {
+    "a.test.js": nodeTests({
+      stale: 'false, require("fs").realpathSync("node_modules/a/index.js")',
+    }),
+    "node_modules/a/index.js": "",
+  });
+  const { block } = await playTurn(box);
+  assertMatch(block, new RegExp(`${ONLY_OLD}[^]*node_modules/a/index.js`));
+});
+
+const exec = (command) =>
+  `require("child_process").spawnSync("sh", ["-c", ${command}]).status == 0`;
+/** A command that works only in a faithful copy, and what sets it up. */
+const REACHES = {
+  "git's history": [
+    "git describe --tags && git remote get-url origin",
+    "git tag v1; git remote add origin x",
+  ],
+  "a sibling folder": ["test -e ../sibling/a", "mkdir ../sibling; touch ../sibling/a"],
+  "a large ignored folder": [
+    "test -e data/a",
+    "mkdir data; truncate -s 70M data/a; echo data >> .git/info/exclude",
+  ],
+  "a checkout's line endings": [
+    "grep -q $(printf '\\r') command.txt",
+    "echo '*.txt eol=crlf' > .gitattributes; rm command.txt; git checkout -q command.txt; git add .; git commit -qm Crlf",
+  ],
+};
+for (const [what, [command, setUp]] of Object.entries(REACHES)) {
+  Deno.test(`a break of code that needs ${what} is not called old`, async () => {
+    await using box = await checkedProject("node --test", {
+      "a.test.js": nodeTests({
+        stale: "false",
+        recent: exec('require("fs").readFileSync("command.txt", "utf8").trim()'),
+      }),
+      "command.txt": `${command}\n`,
+    });
+    await box.sh(setUp);
+    assertOneOfEach(box, await playTurn(box, { "command.txt": "false\n" }));
+  });
+}
+
+Deno.test("a failure is new when the turn changes the version of a dependency", async () => {
+  const manifest = (version) => JSON.stringify({ dependencies: { dep: version } }, null, 2);
+  await using box = await checkedProject("node --test", {
+    "a.test.js": nodeTests({ recent: 'require("dep") == 1' }),
+    "node_modules/dep/index.js": "module.exports = 1;",
+    "package.json": manifest("^1.0.0"),
+  });
+  const agent = box.session();
+  await agent.prompt();
+  await agent.useTool("Bash", { command: "npm install dep@2" }, () => {
+    box.write({
+      "node_modules/dep/index.js": "module.exports = 2;",
+      "package.json": manifest("^2.0.0"),
+    });
+    return {};
+  });
+  assertMatch((await agent.stop()).block, /` failed\n.*recent/);
 });

@@ -178,15 +178,15 @@ Deno.test("the config of the prompt holds until the person's next one", async ()
 Deno.test("a check that does not finish blocks once, and is then the person's to hear of", async () => {
   const checks = { test: { run: "sleep 60", timeout: 0.3 }, lint: "no-such-linter" };
   await using box = await brokenTurn({ checks });
-  const { block } = await box.agent.stop();
+  const { block, notice } = await box.agent.stop();
   assertStringIncludes(block, "`sleep 60` timed out");
-  assertStringIncludes(block, "`no-such-linter` could not run");
+  assertStringIncludes(notice, '"checks": { "lint in .": false }');
 
   const second = await box.agent.stop();
   assertEquals(second.block, undefined);
   assertStringIncludes(second.notice, "it has never finished in time");
-  assertStringIncludes(second.notice, '"checks": { "test": { "timeout":');
-  assertStringIncludes(second.notice, '"checks": { "lint": false }');
+  assertStringIncludes(second.notice, '"checks": { "test in .": {"timeout":');
+  assertStringIncludes(second.notice, "no-such-linter is missing");
   assertEquals(box.log().at(-1).outcome, "unverified");
 });
 

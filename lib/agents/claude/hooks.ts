@@ -1,4 +1,6 @@
-import { fieldsOf, listOf, textOf } from "../../text/fields.ts";
+import { basename, join } from "@std/path";
+import { homeFolder, listFolder } from "../../system/files.ts";
+import { fieldsOf, listOf, textOf, textsOf } from "../../text/fields.ts";
 import { shellQuote } from "../../text/shell_quote.ts";
 import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
 import { CLAUDE_EVENTS, commonFacts, dialectReply, reportsFailure } from "../common/dialect.ts";
@@ -80,7 +82,13 @@ function read(call: HookCall): PayloadFacts | undefined {
       const waiting = listOf(raw.background_tasks).map(fieldsOf)
         .some(({ type, status = "running" }) => type === "subagent" && status === "running");
       const premature = waiting || raw.permission_mode === "plan";
-      return { ...facts, premature, attended, firstInTurn: !raw.stop_hook_active };
+      return {
+        ...facts,
+        premature,
+        attended,
+        shellSetup: envFiles(textOf(raw.session_id)),
+        firstInTurn: !raw.stop_hook_active,
+      };
     }
     case "subagent-stop":
       // A compaction ends with this event too.
@@ -88,4 +96,17 @@ function read(call: HookCall): PayloadFacts | undefined {
     default:
       return facts;
   }
+}
+
+/** The person's `CLAUDE_ENV_FILE`, then those that the client gave to hooks, in its own order. */
+function envFiles(session = ""): string[] {
+  const settings = Deno.env.get("CLAUDE_CONFIG_DIR") || join(homeFolder(), ".claude");
+  const folder = join(settings, "session-env", basename(session) || "none");
+  const names = listFolder(folder).map(({ name }) => name);
+  const written = ["setup", "sessionstart", "cwdchanged", "filechanged"]
+    .flatMap((event) => names.filter((name) => name.startsWith(`${event}-hook-`)));
+  return [
+    ...textsOf(Deno.env.get("CLAUDE_ENV_FILE") || []),
+    ...written.map((name) => join(folder, name)),
+  ];
 }

@@ -32,6 +32,7 @@ export interface PayloadFacts {
   premature?: boolean;
   firstInTurn?: boolean;
   attended?: boolean;
+  shellSetup?: string[];
   /** Set only where that was measured on the real client. */
   questionsReachPerson?: boolean;
   subagentType?: string;

@@ -8,6 +8,8 @@ export const bundler: Ecosystem = {
   language: ruby,
   runtime: "ruby",
   installs: [".bundle"],
+  installCommand: () => "bundle install",
+  missingPackage: /cannot load such file -- (\w[\w-]*)/,
   installMarkers: ["vendor/bundle/ruby/*/gems/*"],
   read: (place) => ({ place, needs: gemsOf(place), launch: (command) => `bundle exec ${command}` }),
 };

@@ -42,8 +42,8 @@ export const cargo: Ecosystem = {
     }));
   },
   // A shared build folder would mix the two trees.
-  inCopy: ({ scratch }) => ({
-    CARGO_BUILD_BUILD_DIR: join(scratch, "target"),
-    CARGO_TARGET_DIR: join(scratch, "target"),
+  inCopy: ({ storage }) => ({
+    CARGO_BUILD_BUILD_DIR: join(storage, "target"),
+    CARGO_TARGET_DIR: join(storage, "target"),
   }),
 };

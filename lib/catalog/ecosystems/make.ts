@@ -45,7 +45,7 @@ export const makeProgram: Tool = {
     });
   },
   cannotStart: [/^g?make(?:\[\d+\])?: ([^\s:]+): (?:No such file|[Cc]ommand not found)/m],
-  noise: /^g?make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving)/,
+  noise: /^g?make(?:\[\d+\])?: (?:\*\*\* \[|Entering|Leaving).*/,
 };
 
 function makefileOf(folder: Folder, file = FILES.find((name) => folder.has(name)) ?? FILES[2]) {

@@ -1,11 +1,12 @@
 import { join } from "@std/path";
 import { orUndefined } from "../../system/files.ts";
 import { Folder, pathsUp } from "../../system/folder.ts";
+import { writeAtomic } from "../../system/write_atomic.ts";
 import { type Fields, fieldsOf, textOf, textsOf } from "../../text/fields.ts";
 import { parseJsonc } from "../../text/jsonc.ts";
 import { shellQuote } from "../../text/shell_quote.ts";
 import { javascript } from "../languages/javascript.ts";
-import type { Ecosystem, Package } from "../types.ts";
+import type { Copy, Ecosystem, Package } from "../types.ts";
 
 export const PACKAGE_JSON = "package.json";
 const MAX_MEMBER_FOLDERS = 5000;
@@ -25,6 +26,10 @@ export const node: Ecosystem = {
   runtime: "node",
   lockFiles: ["bun.lockb", "npm-shrinkwrap.json"],
   installs: ["node_modules", "bower_components"],
+  installIndexes: /node_modules\/(@[^/]+|\.bin)$/,
+  installCommand: (folder) => `${managerOf(folder)} install`,
+  missingPackage:
+    /(?:Cannot find (?:module|package)|Failed to resolve import) ['"]((?:@[\w.-]+\/)?\w[\w.-]*)/,
   programFolders: ["node_modules/.bin"],
   installMarkers: [
     ...[".bin", ".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml", "*"]
@@ -32,7 +37,9 @@ export const node: Ecosystem = {
     ".yarn/install-state.gz",
   ],
   outputs: [".next", ".nuxt", ".output", ".svelte-kit", ".turbo"],
-  caches: /(^|\/)(\.nyc_output|node_modules\/\.(cache|vite[\w-]*))\/|\.(eslintcache|tsbuildinfo)$/,
+  // Tools keep their notes in the hidden folders of node_modules, beside these parts of the install.
+  caches:
+    /(^|\/)(\.nyc_output|node_modules\/\.(?!(bin|bun|deno|pnpm|prisma|store)\/)[^/]+)\/|\.(eslintcache|tsbuildinfo)$/,
   env: {
     COREPACK_ENABLE_AUTO_PIN: "0",
     COREPACK_ENABLE_NETWORK: "0",
@@ -47,10 +54,9 @@ export const node: Ecosystem = {
     return { ...readPackage(folder, folder), members };
   },
   aliasesIn: pathAliasesIn,
-  inCopy: () => ({ pnpm_config_verify_deps_before_run: "false" }),
+  inCopy: redirectNode,
   lacksInstall(output, folder) {
-    const [, name] = output.match(/Cannot find (?:module|package) ['"]((?:@[\w.-]+\/)?[\w.-]+)/) ??
-      [];
+    const [, name] = output.match(node.missingPackage!) ?? [];
     return folder.lineage.every((above) => !above.has("node_modules")) &&
       folder.lineage.some((above) => dependenciesOf(above).includes(name));
   },
@@ -147,4 +153,21 @@ async function pathAliasesIn(folder: Folder): Promise<[alias: string, path: stri
       ): [string, string] => [alias, folder.pathOf(join(options?.baseUrl ?? "", target))])
     );
   });
+}
+
+/** A shared package loads from its real folder, so a workspace package that it needs would too. */
+function redirectNode({ original, root, scratch }: Copy): Record<string, string> {
+  const preload = join(scratch, "redirect.cjs");
+  writeAtomic(
+    preload,
+    `const Module = require("module"), resolve = Module._resolveFilename;
+const [original, copy] = ${JSON.stringify([`${original}/`, `${root}/`])};
+Module._resolveFilename = function (...args) {
+  const file = resolve.apply(this, args);
+  const isOwn = file.startsWith(original) && !file.includes("/node_modules/");
+  return isOwn ? copy + file.slice(original.length) : file;
+};`,
+  );
+  const NODE_OPTIONS = `${Deno.env.get("NODE_OPTIONS") ?? ""} --require ${JSON.stringify(preload)}`;
+  return { NODE_OPTIONS, pnpm_config_verify_deps_before_run: "false" };
 }

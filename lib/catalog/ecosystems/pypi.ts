@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { Folder } from "../../system/folder.ts";
 import { which } from "../../system/which.ts";
-import { fieldsOf, textOf } from "../../text/fields.ts";
+import { fieldsOf, textOf, textsOf } from "../../text/fields.ts";
 import { python } from "../languages/python.ts";
 import type { Ecosystem } from "../types.ts";
 import { pythonDoubt, watchPython } from "./pypi_copy.ts";
@@ -16,12 +16,27 @@ export const VENV_NAMES = [".venv", "venv", "env", ".env"];
 /** These keep their environments outside the project, and never sync when they run a command. */
 const RUNNERS = { "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile": "pipenv" };
 
+const INSTALLERS = {
+  "uv.lock": "uv sync",
+  "poetry.lock": "poetry install",
+  "pdm.lock": "pdm install",
+  "Pipfile": "pipenv install --dev",
+};
+
 export const pypi: Ecosystem = {
   name: "python",
   manifests: new RegExp(`${DECLARATIONS.source}|${TOOL_FILES.source}`),
   language: python,
   runtime: "python3",
   installs: [".venv", "venv", "site-packages", ".tox", ".nox"],
+  installIndexes: /(^|\/)\.?v?env\/(bin|lib(\/[^/]+(\/site-packages)?)?)$/,
+  installCommand(folder) {
+    const [, manager] =
+      Object.entries(INSTALLERS).find(([file]) => folder.lineage.some((f) => f.has(file))) ?? [];
+    const files = folder.namesLike(/requirements.*\.txt$/).map((file) => `-r ${file}`);
+    return manager ?? `pip install ${files.join(" ") || "-e ."}`;
+  },
+  missingPackage: /No module named '?(\w+)(?![\w.])/,
   programFolders: VENV_NAMES.map((name) => `${name}/bin`),
   installMarkers: VENV_NAMES.map((name) => `${name}/lib/*/site-packages/*`),
   outputs: ["htmlcov"],
@@ -41,8 +56,8 @@ export const pypi: Ecosystem = {
       Object.entries(RUNNERS).find(([file, program]) =>
         !own && place.lineage.some((above) => above.has(file)) && which(program)
       ) ?? [];
-    // As `python -m pytest` does, for code that is not installed anywhere.
-    const isFlat = !hasSrcLayout(place) && !Deno.env.get("PYTHONPATH");
+    // The code may be installed nowhere, or from another checkout into a shared environment.
+    const ownCode = hasSrcLayout(place) ? !own && "src" : ".";
     return {
       place,
       name: name && importName(name),
@@ -51,7 +66,11 @@ export const pypi: Ecosystem = {
       // The usual place is named even when it is absent, since the turn may yet make it.
       programFolders: [(own ?? place.at(".venv")).path, ...active].map((venv) => join(venv, "bin")),
       launch: runner ? (command) => `${runner} run ${command}` : undefined,
-      env: { UV_NO_SYNC: "1", ...isFlat && { PYTHONPATH: "." } },
+      env: {
+        UV_NO_SYNC: "1",
+        ...ownCode &&
+          { PYTHONPATH: [ownCode, ...textsOf(Deno.env.get("PYTHONPATH") || [])].join(":") },
+      },
       absorbs: (below) => !isPythonProject(below),
     };
   },

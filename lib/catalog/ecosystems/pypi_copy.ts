@@ -26,11 +26,11 @@ function reportPath({ scratch }: Copy): string {
  * points its editable installs at the copy, and refuses whatever would still open one of the
  * project's files. It creates `report` when it starts, and writes there any reason for doubt.
  */
-function watcherModule({ original, root, since }: Copy, report: string): string {
+function watcherModule({ original, root }: Copy, report: string): string {
   return `
 import os, sys
 
-ORIGINAL, COPY, REPORT, SINCE = ${JSON.stringify([original, root, report, since / 1000])}
+ORIGINAL, COPY, REPORT = ${JSON.stringify([original, root, report])}
 
 def doubt(reason):
     with open(REPORT, "w") as report:
@@ -39,12 +39,16 @@ def doubt(reason):
 def inside(folder, path):
     return (os.path.realpath(path) + "/").startswith(folder + "/")
 
+def is_own(path):
+    shared = os.path.realpath(COPY + os.path.realpath(path)[len(ORIGINAL):]) == os.path.realpath(path)
+    return inside(ORIGINAL, path) and not shared and "-packages/" not in os.path.realpath(path)
+
 def moved(path):
-    return COPY + os.path.realpath(path)[len(ORIGINAL):] if inside(ORIGINAL, path) else path
+    return COPY + os.path.realpath(path)[len(ORIGINAL):] if is_own(path) else path
 
 def watch(event, args):
     if event == "open" and isinstance(args[0], (str, bytes, os.PathLike)):
-        if inside(ORIGINAL, os.fsdecode(args[0])):
+        if is_own(os.fsdecode(args[0])):
             doubt("Python reached for the project's own files")
             raise PermissionError(args[0])
 
@@ -55,9 +59,5 @@ for name, finder in list(sys.modules.items()):
     if name.startswith("__editable__"):
         mapping = getattr(finder, "MAPPING", {})
         mapping.update({package: moved(path) for package, path in mapping.items()})
-for folder in sys.path:
-    if folder.endswith("-packages") and os.path.isdir(folder) and not inside(COPY, folder):
-        if os.path.getmtime(folder) > SINCE:
-            doubt("Python packages changed in this turn")
 `;
 }

@@ -19,7 +19,7 @@ export const rspec: Tool = {
         ? { run: "rspec", source: "Gemfile" }
         : undefined,
   },
-  cannotStart: [/Could not find .* in (locally installed gems|any of the sources)/],
+  cannotStart: [/Could not find .* in (?:locally installed gems|any of the sources)/],
   read(lines) {
     const failures = sections(lines, /^Failures:$/, /^Finished in /)
       .flatMap((list) => sections(list.body, /^ {2}\d+\) (.*)/, /^\S/))

@@ -72,6 +72,11 @@ function detectCompiler({ place, members = [] }: Package): Detection | undefined
   // With references and no input of its own, tsc would pass without looking at anything.
   const projects = (hasInputs ? [] : listOf(references)).flatMap((r) => textsOf(fieldsOf(r).path))
     .map((path) => join(path, path.endsWith(".json") ? "" : "tsconfig.json"));
+  // A project that refers to another reads its build, which only `tsc -b` keeps up to date.
+  const refers = (file: string) => listOf(place.parsed(file, parseJsonc)?.references).length > 0;
+  if (hasInputs ? refers("tsconfig.json") : projects.some(refers)) {
+    return { run: `${compiler} -b`, source: "tsconfig.json", inCopy: true };
+  }
   const calls = projects.map((file) => `${compiler} --noEmit -p ${shellQuote(file)}`);
   return { run: calls.join(" && ") || `${compiler} --noEmit`, source: "tsconfig.json" };
 }

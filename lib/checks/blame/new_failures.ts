@@ -1,6 +1,7 @@
 import { LANGUAGES } from "../../catalog/languages/mod.ts";
 import type { Failure } from "../../model/checks.ts";
 import { unpaired } from "../../text/pair_up.ts";
+import { isNoise, withoutToolNoise } from "../report/notable_lines.ts";
 
 /** What differs from one run to the next. Each is narrow, so that no tested value passes for it. */
 const VARYING = LANGUAGES.flatMap(({ varies = [] }) => varies);
@@ -13,4 +14,34 @@ export function newFailures(now: Failure[], before: Failure[]): Failure[] {
 function keyOf({ file, name, message, detail = [] }: Failure): string {
   const text = [...message, ...detail].filter(Boolean).join("\n");
   return JSON.stringify([file, name, VARYING.reduce((rest, part) => rest.replace(part, ""), text)]);
+}
+
+/** Parts of a line that say nothing of what failed: times, counts of passes, places and progress. */
+const INCIDENTAL = [
+  /\d[\d.,]* ?(?:[mµnu]?s|secs?|seconds?|min|m)\b|\d\d:\d\d(?::\d\d)?(?:\.\d+)?|\d{4}-\d\d-\d\d/g,
+  /\d+ (?:pass\w*|skipped|total|tests?|files?|examples?|suites?|items?|assertions?)\b/gi,
+  /\b(?:pid|seed|tests|pass|suites|duration\w*|ok|elapsed|time|took)\W+\d[\d.]*|\(\d+\)|\[ *\d+%\]/gi,
+  /(?<=\w):\d+(?::\d+)?|\(\d+,\d+\)|\bline \d+|^\W*\d+ *[|│]|\.{2,}/g,
+];
+
+/** For output that is not fully read: its lines that the earlier output has no twin for. */
+export function newLines(output: string, before: string): string[] {
+  const [now, earlier] = [output, before].map((text) =>
+    withoutToolNoise(text).split("\n").filter((line) => !isNoise(line) && !isPassLine(line)).map((
+      line,
+    ) => ({ line }))
+  );
+  const shape = ({ line }: { line: string }) =>
+    [...VARYING, ...INCIDENTAL].reduce((rest, part) => rest.replace(part, ""), line).replace(
+      /[\s=_-]+/g,
+      "",
+    );
+  const [added, gone] = [unpaired(now, earlier, [shape]), unpaired(earlier, now, [shape])];
+  // A copy's paths are longer, so a tool may break the same text into other lines there.
+  const isRewrapped = added.map(shape).join("") === gone.map(shape).join("");
+  return isRewrapped ? [] : added.filter(shape).map(({ line }) => line);
+}
+
+function isPassLine(line: string): boolean {
+  return /\b(ok|PASS(ED)?)\b|[✓✔√]/.test(line) && !/fail|error|not ok/i.test(line);
 }

@@ -3,8 +3,16 @@ import { QUICK_TEST_NAMES, SCRIPT_NAMES, VAGUE_SCRIPT_NAMES } from "../../catalo
 import type { Body, Detection, Effect, Package } from "../../catalog/types.ts";
 import { type Check, CHECK_KINDS, type CheckKind } from "../../model/checks.ts";
 import { effectOf, harmlessForm, isHazard } from "../../scripts/effects.ts";
-import { kindOf, resolveCommand, type Step, stepsIn } from "../../scripts/resolve.ts";
+import {
+  builds,
+  kindOf,
+  resolveCommand,
+  type Step,
+  stepsIn,
+  workOf,
+} from "../../scripts/resolve.ts";
 import { Folder } from "../../system/folder.ts";
+import { keyOf } from "../label.ts";
 
 /** Nothing at all, or only the word that there is nothing, as a new project's test script says. */
 const NO_CHECK_YET = /\b(no (\w+ )?(tests?|lint)|todo)/i;
@@ -83,9 +91,16 @@ function splitTestScript([test, ...others]: Check[], { place, launch = String }:
   const isChain = links.map(({ text }) => text).join(" && ") === body.text.trim();
   const own = links.filter(({ calls }) => !calls).map(({ text }) => text);
   if (!isChain || !own.length || own.length === links.length) return;
-  const partOf = { folder: place.path, run: test.run };
-  for (const { calls } of links) if (calls) calls.partOf = partOf;
-  Object.assign(test, { run: launch(own.join(" && ")), partOf });
+  // Known checking tools leave each other alone. Anything else may count on running in turn.
+  const isIndependent = workOf(resolveCommand(test.run, place).steps).every((step) =>
+    step.tool?.kind && !builds(step)
+  );
+  const shared = {
+    partOf: { folder: place.path, run: test.run },
+    lock: isIndependent ? undefined : keyOf(test),
+  };
+  for (const { calls } of links) if (calls) Object.assign(calls, shared);
+  Object.assign(test, shared, { run: launch(own.join(" && ")) });
 }
 
 function isSameText(a: Body[], b: Body[]): boolean {

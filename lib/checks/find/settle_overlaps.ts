@@ -1,7 +1,7 @@
 import { ecosystemNamed } from "../../catalog/ecosystems/mod.ts";
 import type { Check } from "../../model/checks.ts";
 import {
-  kindOf,
+  builds,
   scriptKey,
   type Step,
   stepKey,
@@ -99,8 +99,7 @@ function repeatsExactly(whole: Resolved, part: Resolved): boolean {
 }
 
 function lockOf(own: Resolved, beside: Resolved[]): string | undefined {
-  const builds = own.steps.some((step) => kindOf(step) === "build" || step.rest.includes("build"));
-  if (builds && isScript(own)) return "build";
+  if (own.steps.some(builds) && isScript(own)) return "build";
   const sharesAScript = beside.some((other) =>
     scriptsIn(other).some((s) => scriptsIn(own).includes(s))
   );

@@ -4,6 +4,7 @@ import { notableLines } from "./notable_lines.ts";
 import { readFailures, withoutRoot } from "./read_failures.ts";
 
 const MAX_LISTED = 20;
+const MAX_ALIKE = 5;
 const MAX_MESSAGE_LINES = 12;
 const MAX_LINE_CHARS = 300;
 /** Rather than show less of a failure than this, the digest shows fewer. */
@@ -23,20 +24,37 @@ export function digest(result: CheckResult, limit: number, root: string): string
 function listFailures(failures: Failure[], limit: number, root: string): string {
   if (limit <= ROOM_FOR_COUNT) return "";
   let room = limit - ROOM_FOR_COUNT;
-  const texts = failures.slice(0, MAX_LISTED).map((failure) => describe(failure, root))
+  const groups = [...Map.groupBy(failures, ({ message }) => message.join("\n").trim()).values()];
+  const texts = groups.slice(0, MAX_LISTED).map((group) => describeAlike(group, root))
     .filter((text, index) => (room -= Math.min(text.length, LEAST_SHARE) + 1) >= 0 || !index);
-  const more = failures.length - texts.length;
+  const more = groups.slice(texts.length).flat().length;
   const closing = more ? [`… and ${more} more`] : [];
   return [...fitTogether(texts, limit - texts.length - closing.join().length), ...closing].join(
     "\n",
   );
 }
 
-function describe({ file, line, name, message, origin }: Failure, root: string): string {
-  const place = file && `${file}${line ? `:${line}` : ""}`;
+/** An error that many share is printed once. */
+function describeAlike([first, ...others]: Failure[], root: string): string {
+  const titles = others.slice(0, MAX_ALIKE).map((other) =>
+    titleOf({ ...other, name: other.name === first.name ? "" : other.name })
+  );
+  const more = others.length > MAX_ALIKE ? ` and ${others.length - MAX_ALIKE} more` : "";
+  const same = others.length
+    ? `\n  The same in ${clip(titles.join(", "), MAX_LINE_CHARS)}${more}`
+    : "";
+  return describe(first, root) + same;
+}
+
+function titleOf({ file, line, name }: Failure): string {
+  return [file && `${file}${line ? `:${line}` : ""}`, name].filter(Boolean).join(" ");
+}
+
+function describe(failure: Failure, root: string): string {
+  const { message, origin } = failure;
   const lines = [...essentials(message), ...origin ? [`at ${origin.file}:${origin.line}`] : []];
   const tidy = (text: string) => clip(withoutRoot(text, root), MAX_LINE_CHARS);
-  const title = tidy([place, name].filter(Boolean).join(" "));
+  const title = tidy(titleOf(failure));
   if (lines.length === 1) return `${title}: ${tidy(lines[0].trim())}`;
   return [title, ...lines.map(tidy)].join("\n  ");
 }

@@ -29,7 +29,7 @@ const NOISE = [
  * `limit` characters. Lines that are in `shown` are left out.
  */
 export function notableLines(output: string, limit: number, shown = ""): string {
-  for (const { noise } of TOOLS) if (noise) output = output.replace(new RegExp(noise, "gm"), "");
+  output = withoutToolNoise(output);
   const isShort = output.length <= limit;
   const chosen = new Map<number, string>();
   const shapes = new Set<string>();
@@ -69,7 +69,15 @@ export function notableLines(output: string, limit: number, shown = ""): string 
   return [...chosen].sort(([a], [b]) => a - b).map(([, text]) => text).join("\n");
 }
 
-function isNoise(text: string): boolean {
+/** Without what package managers and task runners say around a script. */
+export function withoutToolNoise(output: string): string {
+  return TOOLS.reduce(
+    (rest, { noise }) => noise ? rest.replace(new RegExp(noise, "gm"), "") : rest,
+    output,
+  );
+}
+
+export function isNoise(text: string): boolean {
   const frame = text.match(STACK_FRAME)?.slice(1).join("");
   return frame && isLibraryFrame(frame) || NOISE.some((noise) => noise.test(text));
 }

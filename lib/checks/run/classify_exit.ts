@@ -28,16 +28,20 @@ export function classifyExit(
 ): Pick<CheckResult, "status" | "note"> {
   const ending = output.slice(-ENDING_CHARS);
   const idle = TOOLS.find(({ foundNothing }) => foundNothing?.test(ending));
-  if (idle) return { status: "skipped", note: `${idle.commands[0]} collected no tests` };
+  if (idle && !readFailures(output, root, check).failures.length) {
+    return { status: "skipped", note: "it found nothing to check" };
+  }
   if (ECOSYSTEMS.some((each) => each.lacksInstall?.(output, rootFolder(root).at(check.folder)))) {
     return { status: "could not run", note: "its dependencies are not installed" };
   }
-  const lacksProgram = code === 127 || REPORTED_127.test(ending);
-  const [line, program] =
-    [...SHELL_CANNOT_START, ...TOOLS.flatMap((tool) => tool.cannotStart ?? [])]
-      .map((pattern) => ending.match(pattern)).find((match) =>
-        match && (lacksProgram || !match[1])
-      ) ?? [];
+  const isReported = code === 127 || REPORTED_127.test(ending);
+  const fromShell = SHELL_CANNOT_START.map((pattern) => ending.match(pattern)).find((match) =>
+    match && (isReported || !match[1])
+  );
+  const fromTool = TOOLS.flatMap(({ cannotStart = [] }) => cannotStart).map((pattern) =>
+    ending.match(pattern)
+  ).find(Boolean);
+  const [line, program] = fromShell ?? fromTool ?? [];
   // A failing test may print any of this itself.
   if (line && !readFailures(output, root, check).failures.length) {
     return {
@@ -46,4 +50,16 @@ export function classifyExit(
     };
   }
   return { status: "failed", note: output.trim() ? undefined : `exit code ${code}, no output` };
+}
+
+/** Failures that a check printed before its time ran out are failures all the same. */
+export function classifyTimeout(
+  output: string,
+  root: string,
+  check: Check,
+): Pick<CheckResult, "status" | "note"> {
+  const hasFailed = readFailures(output, root, check).failures.length > 0;
+  return hasFailed
+    ? { status: "failed", note: "and then ran out of time" }
+    : { status: "timed out" };
 }

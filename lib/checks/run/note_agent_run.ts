@@ -1,14 +1,21 @@
 import { join, relative } from "@std/path";
 import type { HookContext } from "../../model/gates.ts";
 import type { ToolUse, Tree } from "../../model/turn.ts";
-import { resolveCommand, type Step, stepKey, stepsOfCheck, workOf } from "../../scripts/resolve.ts";
+import {
+  builds,
+  resolveCommand,
+  type Step,
+  stepKey,
+  stepsOfCheck,
+  workOf,
+} from "../../scripts/resolve.ts";
 import { changedAt, isInside, realPath } from "../../system/files.ts";
 import { rootFolder } from "../../system/folder.ts";
 import { isEntryOf, toolsInTurn } from "../../turn/journal.ts";
 import { readSnapshot } from "../../turn/snapshot.ts";
 import { changesBetween, readTree } from "../../turn/tree.ts";
 import { keyOf } from "../label.ts";
-import { noteFinished, rememberResult } from "./results.ts";
+import { contentOf, noteFinished, rememberResult } from "./results.ts";
 
 /** A launcher or runner that is given any other option may do less, as `make -n` does. */
 const QUIET_FLAGS = ["-s", "--silent", "-m", "--"];
@@ -29,12 +36,13 @@ export async function noteAgentRun(context: HookContext<"after-tool">, text: str
     .filter((check) => isVouchedFor(stepsOfCheck(check, root), steps, !!event.succeeded));
   const tree = checks.length && await readTree(project.root, signal).catch(() => undefined);
   if (!tree || await changedDuring(context, start.at, [snapshot.tree, tree], tools)) return;
+  const content = contentOf(project, tree, signal);
   const finishedAt = Date.now();
   const status = event.succeeded ? "passed" : "failed";
   const ms = finishedAt - start.at;
   for (const check of new Map(checks.map((each) => [keyOf(each), each])).values()) {
     if (event.succeeded) noteFinished(project, check, ms);
-    rememberResult(project, check, tree, { status, by: "agent", finishedAt, ms });
+    await rememberResult(project, check, content, { status, by: "agent", finishedAt, ms });
   }
 }
 
@@ -52,6 +60,7 @@ function isVouchedFor(wanted: Step[], ran: Step[], succeeded: boolean): boolean 
   const decides = isRun(wanted[0]) && wanted[0].decidesStatus ||
     needed.every(({ decidesStatus }) => decidesStatus);
   return needed.length > 0 && needed.every(isRun) && decides &&
+    !ran.some((step) => !isOwn(step) && builds(step)) &&
     ran.every((step) => isOwn(step) || isPlain(step)) && (succeeded || workOf(ran).every(isOwn));
 }
 

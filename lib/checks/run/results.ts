@@ -9,7 +9,9 @@ import { projectStatePath, readRecord, writeRecord } from "../../state/records.t
 import { foldersUp, listFolder, statOf } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
 import { which } from "../../system/which.ts";
+import { maskSecrets } from "../../text/mask_secrets.ts";
 import { changesBetween } from "../../turn/tree.ts";
+import { unseenStamp } from "../../turn/unseen.ts";
 import { keyOf } from "../label.ts";
 
 export interface StoredResult {
@@ -20,32 +22,54 @@ export interface StoredResult {
   ms: number;
   logFile?: string;
   cut?: boolean;
+  /** It failed before it got to look at the code. */
+  couldNotRun?: boolean;
 }
 
-type Entry = StoredResult & { tree: Tree; install: string };
+type Entry = StoredResult & { tree: Tree; install: string; unseen?: string };
 
-const ENV_FILES = [".env", ".env.local", ".env.test"];
+/** What a check reads: the tree, and the stamp of the files that git does not report on. */
+export interface Content {
+  tree: Tree;
+  unseen(): Promise<string | undefined>;
+}
+
 const KEPT_TREES = 4;
 const VALID_MS = 24 * 60 * 60 * 1000;
 
-export function rememberResult(project: Project, check: Check, tree: Tree, result: StoredResult) {
-  const entry: Entry = { ...result, tree, install: installState(project, check) };
-  const entries = [entry, ...entriesOf(project, check)].slice(0, KEPT_TREES);
-  writeRecord(fileOf(project, check), { key: keyOf(check), entries });
+/** The project's content, with its unseen files as they are when they are first asked for. */
+export function contentOf({ root }: Project, tree: Tree, signal: AbortSignal): Content {
+  let stamp: Promise<string | undefined> | undefined;
+  return { tree, unseen: () => stamp ??= unseenStamp(root, signal).catch(() => undefined) };
+}
+
+export async function rememberResult(
+  project: Project,
+  check: Check,
+  content: Content,
+  result: StoredResult,
+) {
+  const state = { install: installState(project, check), unseen: await content.unseen() };
+  const entries = [{ ...result, ...state, tree: content.tree }, ...entriesOf(project, check)];
+  writeRecord(fileOf(project, check), { key: keyOf(check), entries: entries.slice(0, KEPT_TREES) });
 }
 
 /** The newest result of this command on this content, with these installs, from the last day. */
-export async function recallResult(
-  project: Project,
-  check: Check,
-  tree: Tree,
-): Promise<StoredResult | undefined> {
+export async function recallResult(project: Project, check: Check, content: Content) {
+  const entry = await recallOnTree(project, check, content.tree);
+  const isCurrent = entry?.hasSameInstall && entry.unseen &&
+    entry.unseen === await content.unseen();
+  return isCurrent ? entry : undefined;
+}
+
+/** The same for any installs and unseen files. */
+export async function recallOnTree(project: Project, check: Check, tree: Tree) {
   const age = ({ finishedAt }: Entry) => Date.now() - finishedAt;
-  const recent = entriesOf(project, check).filter((e) => age(e) >= 0 && age(e) < VALID_MS);
-  const install = recent.length ? installState(project, check) : undefined;
-  for (const entry of recent.filter((entry) => entry.install === install)) {
+  for (const entry of entriesOf(project, check).filter((e) => age(e) >= 0 && age(e) < VALID_MS)) {
     const changes = await changesBetween(project.root, entry.tree, tree).catch(() => undefined);
-    if (changes?.length === 0) return entry;
+    if (changes?.length === 0) {
+      return { ...entry, hasSameInstall: entry.install === installState(project, check) };
+    }
   }
 }
 
@@ -73,12 +97,11 @@ function fileOf({ root }: Project, check: Check): string {
 
 function entriesOf(project: Project, check: Check): Entry[] {
   const stored = readRecord<{ key: string; entries: Entry[] }>(fileOf(project, check));
-  return stored?.key === keyOf(check) ? stored.entries : [];
+  return stored?.key === maskSecrets(keyOf(check)) ? stored.entries : [];
 }
 
-function installState({ root }: Project, check: Check): string {
+export function installState({ root }: Project, check: Check): string {
   const markers = [
-    ...ENV_FILES,
     ...ECOSYSTEMS.flatMap(({ installMarkers = [] }) => installMarkers),
   ];
   const runtimes = ECOSYSTEMS.flatMap(({ runtime }) => runtime ?? []);

@@ -47,7 +47,6 @@ export async function runWithoutLog(
       ...check.env,
       ...env,
       CI: "true",
-      NO_COLOR: "1",
       PATH: [...programs, env?.PATH ?? searchPath()].flat().join(":"),
     },
     signal: AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(check.timeout * 1000))]),
@@ -59,8 +58,8 @@ export async function runWithoutLog(
   for (const folder of [root, join(root, check.folder)]) maskSecretsOf(folder);
   const output = kept.text();
   const printed = { check, ms, output, cut: kept.cut };
-  if (aborted) return { ...printed, status: "timed out" };
-  const { classifyExit } = await import("./classify_exit.ts");
+  const { classifyExit, classifyTimeout } = await import("./classify_exit.ts");
+  if (aborted) return { ...printed, ...classifyTimeout(output, root, check) };
   return { ...printed, ...classifyExit(code, output, root, check) };
 }
 

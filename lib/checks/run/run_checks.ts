@@ -1,39 +1,65 @@
 import { pooledMap } from "@std/async/pool";
 import { join } from "@std/path";
+import { CONTENTION, missingIn } from "../../catalog/missing.ts";
 import type { Check, CheckResult } from "../../model/checks.ts";
 import type { Project, Scope } from "../../model/project.ts";
-import type { Tree } from "../../model/turn.ts";
+import type { Change, Tree } from "../../model/turn.ts";
 import { log } from "../../state/log.ts";
 import { projectStatePath } from "../../state/records.ts";
 import { withLock } from "../../state/with_lock.ts";
-import { modifiedSince, readText } from "../../system/files.ts";
+import { changedAt, modifiedSince, readText } from "../../system/files.ts";
+import { rootFolder } from "../../system/folder.ts";
 import { nameFor } from "../../system/hash.ts";
 import { changesBetween, readTree } from "../../turn/tree.ts";
 import { keyOf, labelOf } from "../label.ts";
-import { noteFinished, recallResult, rememberResult } from "./results.ts";
+import {
+  type Content,
+  contentOf,
+  noteFinished,
+  recallResult,
+  rememberResult,
+  type StoredResult,
+} from "./results.ts";
 import { runCheck } from "./run_check.ts";
 
 export interface RunChecksOptions extends Scope {
   /** The content that is being checked. Without it nothing is remembered. */
-  tree?: Tree;
+  content?: Content;
   signal: AbortSignal;
+  /** The caller will not try again, so a failure that may be chance is run once more. */
+  retries?: boolean;
   /** Runs a check even when its pass is known. */
   fresh?: boolean;
   onResult?: (result: CheckResult) => void;
 }
 
 /** Runs checks side by side, each only if its result on this content is not already known. */
-export function runChecks(checks: Check[], options: RunChecksOptions): Promise<CheckResult[]> {
+export async function runChecks(
+  checks: Check[],
+  options: RunChecksOptions,
+): Promise<CheckResult[]> {
   const atOnce = Math.max(4, navigator.hardwareConcurrency);
-  return Array.fromAsync(pooledMap(atOnce, checks, async (check) => {
-    const result = await resultOf(check, options).catch((error): CheckResult => (
+  const attempt = (check: Check) =>
+    resultOf(check, options).catch((error): CheckResult => (
       options.signal.aborted
         ? { check, status: "timed out", ms: 0, note: "it was still waiting for its turn" }
         : { check, status: "could not run", ms: 0, note: String(error) }
     ));
-    announce(result, options);
+  const mayBeChance = ({ status, output = "" }: CheckResult) =>
+    options.retries && status === "failed" && CONTENTION.test(output);
+  const results = await Array.fromAsync(pooledMap(atOnce, checks, async (check) => {
+    const result = await attempt(check);
+    if (!mayBeChance(result)) announce(result, options);
     return result;
   }));
+  // These get one more run, with the machine to themselves.
+  for (const [index, first] of results.entries()) {
+    if (!mayBeChance(first)) continue;
+    const second = await attempt(first.check);
+    results[index] = second.status === "passed" ? { ...second, flaky: true } : first;
+    announce(results[index], options);
+  }
+  return results;
 }
 
 /** Logs a result, and passes it on to whoever is watching. */
@@ -46,34 +72,75 @@ export function announce(result: CheckResult, { project, session, onResult }: Ru
 }
 
 async function resultOf(check: Check, options: RunChecksOptions): Promise<CheckResult> {
-  const { project, tree, signal } = options;
+  const { project, content, signal } = options;
   const askedAt = Date.now();
   const lock = projectStatePath(project.root, "locks", nameFor(check.lock ?? keyOf(check)));
   return await knownResult(check, options, askedAt) ?? await withLock(lock, signal, async () => {
-    const awaited = await knownResult(check, options, askedAt);
+    // Another session may have run it in the meantime.
+    const present = content && contentOf(project, content.tree, signal);
+    const awaited = await knownResult(check, { ...options, content: present }, askedAt);
     if (awaited) return awaited;
+    const earlier = present && await recallResult(project, check, present);
     const startedAt = Date.now();
-    const result = await runCheck(check, { root: project.root, signal });
+    const result = await runWherever(check, options);
     const { status, ms, logFile, cut } = result;
-    const finished = status === "passed" || status === "failed";
-    if (finished) noteFinished(project, check, ms);
-    if (finished && tree && await stoodStill(project, tree, startedAt, signal)) {
-      const finishedAt = Date.now();
-      rememberResult(project, check, tree, { status, by: "gate", finishedAt, ms, logFile, cut });
+    if (status === "passed" || status === "failed") noteFinished(project, check, ms);
+    if (!content || status === "timed out" || status === "skipped") return result;
+
+    const changes = await changesSince(project, content.tree, startedAt, signal);
+    if (changes?.length === 0) {
+      const stored = {
+        status: status === "passed" ? status : "failed",
+        by: "gate",
+        ms,
+        logFile,
+        cut,
+      } as const;
+      const after = contentOf(project, content.tree, signal);
+      await rememberResult(project, check, after, {
+        ...stored,
+        couldNotRun: status === "could not run",
+        finishedAt: Date.now(),
+      });
     }
-    return result;
+    const changedFiles = changes?.filter(({ path, from }) =>
+      from && changedAt(join(project.root, path)) >= startedAt - 20
+    )
+      .map(({ path }) => path);
+    return {
+      ...result,
+      changedFiles,
+      flaky: status === "passed" && failedByItself(earlier, check, project),
+    };
   });
+}
+
+/** A check that only lacked something, and has it now, is not flaky. */
+function failedByItself(
+  earlier: StoredResult | undefined,
+  check: Check,
+  { root }: Project,
+): boolean {
+  const output = earlier?.status === "failed" && !earlier.couldNotRun && earlier.logFile &&
+    readText(earlier.logFile);
+  return !!output && !missingIn(output, rootFolder(root).at(check.folder)).length;
+}
+
+async function runWherever(check: Check, options: RunChecksOptions): Promise<CheckResult> {
+  const { project: { root }, signal } = options;
+  if (!check.inCopy) return await runCheck(check, { root, signal });
+  return await (await import("../copy/run_in_copy.ts")).runInOwnCopy(check, options);
 }
 
 /** A failure serves only a caller that was waiting while that very run went on. */
 async function knownResult(
   check: Check,
-  { project, tree, fresh }: RunChecksOptions,
+  { project, content, fresh }: RunChecksOptions,
   askedAt: number,
 ): Promise<CheckResult | undefined> {
-  if (!tree || fresh) return undefined;
-  const wider = check.partOf && await recallResult(project, { ...check, ...check.partOf }, tree);
-  const stored = await recallResult(project, check, tree) ??
+  if (!content || fresh) return undefined;
+  const wider = check.partOf && await recallResult(project, { ...check, ...check.partOf }, content);
+  const stored = await recallResult(project, check, content) ??
     (wider?.status === "passed" ? wider : undefined);
   if (!stored) return undefined;
   const { status, ms, logFile, cut } = stored;
@@ -87,13 +154,13 @@ async function knownResult(
     : { check, status, ms, logFile, cut, output, reused: true };
 }
 
-/** The times catch a file that was changed and changed back while the check ran. */
-async function stoodStill({ root }: Project, tree: Tree, since: number, signal: AbortSignal) {
-  const touched = tree.files.some(({ path }) => modifiedSince(join(root, path), since));
-  if (touched) return false;
+/** What differs from `tree` now, or was changed and changed back. Undefined when git fails. */
+async function changesSince({ root }: Project, tree: Tree, time: number, signal: AbortSignal) {
+  const touched = tree.files.filter(({ path }) => modifiedSince(join(root, path), time))
+    .map(({ path }): Change => ({ path, status: "modified" }));
   try {
-    return !(await changesBetween(root, tree, await readTree(root, signal))).length;
+    return [...await changesBetween(root, tree, await readTree(root, signal)), ...touched];
   } catch {
-    return false;
+    return undefined;
   }
 }

@@ -74,8 +74,8 @@ function sharers(packages: FoundPackage[], owner: string, path: string): string[
   const speaks = ({ ecosystem: { language } }: FoundPackage) =>
     language && language === languageOf(path);
   const below = packages.filter(({ folder }) => holds(owner, folder));
-  const isOwnCode = below.some((known) => known.folder === owner && speaks(known));
-  const sharing = isOwnCode ? below.filter(speaks) : below;
+  // A shell script can serve any of them. Other references show in the search for dependents.
+  const sharing = isCodeFile(path) && !/\.(ba)?sh$/.test(path) ? below.filter(speaks) : below;
   if (!owner && sharing.length === packages.length) return undefined;
   return [owner, ...sharing.map(({ folder }) => folder)];
 }

@@ -30,7 +30,7 @@ interface Sighting {
 /** The checks, with each that would reach beyond the checkout made safer or else left out. */
 export async function withoutHazards(checks: Check[], root: Folder): Promise<Check[]> {
   const isSuspect = (check: Check) =>
-    check.detected && check.kind === "test" && !!check.run && !check.isAskedFor;
+    check.detected && check.kind === "test" && !check.skip && !check.isAskedFor;
   if (!checks.some(isSuspect)) return checks;
   const usesDatabase = checks.some((check) => namesDatabase(root.at(check.folder)));
   const signs = [...CODE_SIGNS, ...usesDatabase ? [DATABASE_SIGN] : []];

@@ -5,6 +5,7 @@ import type { Change } from "../../model/turn.ts";
 import { Folder, holds, pathsUp } from "../../system/folder.ts";
 import type { Found } from "../find/found.ts";
 import { keyOf } from "../label.ts";
+import { unlessRewriter } from "../run/rewriters.ts";
 import type { Affected } from "./dependents.ts";
 import { withoutHazards } from "./hazards.ts";
 
@@ -25,9 +26,14 @@ export async function selectChecks(
 ): Promise<Selection> {
   const selection: Selection = { selected: [], skipped: [], reasoning: [] };
   const chosen = changes ? await chooseFor(found, changes, selection) : everything(found.checks);
-  for (const check of await withoutHazards(chosen, found.root)) {
+  for (
+    const check of await withoutHazards(
+      chosen.map((one) => unlessRewriter(one, found.root)),
+      found.root,
+    )
+  ) {
     const { leftOut, skip } = check;
-    if (leftOut) leaveOut(selection, { ...check, run: leftOut.run }, `it ${leftOut.reason}`);
+    if (leftOut) selection.skipped.push(leftOutResult(check));
     else if (skip) leaveOut(selection, check, `${skip}; give it a command in the config`);
     if (!skip) selection.selected.push({ ...check, leftOut: undefined });
   }
@@ -185,4 +191,9 @@ function describe(affected: Affected): string[] {
 
 function leaveOut({ skipped }: Selection, check: Check, note: string): void {
   skipped.push({ check, status: "skipped", ms: 0, note });
+}
+
+export function leftOutResult(check: Check): CheckResult {
+  const { run, reason } = check.leftOut!;
+  return { check: { ...check, run }, status: "skipped", ms: 0, note: `it ${reason}` };
 }

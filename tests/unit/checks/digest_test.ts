@@ -43,7 +43,7 @@ const BROKEN_RUNS = {
   pytest_collection: ["pytest", 1, "SyntaxError: invalid syntax"],
   pytest_exitfirst: ["pytest", 1, "test_a.py:7 test_adds\n  assert 3 == 4"],
   ruff_syntax: ["ruff check", 2, "test_b.py:1 invalid-syntax: Expected an identifier"],
-  vitest_crash: ["vitest run", 4, "c.test.js:1 same 1: Error: x\nc.test.js:1 same 2: Error: x"],
+  vitest_crash: ["vitest run", 4, "c.test.js:1 same 1: Error: x\n  The same in c.test.js:1 same 2"],
 };
 const RUNS = Object.entries({ ...WHOLE_RUNS, ...BROKEN_RUNS });
 

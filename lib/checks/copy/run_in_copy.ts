@@ -1,10 +1,17 @@
+import { join } from "@std/path";
+import { escape } from "@std/regexp";
 import { ECOSYSTEMS } from "../../catalog/ecosystems/mod.ts";
+import { isInstalled } from "../../catalog/paths.ts";
 import type { Copy } from "../../catalog/types.ts";
 import type { Check, CheckResult } from "../../model/checks.ts";
+import type { Scope } from "../../model/project.ts";
+import { isInside, realPath } from "../../system/files.ts";
 import { searchPath } from "../../system/which.ts";
+import { keyOf } from "../label.ts";
 import { readFailures } from "../report/read_failures.ts";
-import { runWithoutLog } from "../run/run_check.ts";
-import { relocate } from "./_relocate.ts";
+import { runWithoutLog, saveLog } from "../run/run_check.ts";
+import { relocate } from "./mirror.ts";
+import { type OpenCopy, withCopy } from "./with_copy.ts";
 
 export interface CopyResult extends CheckResult {
   /** Why the result says nothing sure about the snapshot. */
@@ -14,7 +21,7 @@ export interface CopyResult extends CheckResult {
 /** Runs a check in the copy. The output reads as if it had run in the project. */
 export async function runInCopy(
   check: Check,
-  copy: Copy,
+  copy: OpenCopy,
   signal: AbortSignal,
 ): Promise<CopyResult> {
   const { original, root, scratch } = copy;
@@ -32,15 +39,38 @@ export async function runInCopy(
   const result = await runWithoutLog({ ...check, run: moved(check.run), programFolders }, {
     root,
     signal,
-    storage: scratch,
+    storage: copy.storage,
     env: { ...env, ...own, GIT_CEILING_DIRECTORIES: scratch },
   });
 
   const printed = result.output ?? "";
-  const output = relocate(printed, root, original);
+  // What is left of the scratch folder is a stack frame in one of gate's own stand-ins.
+  const output = relocate(printed, root, original).split("\n").filter((line) =>
+    !line.includes(scratch)
+  ).join("\n");
   const { tools } = readFailures(output, original, check);
   const doubt = result.cut && "its output was cut" ||
-    moved(printed) !== printed && "it used the project's own files" ||
+    usesOriginal(printed, copy) && "it used the project's own files" ||
     ECOSYSTEMS.map((ecosystem) => ecosystem.doubtInCopy?.(copy, tools)).find(Boolean);
   return { ...result, check, output, doubt };
+}
+
+/** Whether the output names a file of the project that the copy does not share with it. */
+function usesOriginal(output: string, { original, root }: Copy): boolean {
+  const paths = output.match(new RegExp(`(?<=(?<![\\w.-])${escape(original)}/)[\\w@./-]+`, "g")) ??
+    [];
+  return [...new Set(paths)].some((path) =>
+    !isInstalled(path) && !isInside(original, realPath(join(root, path)))
+  );
+}
+
+/** Runs a check that would write into the project on a copy of it as it is now. */
+export async function runInOwnCopy(check: Check, scope: Scope & { signal: AbortSignal }) {
+  const filling = { ...scope, since: Infinity, isolated: true };
+  const result = await withCopy(
+    filling,
+    keyOf(check),
+    (copy) => runInCopy(check, copy, scope.signal),
+  );
+  return { ...result, logFile: result.output && saveLog(scope.project.root, result.output) };
 }

@@ -1,20 +1,17 @@
-import { dirname, join, relative, resolve } from "@std/path";
+import { dirname, join, relative, resolve, toFileUrl } from "@std/path";
+import { escape } from "@std/regexp";
 import { isCodeFile } from "../../catalog/languages/mod.ts";
-import { isInstalled, isManifest } from "../../catalog/paths.ts";
+import { isManifest } from "../../catalog/paths.ts";
 import { exactText, isInside, orUndefined, realPath, remove } from "../../system/files.ts";
-import { relocate } from "./_relocate.ts";
 
 const MAX_COPIED_BYTES = 2 * 2 ** 30;
 const MAX_SECONDS = 60;
 const MAX_RELOCATED_BYTES = 2 ** 20;
-/** Launchers, editable installs, scripts and manifests, which may hold the project's own path. */
-function mayNameRoot(path: string): boolean {
-  return /(^|\/)(\.?bin\/[^/.]+|_+editable[^/]*|\.env[^/]*)$|\.(pth|egg-link|sh|toml|ini|cfg|work)$/
-    .test(path) ||
-    isManifest(path) && !isInstalled(path) && !isCodeFile(path);
-}
+/** Launchers, editable installs and settings, which may hold the project's own path. */
+const MAY_NAME_ROOT =
+  /(^|\/)(\.?bin\/[^/.]+|_+editable[^/]*|\.env[^/]*)$|\.(pth|egg-link|sh|toml|ini|cfg|work)$/;
 
-/** Puts a project's files into another folder, so that none of them leads back to the project. */
+/** Puts a project's files into another folder, so that none of its own leads back to it. */
 export class Mirror {
   readonly #folders = new Set<string>();
   readonly #deadline = Date.now() + MAX_SECONDS * 1000;
@@ -22,8 +19,8 @@ export class Mirror {
 
   constructor(readonly original: string, readonly root: string) {}
 
-  /** `shared` lets a file be a hard link. Sockets and pipes are left out. */
-  copy(path: string, stat: Deno.FileInfo, shared = false): void {
+  /** Sockets and pipes are left out. */
+  copy(path: string, stat: Deno.FileInfo): void {
     const from = join(this.original, path);
     if (stat.isSymlink) return this.link(path, Deno.readLinkSync(from));
     if (stat.isDirectory) return this.#makeFolder(join(this.root, path));
@@ -31,10 +28,13 @@ export class Mirror {
     if (stat.size <= MAX_RELOCATED_BYTES && mayNameRoot(path)) {
       return this.write(path, Deno.readFileSync(from), stat.mode! & 0o777);
     }
-    const to = this.#prepare(path);
-    if (shared && orUndefined(() => (Deno.linkSync(from, to), true))) return;
     if ((this.#bytes += stat.size) > MAX_COPIED_BYTES) throw new Error("it would be over 2 GB");
-    Deno.copyFileSync(from, to);
+    Deno.copyFileSync(from, this.#prepare(path));
+  }
+
+  /** Lets the copy use the project's own file or folder. */
+  share(path: string): void {
+    Deno.symlinkSync(join(this.original, path), this.#prepare(path));
   }
 
   write(path: string, bytes: Uint8Array, mode: number): void {
@@ -50,19 +50,16 @@ export class Mirror {
     const named = resolve(this.original, dirname(path), target);
     const reached = isInside(this.original, named)
       ? named
-      : realPath(resolve(realPath(join(this.original, dirname(path))), target));
-    const inside = isInside(this.original, reached);
-    if (!inside && isInside(reached, this.original)) {
-      throw new Error(`${path} links to the project`);
-    }
+      : resolve(realPath(join(this.original, dirname(path))), target);
+    const inside = [reached, realPath(reached)].find((each) => isInside(this.original, each));
     const to = this.#prepare(path);
-    const moved = join(this.root, relative(this.original, reached));
-    Deno.symlinkSync(inside ? relative(dirname(to), moved) || "." : reached, to);
+    const moved = inside && relative(dirname(to), join(this.root, relative(this.original, inside)));
+    Deno.symlinkSync(moved === undefined ? reached : moved || ".", to);
   }
 
   remove(path: string): void {
     const target = join(this.root, path);
-    // Below a folder that the turn replaced with a link, this would remove what the link leads to.
+    // Below a link, this would remove what the link leads to.
     if (realPath(dirname(target)) === dirname(target)) remove(target);
     this.#folders.clear();
   }
@@ -80,4 +77,15 @@ export class Mirror {
     Deno.mkdirSync(folder, { recursive: true });
     this.#folders.add(folder);
   }
+}
+
+function mayNameRoot(path: string): boolean {
+  return MAY_NAME_ROOT.test(path) || isManifest(path) && !isCodeFile(path);
+}
+
+/** Rewrites each absolute path and file URL in `text` that is `from` or lies below it. */
+export function relocate(text: string, from: string, to: string): string {
+  const [fromUrl, toUrl] = [from, to].map((folder) => toFileUrl(folder).href);
+  const path = String.raw`(?:${escape(fromUrl)}|(?<![\w.-])${escape(from)})(?![\w.-])`;
+  return text.replace(new RegExp(path, "g"), (found) => found === fromUrl ? toUrl : to);
 }
