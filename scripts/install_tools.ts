@@ -7,7 +7,8 @@ const SOURCES = `${ROOT}/tests/tools`;
 export async function installTools(): Promise<void> {
   if (MICROMAMBA) {
     const oldest = Deno.env.has("GATE_TEST_OLDEST") ? ["conda-oldest"] : [];
-    for (const name of ["conda", ...oldest]) {
+    const heavy = Deno.env.has("GATE_TEST_TOOLCHAINS") ? ["toolchains"] : [];
+    for (const name of ["conda", ...oldest, ...heavy]) {
       await unlessCurrent(name, `${name}.txt`, (prefix, list) => {
         const packages = list.split("\n").filter((line) => /^\w/.test(line));
         return condaEnvironment(prefix, packages);

@@ -165,7 +165,7 @@ export interface Tool {
   /** It is detected only where the package has no other check of its kind. */
   isFallback?: boolean;
   /** What gate adds after `commands` where a check starts it directly. It changes no verdict. */
-  addedArgs?(args: string[], storage: Storage): string[];
+  addedArgs?(args: string[], storage: Storage, folder: Folder): string[];
 
   /** Makes a call with these arguments run only `tests`, or little more. */
   only?(tests: TestAddress[], args: string[], folder: Folder): ArgumentEdit | undefined;
@@ -174,6 +174,8 @@ export interface Tool {
 
   /** Every reader is given every output, so it must take only what is surely its tool's. */
   read?(lines: string[], run: ToolRun): Report;
+  /** Its output looks like that of others, so `read` is given only a check that starts it. */
+  readsOnlyOwn?: boolean;
   /** The output of each workspace member that failed. */
   split?(lines: string[], folder: Folder): MemberOutput[];
   /** Lines that say that it never got to look at the code. A first group is a missing program. */
@@ -253,8 +255,16 @@ export interface Report {
 
 /** A small project, which the tests take through detection, reading, blame and weakening. */
 export interface ToolSample {
-  /** The programs and the npm packages that it needs. With `replay`, captured output stands in. */
-  needs?: { programs?: string[]; packages?: string[]; replay?: string };
+  needs?: {
+    /** With `replay`, the first is what the check starts. */
+    programs?: string[];
+    /** From npm. */
+    packages?: string[];
+    /** Names the captured output that stands in for the tool, except in `test:toolchains`. */
+    replay?: string;
+    /** No task installs it, so it is always replayed. */
+    isNeverInstalled?: boolean;
+  };
   files: Record<string, string | object>;
   /** The check that gate finds there. */
   check: [name: string, run: string];

@@ -2,9 +2,11 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { listFolder } from "../../lib/system/files.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { ROOT, testWith } from "../support/tools.ts";
+import { useToolchains } from "../support/toolchains.ts";
+import { ROOT, testWith, WITH_TOOLCHAINS } from "../support/tools.ts";
 import { copyLog, ONE_OF_EACH, ONLY_OLD, playTurn } from "./_checked_project.ts";
 import { checksIn } from "./_dry_run.ts";
+import { capture, replayer } from "./_replay.ts";
 
 function modulesIn(folder) {
   const path = `${ROOT}/lib/catalog/${folder}`;
@@ -22,28 +24,24 @@ function projectWith(files, name, options) {
   return sandbox({ ...files, ".gate/config.jsonc": config }, options);
 }
 
-/** Stands in for a tool that cannot be installed for the tests, with what it really printed. */
-function replayer({ needs: { programs, replay }, source }) {
-  const script = `#!/bin/sh
-    grep -q recent ${source.file} && count=two || count=one
-    sed "s|/project|$PWD|" "${ROOT}/tests/fixtures/outputs/${replay}_$count.txt"; exit 1`;
-  return Object.fromEntries(programs.map((program) => [`../bin/${program}`, script]));
-}
-
 const tools = await modulesIn("tools");
 
 for (const sample of tools.flatMap(({ samples }) => samples?.() ?? [])) {
-  const { needs: { programs = [], packages = [], replay } = {}, check: [name, run] } = sample;
-  const { file, start = "", old, fresh } = sample.source;
-  const title = sample.files["package.json"]?.scripts?.[name] ?? run;
-  const real = replay ? [] : programs;
+  const { needs: { programs = [], packages = [], replay, isNeverInstalled } = {} } = sample;
+  const { check: [name, run], source: { file, start = "", old, fresh } } = sample;
+  const title = `${sample.files["package.json"]?.scripts?.[name] ?? run} on ${file}`;
+  const isReplayed = replay && (!WITH_TOOLCHAINS || isNeverInstalled);
+  const real = isReplayed ? [] : programs;
 
   testWith(real, `${title} is found, read, blamed, and noticed when weakened`, async () => {
-    const files = { ...sample.files, ...replay && replayer(sample), [file]: start + old };
+    const files = { ...sample.files, ...isReplayed && replayer(sample), [file]: start + old };
     await using box = await projectWith(files, name, { tools: real });
     box.linkPackages(packages);
     box.env.GOCACHE = `${ROOT}/.cache/go-build`;
+    if (replay && !isReplayed) useToolchains(box);
     assertEquals(await checksIn(box), { [name]: run });
+
+    if (replay && !isReplayed && Deno.env.has("GATE_TEST_CAPTURE")) await capture(sample, box);
 
     const { agent, block } = await playTurn(box, { [file]: start + fresh + old });
     assertStringIncludes(block, ONE_OF_EACH, [block, ...copyLog(box)].join("\n"));

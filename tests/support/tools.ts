@@ -7,10 +7,14 @@ export const ROOT = dirname(dirname(dirname(fromFileUrl(import.meta.url))));
 export const GATE = await currentBinary();
 export const NODE_MODULES = realPath(join(ROOT, ".cache/npm/node_modules"));
 export const CONDA_BIN = realPath(join(ROOT, ".cache/conda/bin"));
+/** The heavy tools, which only `deno task test:toolchains` installs and runs. */
+export const TOOLCHAINS = join(ROOT, ".cache/toolchains");
+export const WITH_TOOLCHAINS = Deno.env.has("GATE_TEST_TOOLCHAINS");
 
 /** OpenCode's own npm package would bring up to four builds of it, so the tests name one. */
 const OPENCODE = `opencode-${Deno.build.os}-${Deno.build.arch === "x86_64" ? "x64" : "arm64"}/bin`;
 const FOLDERS = [join(NODE_MODULES, ".bin"), join(NODE_MODULES, OPENCODE), CONDA_BIN];
+if (WITH_TOOLCHAINS) FOLDERS.unshift(join(TOOLCHAINS, "bin"), join(TOOLCHAINS, "lib/dotnet"));
 
 /** The binary of today's sources. A unit test gets a path that names why it cannot be started. */
 async function currentBinary() {

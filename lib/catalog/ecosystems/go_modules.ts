@@ -35,6 +35,8 @@ export const goModules: Ecosystem = {
       };
     });
   },
+  // The linter's cache would give the copy's findings the paths of the project.
+  inCopy: ({ scratch }) => ({ GOLANGCI_LINT_CACHE: join(scratch, "golangci-lint") }),
 };
 
 export function modulePathOf(folder: Folder): string | undefined {

@@ -9,7 +9,7 @@ import { pythonDoubt, watchPython } from "./pypi_copy.ts";
 /** The files that declare dependencies, and that tools share for their settings. */
 const DECLARATIONS = /^(pyproject\.toml|setup\.(cfg|py)|tox\.ini|Pipfile|.*requirements.*\.txt)$/;
 const TOOL_FILES =
-  /^(manage\.py|conftest\.py|\.?(pytest|mypy|ruff)\.(ini|toml)|\.flake8|pyrightconfig\.json)$/;
+  /^(manage\.py|conftest\.py|\.?(pytest|mypy|ruff|ty)\.(ini|toml)|\.flake8|pyrightconfig\.json)$/;
 const PROJECT_FILES = /^(pyproject\.toml|setup\.py|manage\.py|Pipfile|requirements\.txt)$/;
 export const PYTHON_TEST = /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/;
 export const VENV_NAMES = [".venv", "venv", "env", ".env"];

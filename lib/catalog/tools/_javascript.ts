@@ -1,8 +1,8 @@
 // What the JavaScript test runners have in common.
 import type { Failure, SourceLocation } from "../../model/checks.ts";
 import { Folder, topFolderOf } from "../../system/folder.ts";
-import { scriptCall } from "../ecosystems/node.ts";
-import type { Tool, ToolSample } from "../types.ts";
+import { node, scriptCall } from "../ecosystems/node.ts";
+import type { Detection, Package, Tool, ToolSample } from "../types.ts";
 import { locate, placeOf } from "./_reading.ts";
 import { settingsFile, settingsIn } from "./_settings.ts";
 
@@ -40,6 +40,19 @@ export function sweepsMember(runner: Tool, root: Folder, member: Folder): boolea
   if (!shared.length) return !settingsFile(runner, member);
   const [projects = ""] = shared.join().match(/(?<=\bprojects: *\[)[^\]]*/) ?? [];
   return projects.includes(`${topFolderOf(member.pathFrom(root))}/*`) && !projects.includes("!");
+}
+
+/** Detects a linter that no script runs, where the package configures it and depends on it. */
+export function whereInstalled(
+  tool: () => Tool,
+  dependency: string,
+  run = dependency,
+): Tool["detect"] {
+  function check({ place, needs }: Package): Detection | undefined {
+    const source = needs?.includes(dependency) && settingsFile(tool(), place);
+    return source ? { run, source } : undefined;
+  }
+  return { in: node, check };
 }
 
 /** A sample in which `command` is the script called `name`. */

@@ -8,6 +8,13 @@ export const SKIPS_TESTS =
   /skipTests|test\.skip|<skip>|[tT]estFailureIgnore|ignoreFailures|<exclude>|enabled *= *false/;
 export const NO_JAVA = /^(?:Error: |ERROR: |The )JAVA_HOME .*not (?:set|defined).*/m;
 
+export const JUNIT_TESTS = {
+  file: "src/test/java/CalcTest.java",
+  start: "import org.junit.*;\npublic class CalcTest {\n",
+  old: "  @Test public void stale() { Assert.assertEquals(3, 1 + 1); }\n}\n",
+  fresh: "  @Test public void recent() { Assert.assertEquals(5, 2 + 2); }\n",
+};
+
 interface Wrapper {
   script: string;
   /** The file that names its release. */

@@ -23,6 +23,12 @@ export function whereConfigured(
   return { in: pypi, check };
 }
 
+export const PYTHON_TYPE_ERRORS = {
+  file: "main.py",
+  old: 'stale: int = "a"\n',
+  fresh: "recent: str = 1\n",
+};
+
 /** The path of one of the project's tests. */
 export function firstTestIn(folder: Folder): string | undefined {
   return findFile(folder, (path) => PYTHON_TEST.test(path), isPythonProject);

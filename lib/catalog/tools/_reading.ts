@@ -3,6 +3,7 @@ import { fromFileUrl } from "@std/path";
 import type { Failure, SourceLocation } from "../../model/checks.ts";
 import { orUndefined } from "../../system/files.ts";
 import { isLibraryFrame } from "../languages/mod.ts";
+import type { Report, Tool } from "../types.ts";
 
 export interface Section {
   head: RegExpMatchArray;
@@ -51,6 +52,38 @@ export function diagnostic(
     text.replace(/ (?:on|from|at) line \d+(?: column \d+)?/g, "")
   );
   return { ...place, name: rule, message: steady };
+}
+
+/** As in `a.py:3:7: F821 undefined name 'foo'`. */
+const PLACED_LINE = /^ *(?<file>[^\s:][^:]*\.\w+):(?<line>\d+):\d+: (?<text>.+)/;
+
+/** A finding for each line that matches. The groups are `file`, `line`, `text` and maybe `rule`. */
+export function diagnostics(lines: string[], pattern = PLACED_LINE): Failure[] {
+  return matches(lines, pattern).map(({ groups: { file, line, rule = "", text } = {} }) =>
+    diagnostic({ file, line: Number(line) || undefined }, rule, [text])
+  );
+}
+
+interface LineFormat {
+  /** In place of `file:line:column: text`. */
+  shape?: RegExp;
+  /** Captures how many findings there are, where the tool says. */
+  count?: RegExp;
+  /** A line that shows that the tool did not look at everything. */
+  stops?: RegExp;
+}
+
+/** The reader of a tool that prints each finding on one line. */
+export function readsLines({ shape, count, stops }: LineFormat = {}): Partial<Tool> {
+  function read(lines: string[]): Report {
+    const failures = diagnostics(lines, shape);
+    return {
+      failures,
+      addsUp: !count || !has(lines, count) || failures.length === total(lines, count),
+      stoppedEarly: has(lines, /^Traceback \(|^panic: /) || !!stops && has(lines, stops),
+    };
+  }
+  return { read, readsOnlyOwn: true };
 }
 
 /** The place under a heading, as rustc, ruff and deno lint print it. */

@@ -1,5 +1,5 @@
 import type { Tool, ToolSample } from "../types.ts";
-import { scriptSample } from "./_javascript.ts";
+import { scriptSample, whereInstalled } from "./_javascript.ts";
 import { diagnostic, has, matches, sections, total } from "./_reading.ts";
 
 const HEAD = /^(\S.*?)(?::(\d+):\d+)? ([a-z][\w/]*)(?: {2}[A-Z]+ )* ━+$/;
@@ -10,6 +10,7 @@ export const biome: Tool = {
   settings: [{ file: /^biome\.jsonc?$/ }],
   flags: { "rewrites files": ["--unsafe"] },
   sweeps: true,
+  detect: whereInstalled(() => biome, "@biomejs/biome", "biome lint ."),
   read(lines, { words }) {
     const warningsFail = words.includes("--error-on-warnings");
     const failing = warningsFail ? /^ {2}[×✖!⚠] (.*)/ : /^ {2}[×✖] (.*)/;

@@ -1,3 +1,4 @@
+import type { Failure } from "../../model/checks.ts";
 import { Folder } from "../../system/folder.ts";
 import { fieldsOf } from "../../text/fields.ts";
 import { hasFlag } from "../../text/parse_options.ts";
@@ -10,6 +11,8 @@ import { sectionsNamed, settingsIn } from "./_settings.ts";
 const TARGET = /^ +(?:Running (?:unittests )?(.+?) \((?:.*\/)?([^/]+)-\w+\)|Doc-tests (\S+))$/;
 const PANIC = /^thread '.*' (?:\(\d+\) )?panicked at (.+):$/;
 const BACKTRACE = /^stack backtrace:|^note: run with `RUST_BACKTRACE/;
+const NEXTEST_FAILURE = /^ +(?:FAIL|SIG\w+|ABORT) \[.*?\] (?:\(.*?\) )?(.*)/;
+const NEXTEST_TOTALS = /^ +Summary \[.*, (\d+) failed/;
 
 export const cargoTest: Tool = {
   commands: ["cargo test"],
@@ -31,14 +34,9 @@ export const cargoTest: Tool = {
     const targets = sections(["   Doc-tests ?", ...lines], TARGET, /^error: \d+ targets? failed/);
     const failures = targets.flatMap((target) =>
       sections(target.body, /^---- (.+) stdout ----$/, /^failures:$/).map(({ head, body }) => {
-        const panic = body.findIndex((line) => PANIC.test(line));
-        const end = body.findLastIndex((line) => BACKTRACE.test(line));
-        return {
-          ...placeOf(body[panic]?.match(PANIC)?.[1]) ?? { file: target.head[1] },
-          name: head[1].replace(/ \(line \d+\)/, ""),
-          message: body.slice(panic + 1, end > panic ? end : undefined),
-          detail: [target.head[2] ?? target.head[3]],
-        };
+        const name = head[1].replace(/ \(line \d+\)/, "");
+        const detail = [target.head[2] ?? target.head[3]];
+        return { file: target.head[1], ...panicIn(body), name, detail };
       })
     );
     const failedTargets = matches(lines, /^error: (?:doc)?test failed/).length;
@@ -51,6 +49,35 @@ export const cargoTest: Tool = {
   },
 };
 
+export const nextest: Tool = {
+  commands: ["cargo nextest run"],
+  kind: "test",
+  settings: [{ file: /^nextest\.toml$/ }],
+  addedArgs: (args) =>
+    hasFlag(args, "--no-fail-fast", "--fail-fast", "--max-fail") ? [] : ["--no-fail-fast"],
+  read(lines) {
+    // The failures are listed again under the summary.
+    const ran = lines.slice(0, Math.max(0, lines.findIndex((line) => NEXTEST_TOTALS.test(line))));
+    const failures = sections(ran, NEXTEST_FAILURE, /^ +[A-Z]+ \[|^─+$|^ +Cancel/)
+      .map(({ head, body }) => {
+        const errors = body.slice(body.findIndex((line) => /^\W+stderr\b/i.test(line)) + 1);
+        return { name: head[1], ...panicIn(errors.map((line) => line.replace(/^ {4}/, ""))) };
+      });
+    return {
+      failures,
+      addsUp: failures.length === total(lines, NEXTEST_TOTALS),
+      stoppedEarly: has(lines, /^warning: .* not run due to/),
+    };
+  },
+};
+
+function panicIn(output: string[]): Omit<Failure, "name"> {
+  const panic = output.findIndex((line) => PANIC.test(line));
+  const end = output.findIndex((line, index) => index > panic && BACKTRACE.test(line));
+  const message = output.slice(panic + 1, end < 0 ? undefined : end);
+  return { ...placeOf(output[panic]?.match(PANIC)?.[1]), message };
+}
+
 /** What rustc and clippy print. */
 export const clippy: Tool = {
   commands: ["cargo clippy", "cargo check", "cargo build"],
@@ -58,6 +85,11 @@ export const clippy: Tool = {
   buildsUnless: ["clippy"],
   settings: [{ file: /^\.?clippy\.toml$/ }, sectionsNamed(/^Cargo\.toml$/, "lints")],
   detect: { in: cargo, check: detectClippy },
+  // In a workspace, which crates are checked before the first error is otherwise left to chance.
+  addedArgs: (args, _storage, folder) =>
+    folder.parsed(CARGO_TOML, parseToml).workspace && !args.includes("--keep-going")
+      ? ["--keep-going"]
+      : [],
   read(lines, run) {
     const failures = sections(lines, /^error(?:\[(E\d+)\])?: (.*)/, /^$|^warning/)
       .flatMap(({ head: [, code = "", text], body }) => {
@@ -115,17 +147,20 @@ export function samples(): ToolSample[] {
   const manifest = '[package]\nname = "sum"\nversion = "0.1.0"\nedition = "2021"\n';
   const needs = { programs: ["cargo", "rustc", "rustdoc", "cargo-clippy", "clippy-driver"] };
   const files = { [CARGO_TOML]: manifest, ".gitignore": "target\nCargo.lock\n" };
-  return [{
-    needs,
-    files,
-    check: ["test", "cargo test"],
+  const tests = {
     source: {
       file: "src/lib.rs",
       old: "#[test] fn stale() { assert_eq!(1 + 1, 3); }\n",
       fresh: "#[test] fn recent() { assert_eq!(2 + 2, 5); }\n",
     },
-    shows: /src\/lib\.rs:1 recent\n.*\n +left: 4\n +right: 5/,
+    shows: /src\/lib\.rs:1 (sum )?recent\n.*\n +left: 4\n +right: 5/,
     weakened: { "src/lib.rs": "" },
+  };
+  return [{ needs, files, check: ["test", "cargo test"], ...tests }, {
+    needs: { programs: ["cargo", "rustc", "cargo-nextest"], replay: "nextest" },
+    files: { ...files, Makefile: "test:\n\tcargo nextest run --no-fail-fast\n" },
+    check: ["test", "make test"],
+    ...tests,
   }, {
     needs,
     files: { ...files, ".gitlab-ci.yml": "lint:\n  script: cargo clippy -- -D warnings\n" },

@@ -1,10 +1,11 @@
 import { which } from "../../system/which.ts";
 import { goModules } from "../ecosystems/go_modules.ts";
-import type { Tool } from "../types.ts";
+import type { Tool, ToolSample } from "../types.ts";
+import { readsLines } from "./_reading.ts";
 import { isSet, settingsFile } from "./_settings.ts";
 
 export const golangciLint: Tool = {
-  commands: ["golangci-lint"],
+  commands: ["golangci-lint run"],
   kind: "lint",
   settings: [{ file: /^\.golangci\.(ya?ml|toml|json)$/ }],
   detect: {
@@ -21,4 +22,22 @@ export const golangciLint: Tool = {
       };
     },
   },
+  // By default it prints only some of the findings, so old ones could hide a new one.
+  addedArgs: () => ["--max-issues-per-linter=0", "--max-same-issues=0"],
+  cannotStart: [/^Error: (?:can't load config|.*configuration file for golangci-lint v).*/m],
+  ...readsLines({ count: /^(\d+) issues:$/, stops: /\(typecheck\)$|^level=error/ }),
 };
+
+export const samples = (): ToolSample[] => [{
+  needs: { programs: ["golangci-lint", "go"], replay: "golangci_lint" },
+  files: { "go.mod": "module example.test/sum\n\ngo 1.21\n", ".golangci.yml": 'version: "2"\n' },
+  check: ["lint", "golangci-lint run"],
+  source: {
+    file: "sum.go",
+    start: "package sum\n",
+    old: "var stale = 1\n",
+    fresh: "var recent = 1\n",
+  },
+  shows: /sum\.go:2: var recent is unused/,
+  weakened: { ".golangci.yml": 'version: "2"\nlinters:\n  disable: [unused]\n' },
+}];

@@ -1,8 +1,12 @@
 import { Folder } from "../../system/folder.ts";
 import { gradle } from "../ecosystems/gradle.ts";
-import type { Detection, Tool } from "../types.ts";
-import { SKIPS_TESTS, wrapperCall } from "./_jvm.ts";
+import type { Detection, Tool, ToolSample } from "../types.ts";
+import { JUNIT_TESTS, SKIPS_TESTS, wrapperCall } from "./_jvm.ts";
+import { matches, placeOf, sections, total } from "./_reading.ts";
 import { linesLike } from "./_settings.ts";
+
+const THROWN_AT = / at (\w+\.\w+:\d+)$/;
+const TOTALS = /^\d+ tests? completed, (\d+) failed/;
 
 const LINT_TASKS = {
   "com.diffplug.spotless": "spotlessCheck",
@@ -18,6 +22,22 @@ export const gradleTest: Tool = {
   settings: [linesLike(/^(build\.gradle(\.kts)?|gradle\.properties)$/, SKIPS_TESTS)],
   flags: { "rewrites files": ["spotlessApply"] },
   detect: { in: gradle, check: ({ place }) => withTasks(place, ["test"]) },
+  // Gradle stops at the first project whose tests fail, which would hide those after it.
+  addedArgs: (args) => args.includes("--continue") ? [] : ["--continue"],
+  cannotStart: [/^ +> Could not (?:GET|HEAD) .*/m, /Cannot find a Java installation .*/],
+  read(lines) {
+    const failures = sections(lines, /^([^\s>].* > .*) FAILED$/, /^$/).map(({ head, body }) => {
+      const place = placeOf(matches(body, THROWN_AT)[0]?.[1]);
+      const message = body.filter((line) => !/^ +at /.test(line));
+      return { ...place, name: head[1], message: message.map((l) => l.replace(THROWN_AT, "")) };
+    });
+    const failedTasks = matches(lines, /^> Task \S+ FAILED$/).length;
+    return {
+      failures,
+      addsUp: failures.length === total(lines, TOTALS) &&
+        failedTasks <= matches(lines, TOTALS).length,
+    };
+  },
 };
 
 export const gradleLint: Tool = {
@@ -46,4 +66,21 @@ function withTasks(folder: Folder, tasks: string[]): Detection {
   });
   const [source] = folder.namesLike(gradle.manifests);
   return { run: [call ?? "gradle", ...tasks].join(" "), source, lock: `gradle ${folder.path}` };
+}
+
+export function samples(): ToolSample[] {
+  const build = 'plugins { id "java" }\nrepositories { mavenCentral() }\n' +
+    'dependencies { testImplementation "junit:junit:4.13.2" }\n';
+  return [{
+    needs: { programs: ["gradle"], replay: "gradle" },
+    files: {
+      "build.gradle": build,
+      "gradle.properties": "org.gradle.daemon=false\n",
+      ".gitignore": "build\n.gradle\n",
+    },
+    check: ["test", "gradle test"],
+    source: JUNIT_TESTS,
+    shows: /CalcTest\.java:3 CalcTest > recent: java\.lang\.AssertionError/,
+    weakened: { "build.gradle": `${build}test { ignoreFailures = true }\n` },
+  }];
 }

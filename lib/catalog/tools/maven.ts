@@ -2,7 +2,7 @@ import { Folder } from "../../system/folder.ts";
 import { maven, pomOf } from "../ecosystems/maven.ts";
 import { isLibraryFrame } from "../languages/mod.ts";
 import type { Detection, Tool, ToolSample } from "../types.ts";
-import { NO_JAVA, SKIPS_TESTS, wrapperCall } from "./_jvm.ts";
+import { JUNIT_TESTS, NO_JAVA, SKIPS_TESTS, wrapperCall } from "./_jvm.ts";
 import { diagnostic, has, locate, matches, sections, total } from "./_reading.ts";
 import { linesLike } from "./_settings.ts";
 
@@ -87,11 +87,20 @@ function withGoals(folder: Folder, goals: string[]): Detection {
   };
 }
 
-export const samples = (): ToolSample[] => [{
-  needs: { programs: ["mvn"], replay: "maven" },
-  files: { "pom.xml": "<project>\n</project>\n" },
-  check: ["test", "mvn test"],
-  source: { file: "Calc.java", old: "// stale\n", fresh: "// recent\n" },
-  shows: /CalcTest\.java:5 ex\.CalcTest\.recent: .*expected: <5> but was: <4>/,
-  weakened: { "pom.xml": "<project>\n<skipTests>true</skipTests>\n</project>\n" },
-}];
+export function samples(): ToolSample[] {
+  const pom = (properties = "") =>
+    `<project><modelVersion>4.0.0</modelVersion>
+<groupId>ex</groupId><artifactId>calc</artifactId><version>1</version>
+<dependencies><dependency>
+<groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version>
+</dependency></dependencies>${properties}
+</project>`;
+  return [{
+    needs: { programs: ["mvn"], replay: "maven" },
+    files: { "pom.xml": pom(), ".gitignore": "target\n" },
+    check: ["test", "mvn test"],
+    source: JUNIT_TESTS,
+    shows: /CalcTest\.java:3 CalcTest\.recent: .*expected:<5> but was:<4>/,
+    weakened: { "pom.xml": pom("\n<properties><skipTests>true</skipTests></properties>") },
+  }];
+}

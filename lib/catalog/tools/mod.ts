@@ -4,7 +4,8 @@ import { makeProgram } from "../ecosystems/make.ts";
 import { hazardousTools } from "../hazards.ts";
 import type { Tool } from "../types.ts";
 import { biome } from "./biome.ts";
-import { cargoTest, clippy } from "./cargo.ts";
+import { bunTest } from "./bun.ts";
+import { cargoTest, clippy, nextest } from "./cargo.ts";
 import { denoCheck, denoLint, denoTask, denoTest } from "./deno.ts";
 import { eslint } from "./eslint.ts";
 import { flake8 } from "./flake8.ts";
@@ -18,13 +19,15 @@ import { mocha } from "./mocha.ts";
 import { mypy } from "./mypy.ts";
 import { nodeTest } from "./node_test.ts";
 import { otherTools } from "./others.ts";
-import { bunTest, packageManagers } from "./package_managers.ts";
+import { oxlint } from "./oxlint.ts";
+import { packageManagers } from "./package_managers.ts";
 import { pyright } from "./pyright.ts";
 import { pytest } from "./pytest.ts";
 import { rspec } from "./rspec.ts";
 import { rubocop } from "./rubocop.ts";
 import { ruff } from "./ruff.ts";
 import { tsc } from "./tsc.ts";
+import { ty } from "./ty.ts";
 import { unittest } from "./unittest.ts";
 import { vitest } from "./vitest.ts";
 
@@ -34,11 +37,13 @@ export const TOOLS: Tool[] = [
   denoCheck,
   mypy,
   pyright,
+  ty,
   golangciLint,
   goVet,
   clippy,
   eslint,
   biome,
+  oxlint,
   denoLint,
   ruff,
   flake8,
@@ -56,6 +61,7 @@ export const TOOLS: Tool[] = [
   rspec,
   goTest,
   cargoTest,
+  nextest,
   mvn,
   gradleTest,
   denoTask,

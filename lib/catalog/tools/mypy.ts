@@ -1,11 +1,12 @@
 import { Folder } from "../../system/folder.ts";
 import { hasSrcLayout } from "../ecosystems/pypi.ts";
 import type { Tool, ToolSample } from "../types.ts";
-import { pythonSection, whereConfigured } from "./_python.ts";
-import { diagnostic, has, matches, total } from "./_reading.ts";
+import { PYTHON_TYPE_ERRORS, pythonSection, whereConfigured } from "./_python.ts";
+import { diagnostics, has, total } from "./_reading.ts";
 import { isSet } from "./_settings.ts";
 
-const ERROR = /^(\S.*?\.pyi?)(?::(\d+))?(?::\d+){0,3}: error: (.*?)(?: {2}\[([a-z-]+)\])?$/;
+const ERROR =
+  /^(?<file>\S.*?\.pyi?)(?::(?<line>\d+))?(?::\d+){0,3}: error: (?<text>.*?)(?: {2}\[(?<rule>[a-z-]+)\])?$/;
 
 export const mypy: Tool = {
   commands: ["mypy", "dmypy"],
@@ -13,9 +14,7 @@ export const mypy: Tool = {
   settings: [{ file: /^\.?mypy\.ini$/ }, pythonSection("mypy")],
   detect: whereConfigured(() => mypy, commandIn),
   read(lines) {
-    const failures = matches(lines, ERROR).map(([, file, line, text, code = ""]) =>
-      diagnostic({ file, line: Number(line) || undefined }, code, [text])
-    );
+    const failures = diagnostics(lines, ERROR);
     return {
       failures,
       addsUp: failures.length === total(lines, /^Found (\d+) errors? in \d+ files? \(/),
@@ -33,7 +32,7 @@ export const samples = (): ToolSample[] => [{
   needs: { programs: ["mypy"] },
   files: { "pyproject.toml": "[tool.mypy]\n" },
   check: ["typecheck", "mypy ."],
-  source: { file: "main.py", old: 'stale: int = "a"\n', fresh: "recent: str = 1\n" },
+  source: PYTHON_TYPE_ERRORS,
   shows: /main\.py:1 assignment: .*has type "int"/,
   weakened: { "pyproject.toml": "[tool.mypy]\nignore_errors = true\n" },
 }];

@@ -14,15 +14,9 @@ export const otherTools: Tool[] = [
     harmlessWith: "--watch=false",
   },
   { commands: ["tox", "nox"], kind: "test", effect: "installs programs" },
-  { commands: ["cargo nextest", "dotnet test", "swift test", "mix test"], kind: "test" },
+  { commands: ["dotnet test", "swift test", "mix test"], kind: "test" },
   { commands: ["ctest", "bats"], kind: "test" },
 
-  {
-    commands: ["oxlint"],
-    kind: "lint",
-    settings: [{ file: /^\.oxlintrc(\.\w+)?$/ }],
-    sweeps: true,
-  },
   { commands: ["stylelint", "tslint", "standard", "ts-standard", "xo"], kind: "lint" },
   { commands: ["markdownlint", "markdownlint-cli2", "staticcheck", "shellcheck"], kind: "lint" },
   {

@@ -5,11 +5,9 @@ import { Folder } from "../../system/folder.ts";
 import { fieldsOf, listOf, lookUp } from "../../text/fields.ts";
 import { parseJsonc } from "../../text/jsonc.ts";
 import { hasFlag, parseOptions } from "../../text/parse_options.ts";
-import { managerOf, node, PACKAGE_JSON, scriptCall, scriptsOf } from "../ecosystems/node.ts";
-import { findFile } from "../paths.ts";
+import { managerOf, PACKAGE_JSON, scriptCall, scriptsOf } from "../ecosystems/node.ts";
 import type { Body, FanOut, MemberOutput, Tool } from "../types.ts";
 import { has, matches } from "./_reading.ts";
-import { onlyFiles } from "./_selecting.ts";
 import { linesLike } from "./_settings.ts";
 import { launched, withArgs } from "./launchers.ts";
 
@@ -120,24 +118,6 @@ export const packageManagers: Tool[] = [
   },
 ];
 
-export const bunTest: Tool = {
-  commands: ["bun test"],
-  kind: "test",
-  flags: { "rewrites files": ["-u"] },
-  fansOut: bunFanOut,
-  only: onlyFiles,
-  sweeps: true,
-  detect: {
-    in: node,
-    check({ place, members }) {
-      const isWanted = members?.every((member) => !scriptsOf(member.place).has("test")) &&
-        managerOf(place) === "bun" &&
-        findFile(place, (path) => /[._](test|spec)\.[jt]sx?$/.test(path));
-      return isWanted ? { run: "bun test", source: "its test files" } : undefined;
-    },
-  },
-};
-
 /** A script with its pre and post scripts. */
 export function packageScript(folder: Folder, name: string, args: string[]): Body[] | undefined {
   const scripts = scriptsOf(folder);
@@ -180,7 +160,7 @@ function scriptsLike(folder: Folder, task: string): Body[] {
   ));
 }
 
-function bunFanOut(args: string[]): FanOut | undefined {
+export function bunFanOut(args: string[]): FanOut | undefined {
   return fanOutIf(hasFlag(args, "--filter", "-F", "--workspaces"), args);
 }
 

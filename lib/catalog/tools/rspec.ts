@@ -43,7 +43,7 @@ function raised(name: string, body: string[]): Failure {
 }
 
 export const samples = (): ToolSample[] => [{
-  needs: { programs: ["bundle"], replay: "rspec" },
+  needs: { programs: ["bundle", "rspec"], replay: "rspec" },
   files: { "Gemfile": 'gem "rspec"\n' },
   check: ["test", "bundle exec rspec"],
   source: {

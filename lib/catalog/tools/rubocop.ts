@@ -1,10 +1,11 @@
 import { bundler, gemsOf } from "../ecosystems/bundler.ts";
 import type { Tool, ToolSample } from "../types.ts";
-import { diagnostic, matches, total } from "./_reading.ts";
+import { diagnostics, has, total } from "./_reading.ts";
 import { settingsFile } from "./_settings.ts";
 
 /** As in `a.rb:2:3: W: [Correctable] Lint/Void: Literal used in void context.` */
-const OFFENSE = /^(\S.*?):(\d+):\d+: (?:[CWEFRI]: )?(?:\[\w+\] )?(\w+\/[\w/]+): (.*)/;
+const OFFENSE =
+  /^ *(?<file>\S.*?):(?<line>\d+):\d+: (?:[CWEFRI]: )?(?:\[\w+\] )?(?<rule>[A-Z]\w+\/[\w/]+): (?<text>.*)/;
 
 /** RuboCop, and Standard, which is RuboCop with fixed settings. */
 export const rubocop: Tool = {
@@ -27,13 +28,11 @@ export const rubocop: Tool = {
     },
   },
   read(lines) {
-    const failures = matches(lines, OFFENSE).map(([, file, line, cop, text]) =>
-      diagnostic({ file, line: Number(line) }, cop, [text])
-    );
+    const failures = diagnostics(lines, OFFENSE);
     const counted = total(lines, /^\d+ files? inspected, (\d+) offenses? detected/);
     return {
       failures,
-      addsUp: failures.length === counted,
+      addsUp: failures.length === counted || has(lines, /^standard: Use Ruby Standard Style/),
       stoppedEarly: failures.some(({ name }) => name === "Lint/Syntax"),
     };
   },
@@ -42,12 +41,21 @@ export const rubocop: Tool = {
 export function samples(): ToolSample[] {
   const config = (isOn: boolean) =>
     `AllCops:\n  DisabledByDefault: true\nLint/UselessAssignment:\n  Enabled: ${isOn}\n`;
+  const source = { file: "main.rb", old: "stale = 1\n", fresh: "recent = 1\n" };
+  const shows = /main\.rb:1 Lint\/UselessAssignment: Useless assignment to variable - `?recent/;
   return [{
-    needs: { programs: ["bundle"], replay: "rubocop" },
+    needs: { programs: ["bundle", "rubocop"], replay: "rubocop" },
     files: { "Gemfile": 'gem "rubocop"\n', ".rubocop.yml": config(true) },
     check: ["lint", "bundle exec rubocop"],
-    source: { file: "main.rb", old: "stale = 1\n", fresh: "recent = 1\n" },
-    shows: /main\.rb:1 Lint\/UselessAssignment: Useless assignment to variable - recent/,
+    source,
+    shows,
     weakened: { ".rubocop.yml": config(false) },
+  }, {
+    needs: { programs: ["bundle"], replay: "standard", isNeverInstalled: true },
+    files: { "Gemfile": 'gem "standard"\n' },
+    check: ["lint", "bundle exec standardrb --no-fix"],
+    source,
+    shows,
+    weakened: { ".standard.yml": "ignore: [main.rb]\n" },
   }];
 }

@@ -1,9 +1,9 @@
 import { isAbsolute, relative, resolve, toFileUrl } from "@std/path";
 import { TOOLS } from "../../catalog/tools/mod.ts";
 import { USUAL_BAILS } from "../../catalog/tools/others.ts";
-import type { MemberOutput, Tool } from "../../catalog/types.ts";
+import type { MemberOutput, Report, Tool, ToolRun } from "../../catalog/types.ts";
 import type { Check, Failure } from "../../model/checks.ts";
-import { resolveCommand, workOf } from "../../scripts/resolve.ts";
+import { resolveCommand, type Step, workOf } from "../../scripts/resolve.ts";
 import { Folder, rootFolder } from "../../system/folder.ts";
 import { nameFor } from "../../system/hash.ts";
 import { hasFlag } from "../../text/parse_options.ts";
@@ -56,10 +56,7 @@ function shortened(line: string): string {
 function readPart({ lines, command, folder }: MemberOutput): Reading {
   const { steps } = resolveCommand(command, folder);
   const words = steps.flatMap(({ args }) => args);
-  const reports = TOOLS.flatMap((tool) => {
-    const report = tool.read?.(lines, { words, folder });
-    return report?.failures.length ? { tool, ...report } : [];
-  });
+  const reports = reportsOn(lines, steps, { words, folder });
   const tools = reports.map(({ tool }) => tool);
   // Only a failure in the last step shows that no step was left out.
   const work = workOf(steps).filter(({ tool, isPlumbed }) => tool || !isPlumbed);
@@ -84,6 +81,21 @@ function readPart({ lines, command, folder }: MemberOutput): Reading {
     explained,
     complete: explained && reachedEnd && !stoppedEarly,
   };
+}
+
+/** What each reader finds. Where two take the same lines, the tool that starts first has them. */
+function reportsOn(lines: string[], steps: Step[], run: ToolRun): (Report & { tool: Tool })[] {
+  const started = steps.flatMap(({ tool }) => tool ?? []);
+  const readers = new Set([...started, ...TOOLS.filter(({ readsOnlyOwn }) => !readsOnlyOwn)]);
+  const taken = new Set<string>();
+  const reports = [...readers].flatMap((tool) => {
+    const report = tool.read?.(lines, run);
+    const places = report?.failures.map(({ file, line, name }) => `${file}:${line ?? name}`) ?? [];
+    if (!report || places.every((place) => taken.has(place))) return [];
+    for (const place of places) taken.add(place);
+    return { tool, ...report };
+  });
+  return reports.sort((a, b) => TOOLS.indexOf(a.tool) - TOOLS.indexOf(b.tool));
 }
 
 /** Most tools give paths from where they run, and some from the top of their workspace. */

@@ -79,7 +79,7 @@ function withAddedArgs(check: Check, root: string, storage: string): string {
     const words = [typed!.name!, ...typed!.args];
     const own = (...parts: string[]) =>
       join(storage, `${nameFor(stepKey(step))}.${parts.join(".")}`);
-    const added = words.length === args.length && tool?.addedArgs?.(rest, own) || [];
+    const added = words.length === args.length && tool?.addedArgs?.(rest, own, step.folder) || [];
     if (!added.length) return text;
     const { end } = words[args.length - rest.length - 1];
     return withArgs(text.slice(0, end), added) + text.slice(end);

@@ -17,7 +17,7 @@ const digestOf = (output, run, limit = 3000) =>
 const WHOLE_RUNS = {
   cargo_test_backtrace: ["cargo test", 4, "    left: 3\n   right: 4\ntests/i.rs:1 it: x"],
   go_test_verbose: ["go test -v", 2, "a_test.go:4 TestSub/one_two: bad"],
-  maven_two: ["mvn test", 2, "CalcTest.java:6 ex.CalcTest.stale: "],
+  maven_junit5: ["mvn test", 2, "CalcTest.java:6 ex.CalcTest.stale: "],
   pytest: ["pytest", 6, "test_a.py:13 test_lib: json.decoder.JSONDecodeError"],
   ruff_concise: ["ruff check", 5, "test_a.py:1 F401: `os` imported but unused"],
   tsc_pretty: ["tsc --pretty", 2, "a.ts:1 TS2322: Type 'string' is not"],
@@ -62,7 +62,7 @@ for (const [name, [run, count, part]] of RUNS) {
 }
 
 Deno.test("output that disagrees with the tool's own totals may hide failures", () => {
-  const totals = { pytest: "5 failed", ruff_concise: "Found 5", maven_two: "Failures: 2" };
+  const totals = { pytest: "5 failed", ruff_concise: "Found 5", maven_junit5: "Failures: 2" };
   for (const [name, total] of Object.entries(totals)) {
     const output = printed(name).replaceAll(total, total.replace(/\d/, "9"));
     assertEquals(read(output, WHOLE_RUNS[name][0]).complete, false, name);
@@ -96,7 +96,11 @@ Deno.test("only a command that ends with the tool, run to its end, hides nothing
     assertEquals(read(printed("pytest"), run, box.root).complete, whole, run);
   }
   const builds = ["mvn test -pl :core", "mvn verify", "mvn test checkstyle:check"];
-  assertEquals(builds.map((run) => read(printed("maven_two"), run).complete), [true, false, false]);
+  assertEquals(builds.map((run) => read(printed("maven_junit5"), run).complete), [
+    true,
+    false,
+    false,
+  ]);
 });
 
 Deno.test("unknown output gives the lines that look like errors, then its end", () => {
