@@ -1,5 +1,4 @@
 import { join, relative } from "@std/path";
-import type { Missing } from "../../lib/catalog/missing.ts";
 import { configEntry, keyOf, labelOf } from "../../lib/checks/label.ts";
 import { digest } from "../../lib/checks/report/digest.ts";
 import { PROJECT_CONFIG } from "../../lib/config/load.ts";
@@ -8,7 +7,7 @@ import type { Finding, StopContext } from "../../lib/model/gates.ts";
 import { MAX_MESSAGE_CHARS } from "../../lib/model/limits.ts";
 import type { Session } from "../../lib/model/project.ts";
 import { realPath } from "../../lib/system/files.ts";
-import { clip, counted, fitTogether } from "../../lib/text/wording.ts";
+import { clip, counted, fitTogether, listed } from "../../lib/text/wording.ts";
 
 /** One check's part of a block. */
 interface Section {
@@ -43,9 +42,14 @@ export function reportFailures(
   const required = unsound.filter(({ check }) => check.required);
 
   const sections: Section[] = [];
-  for (const result of required.filter(({ status }) => status !== "failed")) {
-    if (result.blame?.missing) notices.push(missingNotice(result, result.blame.missing, session));
-    else if (session.once(`${result.status} ${keyOf(result.check)}`)) {
+  const lacking = required.filter(({ blame }) => blame?.missing);
+  for (const group of Map.groupBy(lacking, ({ blame }) => blame!.missing!.remedy).values()) {
+    notices.push(missingNotice(group, session));
+  }
+  for (
+    const result of required.filter((one) => one.status !== "failed" && !lacking.includes(one))
+  ) {
+    if (session.once(`${result.status} ${keyOf(result.check)}`)) {
       sections.push(unfinishedSection(result));
     } else notices.push(unfinishedNotice(result));
   }
@@ -77,16 +81,21 @@ function originOf(...results: CheckResult[]): string {
   return wereSeen ? "from before this turn" : "also seen without this turn's changes";
 }
 
-function missingNotice(
-  { check }: CheckResult,
-  { what, remedy }: Missing,
-  session: Session,
-): string {
+/** One line for all the checks that the same command would bring back. */
+function missingNotice(results: CheckResult[], session: Session): string {
+  const [{ check, blame }] = results;
+  const { remedy } = blame!.missing!;
+  const things = [...new Set(results.map((result) => result.blame!.missing!.what))];
   const advice = session.once(`missing ${keyOf(check)}`)
-    ? ` To do without it instead, put ${configEntry(check, false)} in ${PROJECT_CONFIG}`
+    ? ` To do without ${labelOf(check)} instead, put ${
+      configEntry(check, false)
+    } in ${PROJECT_CONFIG}`
     : "";
-  return `${named(check)} could not run, so this turn is not verified: ${what} is missing` +
-    `${remedy ? `. To get it, run \`${remedy}\`` : ""}.${advice}`;
+  return `${
+    listed(results.map((result) => labelOf(result.check)), 4)
+  } could not run, so this turn is not verified: ` +
+    `${listed(things, 4)} ${things.length > 1 ? "are" : "is"} missing.` +
+    `${remedy ? ` To get ${things.length > 1 ? "them" : "it"}, run \`${remedy}\`.` : ""}${advice}`;
 }
 
 function failedSection(result: CheckResult, { fresh, old }: Blame): Section {

@@ -97,8 +97,8 @@ for (const manager of ["npm", "pnpm", "yarn", "bun"]) {
       "own.js": 'require("./absent");',
     }, { tools, checks: { lint: `${manager} run lint`, own: `${manager} run own` } });
     const { block, notice } = await playTurn(box);
-    assertStringIncludes(notice, "absent-runner is missing");
-    assertStringIncludes(notice, "the package absent is missing");
+    assertStringIncludes(notice, "absent-runner");
+    assertStringIncludes(notice, "the package absent");
     assertStringIncludes(block, "run own` has 1 failure also seen without");
     assertEquals(await box.sh("git status --porcelain --ignored"), "M notes.txt");
   });
