@@ -339,3 +339,21 @@ testWith(
     assertStringIncludes(stderr, "not on PATH here");
   },
 );
+
+testWith(
+  ["claude"],
+  "claude: a test-first turn pauses in its own words, and owes the fix",
+  async () => {
+    await using box = await project("claude");
+    const { shell } = CLIENTS.claude;
+    const session = crypto.randomUUID();
+    const said = "Not done: the new test fails, as you asked.";
+    const red = shell(`sed 's/3)/4)/' add.test.js > more.test.js`);
+    const first = await runClaude(box, [red, { text: "I wrote the test." }, { text: said }], {
+      args: ["--session-id", session],
+    });
+    assertStringIncludes(first.stdout, said);
+    await runClaude(box, [shell("echo // later >> add.js")], { args: ["--resume", session] });
+    assertEquals(stops(box), ["blocked", "paused", "blocked", "blocked", "blocked", "released"]);
+  },
+);
