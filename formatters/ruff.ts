@@ -12,8 +12,8 @@ export const ruff: Formatter = {
     { files: ["pyproject.toml"], has: /^\s*\[tool\.ruff\.format\]|^\[tool\.ruff\][^[]*^format\./m },
     { files: CONFIGS, has: /^\s*(\[format\]|format\.)/m },
     preCommitHook("ruff-format"),
+    runsCommand(`ruff["', ]+format\\b`),
   ],
-  hints: [runsCommand(`ruff["', ]+format\\b`)],
   // Many projects only lint with ruff.
   traces: [
     { files: CONFIGS },

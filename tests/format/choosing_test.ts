@@ -104,6 +104,15 @@ testWith(
   },
 );
 
+testWith(["black", "ruff"], "running ruff format beats a mere dependency on black", async () => {
+  await using box = await sandbox({
+    "pyproject.toml": '[dependency-groups]\ndocs = ["black"]\n',
+    ".pre-commit-config.yaml": "- id: own\n  entry: uv run ruff format\n",
+  }, { tools: ["black", "ruff"] });
+  await box.session().write("a.py", "a=1\n");
+  assertEquals(formatLog(box), ["Formatted a.py with ruff"]);
+});
+
 testWith(
   ["rustfmt"],
   "rustfmt uses the crate's edition, and leaves its modules alone",
