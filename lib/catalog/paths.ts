@@ -1,7 +1,8 @@
 // Which of a project's files are tests, and which are not its own work at all.
 // Paths are relative to the root.
-import { basename, join } from "@std/path";
-import { Folder } from "../system/folder.ts";
+import { basename, dirname, join } from "@std/path";
+import { exists } from "../system/files.ts";
+import { Folder, pathsUp } from "../system/folder.ts";
 import { ECOSYSTEMS } from "./ecosystems/mod.ts";
 import { isCodeFile, languageOf } from "./languages/mod.ts";
 
@@ -108,4 +109,26 @@ export function findFile(
     seen++;
   }
   return seen === MAX_SEARCHED_FOLDERS ? "." : undefined;
+}
+
+/** Whether a folder of the project at `root` is an install, by its name or by its programs. */
+export function isInstallFolder(root: string, path: string): boolean {
+  return isInstalled(basename(path)) || hasPrograms(root, path);
+}
+
+/** Gives a function that finds the install which holds a file, for one that git was not told to ignore. */
+export function installFinder(root: string): (path: string) => string | undefined {
+  const known = new Map<string, boolean>();
+  return (path) =>
+    isInstalled(path)
+      ? pathsUp(dirname(path)).findLast((folder) =>
+        known.get(folder) ?? known.set(folder, hasPrograms(root, folder)).get(folder)
+      )
+      : undefined;
+}
+
+function hasPrograms(root: string, folder: string): boolean {
+  return PROGRAM_FOLDERS.some((programs) =>
+    programs.startsWith(`${basename(folder)}/`) && exists(join(root, dirname(folder), programs))
+  );
 }

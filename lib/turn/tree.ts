@@ -1,6 +1,6 @@
 import { concat } from "@std/bytes";
 import { join } from "@std/path";
-import { isCache } from "../catalog/paths.ts";
+import { installFinder, isCache } from "../catalog/paths.ts";
 import { MAX_FILE_BYTES, MAX_HASHED } from "../model/limits.ts";
 import type { Change, Tree } from "../model/turn.ts";
 import { exists, linkStatOf, orUndefined, readBytes } from "../system/files.ts";
@@ -38,7 +38,7 @@ export async function readTree(root: string, signal: AbortSignal, keep?: KeepCop
     return `${mode ?? modeOf(stat)}:${blob}`;
   }
 
-  const files = await Promise.all([...listed(lines)].map(async ([path, entry]) => (
+  const files = await Promise.all([...listed(lines, root)].map(async ([path, entry]) => (
     { path, id: await identify(path, entry), base: entry.base }
   )));
   return { head, files: files.filter(({ id, base }) => id !== base) };
@@ -81,7 +81,8 @@ interface Listed {
   deleted: boolean;
 }
 
-function listed(lines: string[]): Map<string, Listed> {
+function listed(lines: string[], root: string): Map<string, Listed> {
+  const installOf = installFinder(root);
   const entries = new Map<string, Listed>();
   for (const line of lines) {
     const count = FIELDS_BEFORE_PATH[line[0]];
@@ -90,7 +91,7 @@ function listed(lines: string[]): Map<string, Listed> {
     const fields = line.split(" ");
     const path = fields.slice(count).join(" ");
     if (line[0] === "?") {
-      if (isCache(path)) continue;
+      if (isCache(path) || installOf(path)) continue;
       entries.set(path, { base: entries.get(path)?.base ?? null, deleted: false });
       continue;
     }

@@ -144,3 +144,12 @@ Deno.test("checks run side by side", async () => {
   await using box = await sandbox({ ".gate/config.jsonc": { checks } });
   assertEquals((await box.gate()).code, 0);
 });
+
+Deno.test("an install that git does not ignore is no content", async () => {
+  await using box = await withCheck("");
+  const agent = box.session();
+  await agent.prompt();
+  await agent.shell("mkdir -p .venv/bin .venv/lib; touch .venv/bin/python .venv/lib/a.pth");
+  await agent.stop();
+  assertEquals([runs(box), box.log().at(-1).outcome], [[], "unchanged"]);
+});

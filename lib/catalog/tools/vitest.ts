@@ -24,6 +24,8 @@ export const vitest: Tool = {
     files.every(hasTestName) ? files.map((file) => `--exclude=${file}`) : undefined,
   sweeps: (root, member) => sweepsMember(vitest, root, member),
   read(lines, { folder }) {
+    // With colours, jest heads a file in the same way.
+    if (!has(lines, END)) return { failures: [], addsUp: false };
     // Tests that fail with the same error are listed together above it.
     let error: Failure | undefined;
     const failures = sections(lines, HEAD, END).reverse()

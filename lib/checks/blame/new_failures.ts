@@ -18,6 +18,8 @@ function keyOf({ file, name, message, detail = [] }: Failure): string {
 
 /** Parts of a line that say nothing of what failed: times, counts of passes, places and progress. */
 const INCIDENTAL = [
+  // A row of a coverage table.
+  /^.*(?:\| +[\d.]+ +){3}.*|^\S+(?: +\d+){2,4} +\d+%.*/g,
   /\d[\d.,]* ?(?:[mµnu]?s|secs?|seconds?|min|m)\b|\d\d:\d\d(?::\d\d)?(?:\.\d+)?|\d{4}-\d\d-\d\d/g,
   /\d+ (?:pass\w*|skipped|total|tests?|files?|examples?|suites?|items?|assertions?)\b/gi,
   /\b(?:pid|seed|tests|pass|suites|duration\w*|ok|elapsed|time|took)\W+\d[\d.]*|\(\d+\)|\[ *\d+%\]/gi,

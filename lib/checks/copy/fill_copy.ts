@@ -1,11 +1,11 @@
 // Fills a copy with all that a check can reach: sources, installs, ignored files, git and neighbours.
-import { basename, dirname, join, resolve } from "@std/path";
+import { basename, join, resolve } from "@std/path";
 import {
+  installFinder,
   isBuildOutput,
   isCache,
-  isInstalled,
+  isInstallFolder,
   isInstallIndex,
-  PROGRAM_FOLDERS,
 } from "../../catalog/paths.ts";
 import { exists, foldersUp, linkStatOf, listFolder, statOf } from "../../system/files.ts";
 import { git, gitFields, tryGit } from "../../system/git.ts";
@@ -31,6 +31,7 @@ export interface Filling {
 export async function fillCopy(mirror: Mirror, { since, isolated, signal }: Filling) {
   const { original } = mirror;
   const leftOut: string[] = [];
+  const installOf = installFinder(original);
 
   /** Only the folders that list what is installed are the copy's own, for their links' sake. */
   function shareInstall(path: string, stat: Deno.FileInfo): void {
@@ -67,23 +68,28 @@ export async function fillCopy(mirror: Mirror, { since, isolated, signal }: Fill
       gitFields(place, ["ls-files", "-zco", "--exclude-standard"], { signal }),
       makeRepository(place, join(mirror.root, folder)),
     ]);
+    const installs = new Set(
+      listed.flatMap((path) => installOf(join(folder, path))?.slice(folder.length) ?? []),
+    );
     // Git lists a repository of its own as a folder, and the snapshot does not cover it.
     const { nested = [], seen = [] } = Object.groupBy(
       new Set(listed),
       (path) => path.endsWith("/") ? "nested" : "seen",
     );
     for (
-      const path of [...ignored, ...nested].map((each) => join(folder, each.replace(/\/$/, "")))
+      const path of [...ignored, ...nested, ...installs].map((each) =>
+        join(folder, each.replace(/\/$/, ""))
+      )
     ) {
       const stat = statOf(join(original, path));
-      if (stat?.isDirectory && isInstall(original, path)) shareInstall(path, stat);
+      if (stat?.isDirectory && isInstallFolder(original, path)) shareInstall(path, stat);
       else carryIgnored(path);
     }
     // Sources come last, so that no build output looks newer than they do.
     for (const path of seen.map((each) => join(folder, each))) {
-      const stat = linkStatOf(join(original, path));
+      const stat = installOf(path) ? undefined : linkStatOf(join(original, path));
       if (stat?.isDirectory && exists(join(original, path, ".git"))) await copyRepository(path);
-      else if (stat?.isSymlink && isInstall(original, path)) {
+      else if (stat?.isSymlink && isInstallFolder(original, path)) {
         shareInstall(path, statOf(join(original, path)) ?? stat);
       } else if (stat) mirror.copy(path, stat);
     }
@@ -92,13 +98,6 @@ export async function fillCopy(mirror: Mirror, { since, isolated, signal }: Fill
   await copyRepository("");
   linkNeighbours(mirror);
   return leftOut;
-}
-
-function isInstall(root: string, path: string): boolean {
-  return isInstalled(basename(path)) ||
-    PROGRAM_FOLDERS.some((programs) =>
-      programs.startsWith(`${basename(path)}/`) && exists(join(root, dirname(path), programs))
-    );
 }
 
 /** Tests reach for `../shared`, and programs look upwards for settings and packages. */
