@@ -113,7 +113,7 @@ async function project(agent) {
     ".gate/gates/no_debugger.gate.ts": NO_DEBUGGER,
   });
   box.linkPackages(["prettier"]);
-  await box.sh("git init -q --bare ../remote && git remote add origin ../remote");
+  await box.sh("git clone -q --bare . ../remote && git remote add origin ../remote");
   await succeed(box, ["install", "--agent", agent]);
   return box;
 }
@@ -126,6 +126,7 @@ for (const [agent, client] of Object.entries(CLIENTS)) {
     `${agent}: formats, guards, and holds a tool and a stop until fixed`,
     async () => {
       await using box = await project(agent);
+      await box.commit("Not pushed");
       const file = box.path("sum.js");
       const seen = {};
       /** Keeps the answer to the step before under `name`, with the file as it then was. */
@@ -149,7 +150,7 @@ for (const [agent, client] of Object.entries(CLIENTS)) {
       assertEquals([code, requests.length], [0, 12], stderr);
       assertEquals(seen.write.file, "export const sum = 1;\n");
       assertMatch(seen.push.text, /protected/);
-      assertEquals(await box.sh("git ls-remote origin"), "");
+      assertEquals(await box.sh("git -C ../remote log --format=%s main"), "Start");
       assertStringIncludes(seen.violation.text, "Remove the debugger statement");
       assertStringIncludes(seen.denied.text, "sum.js:1");
       assertEquals(seen.denied.other, undefined);

@@ -146,7 +146,7 @@ testWith(
 testWith(["claude"], "guards stay on in a run, and the stop gate is off", async () => {
   const config = { checks: { test: 'echo ran >> "$HOME/../runs"' } };
   await using box = await project(undefined, { ".gate/config.jsonc": config });
-  await box.sh("git init -q --bare ../remote && git remote add origin ../remote");
+  await box.sh("git clone -q --bare . ../remote && git remote add origin ../remote");
   await box.gate(["install", "--agent", "claude"]);
   let ranBeforeExit;
   await using run = play(box, {
@@ -155,7 +155,7 @@ testWith(["claude"], "guards stay on in a run, and the stop gate is off", async 
   });
   const { code, output } = await run.sdd();
   assertEquals(code, 0, output);
-  assertEquals(await box.sh("git -C ../remote branch"), "");
+  assertEquals(await box.sh("git -C ../remote ls-tree main t1.txt"), "");
   assertStringIncludes(output, "Bash(git push origin main): a rule or a hook denies it");
   assertEquals([ranBeforeExit, box.read("../runs")], [0, "ran\n"]);
 });
