@@ -9,9 +9,12 @@ export async function installTools(): Promise<void> {
     const oldest = Deno.env.has("GATE_TEST_OLDEST") ? ["conda-oldest"] : [];
     const heavy = Deno.env.has("GATE_TEST_TOOLCHAINS") ? ["toolchains"] : [];
     for (const name of ["conda", ...oldest, ...heavy]) {
-      await unlessCurrent(name, `${name}.txt`, (prefix, list) => {
+      await unlessCurrent(name, `${name}.txt`, async (prefix, list) => {
         const packages = list.split("\n").filter((line) => /^\w/.test(line));
-        return condaEnvironment(prefix, packages);
+        await condaEnvironment(prefix, packages);
+        // conda-forge's Dart lacks the file from which the analyzer takes its version.
+        const dart = list.match(/^dart-sdk=(.*)/m)?.[1];
+        if (dart) await Deno.writeTextFile(`${prefix}/version`, dart);
       });
     }
   } else console.error("micromamba is not on PATH: tests that need its tools will be skipped.");

@@ -24,6 +24,8 @@ const WORDING: Record<Check["kind"], { headline: string; problem: string }> = {
   test: { headline: "Tests failing", problem: "failing tests" },
   lint: { headline: "Lint errors", problem: "lint errors" },
   typecheck: { headline: "Type errors", problem: "type errors" },
+  build: { headline: "Build failing", problem: "the build" },
+  format: { headline: "Formatting errors", problem: "the formatting" },
   other: { headline: "Checks failing", problem: "failing checks" },
 };
 /** Leaves room for the closing line and for a short finding from another gate. */

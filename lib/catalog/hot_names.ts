@@ -10,6 +10,11 @@ export const ROOT_MANIFESTS = [
   "Cargo.toml",
   "pom.xml",
   "Gemfile",
+  "composer.json",
+  "mix.exs",
+  "pubspec.yaml",
+  "Package.swift",
+  "build.zig",
 ];
 
 /** After one of these, `install` is a subcommand, and not the program that overwrites files. */

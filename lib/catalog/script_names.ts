@@ -7,7 +7,7 @@ export const QUICK_TEST_NAMES = [
 ];
 
 /** The usual names of each kind of script or target, best first. */
-export const SCRIPT_NAMES: Record<CheckKind, string[]> = {
+export const SCRIPT_NAMES: Partial<Record<CheckKind, string[]>> = {
   test: ["test", "tests", "test:ci", "test:run", "test:once", ...QUICK_TEST_NAMES],
   lint: ["lint", "lint:check", "lint:ci", "check:lint", "test:lint", "lint:js", "eslint"],
   typecheck: [
@@ -17,7 +17,7 @@ export const SCRIPT_NAMES: Record<CheckKind, string[]> = {
 };
 
 /** Names that mean something else elsewhere, so the script's steps have to tell. */
-export const VAGUE_SCRIPT_NAMES: Record<CheckKind, string[]> = {
+export const VAGUE_SCRIPT_NAMES: Partial<Record<CheckKind, string[]>> = {
   test: ["check", "test:watch"],
   lint: ["check", "lint:fix"],
   typecheck: ["tsc", "types", "check", "compile"],

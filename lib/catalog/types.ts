@@ -41,7 +41,7 @@ export interface Ecosystem {
   lockFiles?: string[];
   /** Folders that hold installed packages. */
   installs?: string[];
-  /** Matches the folders in an install that list packages or programs, and so may hold links. */
+  /** Matches the folders and files in an install that list packages or programs, and so may lead back. */
   installIndexes?: RegExp;
   /** The project's own command that installs its packages. */
   installCommand?(folder: Folder): string;
@@ -136,7 +136,7 @@ export interface TestAddress {
 export interface Tool {
   /** Each is a program, then the words that must follow it: `go test`, `node --test`. */
   commands: string[];
-  kind?: CheckKind | "format" | "build";
+  kind?: CheckKind;
   /** With none of these arguments, it builds instead. */
   buildsUnless?: string[];
   settings?: Setting[];
@@ -281,5 +281,5 @@ export interface LanguageSample {
   file: string;
   text: string;
   /** Each replaces the first text with the second, and is raised with the third. */
-  weakenings: [from: string, to: string, finding: string][];
+  weakenings: (readonly [from: string, to: string, finding: string])[];
 }

@@ -1,6 +1,6 @@
 // A project's own checks.
 
-export const CHECK_KINDS = ["test", "lint", "typecheck"] as const;
+export const CHECK_KINDS = ["test", "lint", "typecheck", "build", "format"] as const;
 export type CheckKind = typeof CHECK_KINDS[number];
 
 export interface Check {

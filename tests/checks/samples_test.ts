@@ -1,5 +1,6 @@
 // Takes each sample in the catalogue through the binary.
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { CHECK_KINDS } from "../../lib/model/checks.ts";
 import { listFolder } from "../../lib/system/files.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { useToolchains } from "../support/toolchains.ts";
@@ -15,7 +16,7 @@ function modulesIn(folder) {
 
 /** A project in which only the check called `name` runs, and nothing is formatted. */
 function projectWith(files, name, options) {
-  const others = ["test", "lint", "typecheck"].filter((kind) => kind !== name);
+  const others = CHECK_KINDS.filter((kind) => kind !== name);
   const config = {
     checks: Object.fromEntries(others.map((kind) => [kind, false])),
     format: { when: "never" },
@@ -69,7 +70,9 @@ Deno.test("each tool with a reader has a sample", () => {
   assertEquals(tools.filter((module) => reads(module) && !module.samples).map(Object.keys), []);
 });
 
-for (const { sample } of (await modulesIn("languages")).filter(({ sample }) => sample)) {
+const languages = await modulesIn("languages");
+
+for (const sample of languages.flatMap(({ sample, samples }) => sample ?? samples?.() ?? [])) {
   Deno.test(`${sample.file}: a skip, a suppression and a removed test are raised`, async () => {
     await using box = await projectWith({ [sample.file]: sample.text });
     for (const [from, to, finding] of sample.weakenings) {

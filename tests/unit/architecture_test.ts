@@ -92,7 +92,7 @@ Deno.test("gates do not import each other", () => {
 });
 
 /** Programs whose names are also everyday words, or part of the shell's own tool kit. */
-const EVERYDAY = "make just go next standard black node bundle mix coverage sed entr tsx ava";
+const EVERYDAY = "make just go next standard black node bundle mix coverage sed entr tsx ava task";
 
 Deno.test("no tool is named outside the catalogue, the formatters and the prettier worker", () => {
   const names = [

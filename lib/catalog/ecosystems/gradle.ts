@@ -6,7 +6,11 @@ export const gradle: Ecosystem = {
   manifests: /^(build|settings)\.gradle(\.kts)?$/,
   language: jvm,
   outputs: [".gradle"],
-  // A project with both builds has one set of tests.
-  read: (place) =>
-    place.has("pom.xml") ? undefined : { place, absorbs: (below) => !below.has("gradlew") },
+  read(place) {
+    // A project with both builds has one set of tests, and one without sources only packages others.
+    const isOwn = !place.has("pom.xml") &&
+      (!place.parent || place.has("src") ||
+        place.namesLike(/^(settings\.gradle|gradlew)/).length > 0);
+    return isOwn ? { place, absorbs: (below) => !below.has("gradlew") } : undefined;
+  },
 };

@@ -1,6 +1,19 @@
 import type { Ecosystem } from "../types.ts";
 import { bundler } from "./bundler.ts";
 import { cargo } from "./cargo.ts";
+import { composer } from "./composer.ts";
+import { cmake, meson } from "./native.ts";
+import {
+  bazel,
+  dotnet,
+  mix,
+  pub,
+  shellScripts,
+  swiftPackages,
+  terraform,
+  zigBuild,
+} from "./others.ts";
+import { taskRunners } from "./task_runners.ts";
 import { deno } from "./deno.ts";
 import { goModules } from "./go_modules.ts";
 import { gradle } from "./gradle.ts";
@@ -20,6 +33,18 @@ export const ECOSYSTEMS: Ecosystem[] = [
   maven,
   gradle,
   bundler,
+  composer,
+  dotnet,
+  mix,
+  pub,
+  swiftPackages,
+  zigBuild,
+  cmake,
+  meson,
+  terraform,
+  shellScripts,
+  bazel,
+  ...taskRunners,
   just,
   make,
 ];

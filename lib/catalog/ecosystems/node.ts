@@ -5,6 +5,7 @@ import { writeAtomic } from "../../system/write_atomic.ts";
 import { type Fields, fieldsOf, textOf, textsOf } from "../../text/fields.ts";
 import { parseJsonc } from "../../text/jsonc.ts";
 import { shellQuote } from "../../text/shell_quote.ts";
+import { loadYaml, parseYaml } from "../../text/yaml.ts";
 import { javascript } from "../languages/javascript.ts";
 import type { Copy, Ecosystem, Package } from "../types.ts";
 
@@ -122,9 +123,8 @@ async function membersOf(folder: Folder): Promise<Folder[]> {
   const { workspaces } = manifestOf(folder);
   const declared = textsOf(fieldsOf(workspaces).packages ?? workspaces);
   if (folder.has("pnpm-workspace.yaml")) {
-    const { parse } = await import("@std/yaml");
-    const settings = orUndefined(() => parse(folder.read("pnpm-workspace.yaml")));
-    declared.push(...textsOf(fieldsOf(settings).packages));
+    await loadYaml();
+    declared.push(...textsOf(folder.parsed("pnpm-workspace.yaml", parseYaml).packages));
   }
   const globs = declared.map((glob) => glob.replace(/^(!?)\.\//, "$1").replace(/\/+$/, ""));
   const included = globs.filter((glob) => glob && !glob.startsWith("!"));

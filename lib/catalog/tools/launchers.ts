@@ -18,6 +18,10 @@ export const launchers: Tool[] = [
   launcher(["c8", "nyc"], "-r --reporter -x --exclude -n --include -o --lines --branches"),
   launcher(["dotenv", "dotenvx run", "env-cmd"], "-e -f -c -v --env-file"),
   launcher(["poetry run", "pdm run", "pipenv run", "hatch run", "bundle exec"]),
+  {
+    commands: ["mise exec", "mise x"],
+    starts: (args, folder) => launched(args.slice(args.indexOf("--") + 1), folder),
+  },
   launcher(["uv run"], "--with --group --extra --python -p --package --project --env-file", {
     cannotStart: [/^error: (?:Failed to spawn: |No interpreter found).*/m],
   }),

@@ -62,7 +62,11 @@ export const mvnLint: Tool = {
     in: maven,
     check({ place }) {
       const built = pomOf(place).replace(/<(pluginManagement|reporting|profiles)>.*?<\/\1>/gs, "");
-      const used = Object.entries(LINT_GOALS).filter(([plugin]) => built.includes(plugin));
+      // A goal on the command line would not get the settings that an execution of it has.
+      const plugins = built.split("<plugin>").filter((text) =>
+        !/<execution>.*<configuration>.*<\/execution>/s.test(text)
+      );
+      const used = Object.entries(LINT_GOALS).filter(([plugin]) => plugins.join().includes(plugin));
       return used.length ? withGoals(place, used.map(([, goal]) => goal)) : undefined;
     },
   },

@@ -1,12 +1,16 @@
 import { basename } from "@std/path";
+import { composerProgram } from "../ecosystems/composer.ts";
 import { justProgram } from "../ecosystems/just.ts";
 import { makeProgram } from "../ecosystems/make.ts";
+import { taskRunnerPrograms } from "../ecosystems/task_runners.ts";
 import { hazardousTools } from "../hazards.ts";
 import type { Tool } from "../types.ts";
 import { biome } from "./biome.ts";
 import { bunTest } from "./bun.ts";
 import { cargoTest, clippy, nextest } from "./cargo.ts";
+import { dartAnalyze, dartTools } from "./dart.ts";
 import { denoCheck, denoLint, denoTask, denoTest } from "./deno.ts";
+import { dotnetBuild, dotnetTest } from "./dotnet.ts";
 import { eslint } from "./eslint.ts";
 import { flake8 } from "./flake8.ts";
 import { goRun, goTest, goVet } from "./go.ts";
@@ -15,24 +19,33 @@ import { gradleLint, gradleTest } from "./gradle.ts";
 import { jest } from "./jest.ts";
 import { launchers } from "./launchers.ts";
 import { mvn, mvnLint } from "./maven.ts";
+import { minitest } from "./minitest.ts";
+import { mixTest, mixTools } from "./mix.ts";
 import { mocha } from "./mocha.ts";
 import { mypy } from "./mypy.ts";
+import { compilers, ctest, mesonTest } from "./native.ts";
 import { nodeTest } from "./node_test.ts";
 import { otherTools } from "./others.ts";
 import { oxlint } from "./oxlint.ts";
 import { packageManagers } from "./package_managers.ts";
+import { phpTools, phpunit } from "./php.ts";
 import { pyright } from "./pyright.ts";
 import { pytest } from "./pytest.ts";
 import { rspec } from "./rspec.ts";
 import { rubocop } from "./rubocop.ts";
 import { ruff } from "./ruff.ts";
+import { bats, shellcheck } from "./shell.ts";
+import { terraformFmt, terraformValidate } from "./terraform.ts";
 import { tsc } from "./tsc.ts";
 import { ty } from "./ty.ts";
 import { unittest } from "./unittest.ts";
 import { vitest } from "./vitest.ts";
+import { zigTest } from "./zig.ts";
 
 /** Errors that keep tests from running are reported first, so those tools come first. */
 export const TOOLS: Tool[] = [
+  compilers,
+  dotnetBuild,
   tsc,
   denoCheck,
   mypy,
@@ -48,6 +61,9 @@ export const TOOLS: Tool[] = [
   ruff,
   flake8,
   rubocop,
+  dartAnalyze,
+  terraformValidate,
+  shellcheck,
   mvnLint,
   gradleLint,
   vitest,
@@ -59,6 +75,14 @@ export const TOOLS: Tool[] = [
   pytest,
   unittest,
   rspec,
+  minitest,
+  phpunit,
+  mixTest,
+  dotnetTest,
+  zigTest,
+  ctest,
+  mesonTest,
+  bats,
   goTest,
   cargoTest,
   nextest,
@@ -68,6 +92,12 @@ export const TOOLS: Tool[] = [
   goRun,
   makeProgram,
   justProgram,
+  composerProgram,
+  terraformFmt,
+  ...taskRunnerPrograms,
+  ...phpTools,
+  ...mixTools,
+  ...dartTools,
   ...packageManagers,
   ...launchers,
   ...otherTools,

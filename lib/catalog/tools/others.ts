@@ -1,4 +1,5 @@
 // Tools that take only a line: gate knows what they are for, and has no reader for their output.
+import { bazel, swiftPackages } from "../ecosystems/others.ts";
 import type { Tool } from "../types.ts";
 import { pythonSection } from "./_python.ts";
 
@@ -14,11 +15,35 @@ export const otherTools: Tool[] = [
     harmlessWith: "--watch=false",
   },
   { commands: ["tox", "nox"], kind: "test", effect: "installs programs" },
-  { commands: ["dotnet test", "swift test", "mix test"], kind: "test" },
-  { commands: ["ctest", "bats"], kind: "test" },
+  {
+    commands: ["swift test"],
+    kind: "test",
+    detect: {
+      in: swiftPackages,
+      check: ({ place }) => ({
+        run: place.read("Package.swift").includes(".testTarget") ? "swift test" : "swift build",
+        source: "Package.swift",
+      }),
+    },
+  },
+  {
+    commands: ["bazel test", "bazelisk test"],
+    kind: "test",
+    effect: "installs programs",
+    detect: {
+      in: bazel,
+      check: ({ place }) => ({
+        run: "bazel test //...",
+        source: place.namesLike(bazel.manifests)[0],
+      }),
+    },
+  },
 
   { commands: ["stylelint", "tslint", "standard", "ts-standard", "xo"], kind: "lint" },
-  { commands: ["markdownlint", "markdownlint-cli2", "staticcheck", "shellcheck"], kind: "lint" },
+  {
+    commands: ["markdownlint", "markdownlint-cli2", "staticcheck", "swiftlint", "brakeman"],
+    kind: "lint",
+  },
   {
     commands: ["pylint"],
     kind: "lint",
@@ -55,11 +80,12 @@ export const otherTools: Tool[] = [
       "ruff format",
       "black",
       "isort",
-      "terraform fmt",
+      "zig fmt",
+      "dotnet format",
     ],
     kind: "format",
     effect: "rewrites files",
-    unless: [...REPORTS, "--check-only"],
+    unless: [...REPORTS, "--check-only", "--verify-no-changes"],
   },
   {
     commands: ["gofmt", "gofumpt", "goimports", "shfmt"],
@@ -120,4 +146,4 @@ export const USUAL_BAILS = [
 
 /** Matches a line of any tool's settings that reads like an exemption. */
 export const LOOSENING =
-  /\b(off|false|warn|allow)\b|: *0\b|ignore|exclude|skip(?!LibCheck)|disable|deselect|passWithNoTests|noCheck|include|testMatch|testpaths|addopts|script-shell/i;
+  /\b(off|false|warn|allow)\b|: *0\b|ignore|exclude|skip(?!LibCheck)|disable|deselect|passWithNoTests|noCheck|NoWarn|NotAsErrors|include|testMatch|testpaths|addopts|script-shell/i;

@@ -36,7 +36,8 @@ export async function fillCopy(mirror: Mirror, { since, isolated, signal }: Fill
   /** Only the folders that list what is installed are the copy's own, for their links' sake. */
   function shareInstall(path: string, stat: Deno.FileInfo): void {
     if (!stat.isDirectory) {
-      return stat.size > MAX_COPIED_INSTALL_BYTES ? mirror.share(path) : mirror.copy(path, stat);
+      const isShared = stat.size > MAX_COPIED_INSTALL_BYTES && !isInstallIndex(path);
+      return isShared ? mirror.share(path) : mirror.copy(path, stat);
     }
     mirror.copy(path, stat);
     for (const { name, isDirectory } of listFolder(join(original, path))) {
@@ -131,7 +132,8 @@ async function makeRepository(original: string, copy: string): Promise<void> {
   const write = (name: string, text = "") =>
     Deno.writeTextFileSync(join(copy, ".git", name), text && `${text}\n`);
   write("objects/info/alternates", resolve(original, common, "objects"));
-  write("packed-refs", refs);
+  // .NET's build refuses the file without its header.
+  write("packed-refs", refs && `# pack-refs with: \n${refs}`);
   write("HEAD", head);
   for (
     const file of [resolve(original, index), resolve(original, common, "shallow")].filter(exists)

@@ -24,7 +24,7 @@ export function chooseScripts(found: Package): Map<string, Check> {
   if (!scripts) return chosen;
   const stepsOf = (name: string) => resolveCommand(scripts.invoke(name), place).steps;
   const bySpelling = Map.groupBy(scripts.names, spelling);
-  const called = (names: string[]) => names.flatMap((name) => bySpelling.get(name) ?? []);
+  const called = (names: string[] = []) => names.flatMap((name) => bySpelling.get(name) ?? []);
 
   for (const kind of CHECK_KINDS) {
     const telling = called(VAGUE_SCRIPT_NAMES[kind])

@@ -7,7 +7,7 @@ import type { Project } from "../../model/project.ts";
 import { projectStatePath } from "../../state/records.ts";
 import { homeFolder, isInside } from "../../system/files.ts";
 import { Folder, isIgnored } from "../../system/folder.ts";
-import { chooseScripts, detected } from "./choose_scripts.ts";
+import { chooseScripts, detected, unfit } from "./choose_scripts.ts";
 import type { FoundPackage } from "./found.ts";
 import { relateToMembers } from "./workspace_root.ts";
 
@@ -89,15 +89,16 @@ function withChecks(top: Package, ecosystem: Ecosystem): FoundPackage[] {
   for (const found of [root, ...members]) {
     const { place, checks, launch = String } = found;
     const scripted = [...root.byScript.values(), ...checks].map(({ kind }) => kind);
-    for (const { kind, detect, isFallback } of tools) {
+    for (const { kind, detect, isFallback, effect, unless } of tools) {
       const isWanted = (wanted: CheckKind) =>
         wanted === kind && !scripted.includes(kind) &&
         !(isFallback && checks.some((check) => check.kind === kind));
       const wanted = CHECK_KINDS.find(isWanted);
       const detection = wanted && detect!.check(found);
-      if (detection) {
-        checks.push(detected(place, wanted, { ...detection, run: launch(detection.run) }));
-      }
+      if (!detection) continue;
+      const check = detected(place, wanted, { ...detection, run: launch(detection.run) });
+      const hasEffect = effect && !unless;
+      checks.push({ ...check, ...hasEffect && unfit(check.run, effect) });
     }
   }
   return [root, ...members];
