@@ -2,8 +2,8 @@ import { basename, dirname, join } from "@std/path";
 import { isCodeFile } from "../../catalog/languages/mod.ts";
 import { isTestFile } from "../../catalog/paths.ts";
 import type { Unit } from "../../catalog/types.ts";
+import { search } from "../../project/search_text.ts";
 import { holds, pathsUp } from "../../system/folder.ts";
-import { search } from "../search_text.ts";
 
 /** With more than this to search for, running everything is the quicker way to be sure. */
 const MAX_SEARCHED = 60;

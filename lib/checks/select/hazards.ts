@@ -14,10 +14,10 @@ import { isTestFile } from "../../catalog/paths.ts";
 import { pathsAmong } from "../../catalog/tools/_selecting.ts";
 import type { Hazard } from "../../catalog/types.ts";
 import type { Check } from "../../model/checks.ts";
+import { search } from "../../project/search_text.ts";
 import { kindOf, stepsOfCheck, workOf } from "../../scripts/resolve.ts";
 import { withStepEdited } from "../../scripts/rewrite.ts";
 import { Folder, holds } from "../../system/folder.ts";
-import { search } from "../search_text.ts";
 
 /** Test code, and the files that set a suite up. */
 const TEST_CODE = ["*test*", "*spec*", "*e2e*", "*setup*"].map((glob) => `:(icase)${glob}`);

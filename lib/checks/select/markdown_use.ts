@@ -3,9 +3,9 @@ import { isCodeFile } from "../../catalog/languages/mod.ts";
 import { MARKDOWN_BYSTANDERS, MARKDOWN_READER, TEST_SETTINGS } from "../../catalog/markdown.ts";
 import { isTestFile } from "../../catalog/paths.ts";
 import type { Check } from "../../model/checks.ts";
+import { search } from "../../project/search_text.ts";
 import { stepsOfCheck } from "../../scripts/resolve.ts";
 import { Folder, pathsUp } from "../../system/folder.ts";
-import { search } from "../search_text.ts";
 
 const CONTENT = /(^|\/)(src|content|pages|_?posts|prompts|templates|fixtures?|__\w+__)\//;
 /** Any Markdown file: a glob, an extension on its own, or a name that is put together. */
