@@ -7,7 +7,7 @@ const fixture = (name, count) => `${ROOT}/tests/fixtures/outputs/${name}_${count
 export function replayer({ needs: { programs: [program], replay }, source }) {
   const script = `#!/bin/sh
     grep -qi recent ${source.file} && count=two || count=one
-    sed "s|/project|$PWD|g" "${fixture(replay, "$count")}"; exit 1`;
+    sed -E "s#(^|[^.])/project#\\\\1$PWD#g" "${fixture(replay, "$count")}"; exit 1`;
   return { [`../bin/${program}`]: script };
 }
 
