@@ -1,5 +1,6 @@
 import type { EventKind } from "../lib/model/events.ts";
 import type { Gate } from "../lib/model/gates.ts";
+import { lostWork } from "./lost_work/mod.ts";
 import { personOnly } from "./person_only/mod.ts";
 import { plugins } from "./plugins.ts";
 import { projectGates } from "./project_gates.ts";
@@ -13,6 +14,7 @@ const GATES: Gate[] = [
   personOnly,
   protectedPush,
   testDeletion,
+  ...lostWork,
   ...projectGates,
   remindTests,
   remindRelease,

@@ -18,6 +18,7 @@ declare module "@std/async/pool" {
 
 declare module "@std/bytes" {
   export function concat(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer>;
+  export function indexOfNeedle(source: Uint8Array, needle: Uint8Array): number;
   export function equals(a: Uint8Array, b: Uint8Array): boolean;
 }
 
@@ -35,6 +36,7 @@ declare module "@std/cli/prompt-secret" {
 }
 
 declare module "@std/encoding/hex" {
+  export function decodeHex(text: string): Uint8Array;
   export function encodeHex(bytes: ArrayBuffer | Uint8Array): string;
 }
 

@@ -13,6 +13,12 @@ const TEST_CODE_FOLDER = /(^|\/)(specs?|e2e)\//;
 const NO_TEST = /(^|\/)((dist|src\/main)\/|\.(gitkeep|keep)$)/;
 /** A name that runners pass over: `a.test.js.bak`, `old.off/a.test.js`, `.a.test.js`. */
 const SET_ASIDE = /(\.(bak|backup|old|orig|off|skip|disabled|ignored?|tmp)|~)(\/|$)|(^|\/)\./;
+const LEFTOVER_FOLDER =
+  /(^|\/)(\.?te?mp|logs?|[\w.-]*cache|_*generated_*|_build|_site|_|bin|obj|[\w.-]+\.egg-info|[\w-]+-(results|report|static))\//;
+const LEFTOVER_NAME =
+  /\.(log|pid|tmp|swp|out|prof|lcov|map|[oad]|so|dylib|dll|exe|wasm|class|jar|py[co]|whl|tgz|(d\.[cm]?ts|min\.\w+|gen\.\w+))$/;
+const SECRET_FILE =
+  /^\.env(rc|\..+)?$|\.(env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate)$|^(id_(rsa|ecdsa|ed25519)|\.(netrc|npmrc|pypirc|dev\.vars)|(secrets?|credentials|service.?account[\w-]*)(\.(json|ya?ml|toml))?)$/i;
 const MAX_SEARCHED_FOLDERS = 300;
 
 const fromAll = (field: "installs" | "outputs" | "lockFiles" | "programFolders") =>
@@ -57,6 +63,22 @@ export function isBuildOutput(path: string): boolean {
 /** What running a tool leaves behind, even where nobody told git to ignore it. */
 export function isCache(path: string): boolean {
   return path.endsWith(".DS_Store") || ECOSYSTEMS.some(({ caches }) => caches?.test(path));
+}
+
+/** A log, a temporary file, or what a compiler or packer makes. It counts only where git ignores it. */
+export function isLeftover(path: string): boolean {
+  return LEFTOVER_FOLDER.test(path) || LEFTOVER_NAME.test(path) || isLockFile(path);
+}
+
+/** Keys and local settings, as `.env` is and `.env.example` is not. */
+export function isSecretFile(path: string): boolean {
+  return SECRET_FILE.test(basename(path)) &&
+    !/example|sample|template|\.dist$/.test(basename(path));
+}
+
+/** What no build makes again, wherever it lies: secrets and databases. */
+export function isLocalData(path: string): boolean {
+  return isSecretFile(path) || /\.(db|sqlite3?|duckdb)(-\w+)?$/.test(path);
 }
 
 export function isLockFile(path: string): boolean {

@@ -6,6 +6,7 @@ export const COMMANDS: Commands = {
   "format": () => import("./format.ts"),
   "status": () => import("./status.ts"),
   "log": () => import("./log.ts"),
+  "restore": () => import("./restore.ts"),
   "force-exit": () => import("./force_exit.ts"),
   "allow": () => import("./allow.ts"),
   "init": () => import("./init.ts"),

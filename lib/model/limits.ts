@@ -11,6 +11,8 @@ export const MAX_FILE_BYTES = 4 * MB;
 export const MAX_HASHED = { files: 2000, bytes: 64 * MB };
 /** All copies of uncommitted files together. */
 export const MAX_COPIED_BYTES = 1024 * MB;
+/** What is saved before one command. A command that would destroy more is denied. */
+export const MAX_SAVED = { files: 5000, bytes: 256 * MB };
 export const MAX_MESSAGE_CHARS = 4000;
 /** Copilot gives up silently after eight. */
 export const MAX_BLOCKS_PER_TURN = 7;

@@ -39,6 +39,8 @@ export interface ToolUse {
   background?: boolean;
   /** The absolute paths that an edit names. */
   files?: string[];
+  /** When an edit starts: the time that each of its files had, or 0 for one that is absent. */
+  found?: number[];
   /** Set on a finished shell command only where the agent reports its exit status. */
   succeeded?: boolean;
 }

@@ -82,7 +82,7 @@ export function mainCheckout({ root, gitFolder }: Project): string {
 }
 
 /** For a worktree, the git folder of the main checkout. */
-function commonGitFolder(gitFolder: string): string {
+export function commonGitFolder(gitFolder: string): string {
   const pointer = readText(join(gitFolder, "commondir"), 4096)?.trim();
   return pointer ? realPath(resolve(gitFolder, pointer)) : gitFolder;
 }

@@ -1,18 +1,23 @@
 import type { HookEvent } from "../model/events.ts";
 import { MAX_FILE_BYTES } from "../model/limits.ts";
 import { exists, listFolder, readText, statOf } from "../system/files.ts";
+import { disarmingEnv, git as runGit } from "../system/git.ts";
 import { parseOptions } from "../text/parse_options.ts";
 import { PROGRAMS } from "./file_effects.ts";
 import { type GitCall, gitCall } from "./git/git_call.ts";
 import { Repositories } from "./git/repositories.ts";
-import { gitIn, setting } from "./git/repository.ts";
+import { setting } from "./git/repository.ts";
+import { isReader } from "./is_reader.ts";
 import { MAX_DEPTH, MAX_QUESTIONS } from "./limits.ts";
 import { simpleCommands } from "./simple_commands.ts";
 import type { Ask, Invocation, SimpleCommand } from "./types.ts";
-import { isKnown, pathIn, programOf, recordsOf, UNKNOWN } from "./words.ts";
+import { isKnown, pathIn, programOf, UNKNOWN } from "./words.ts";
 
 const CURRENT_BRANCH =
   /^(branch --show-current|rev-parse --abbrev-ref (HEAD|@)|symbolic-ref( -q| --quiet| --short)* HEAD)$/;
+
+const LISTING_OPTION =
+  /^(-[zcmod]|--(cached|staged|modified|others|deleted|exclude-standard|name-only|diff-filter|relative))$/;
 
 const parsed = new WeakMap<object, Promise<SimpleCommand[]>>();
 
@@ -64,7 +69,7 @@ function hangsOnUnknown(command: SimpleCommand): boolean {
   if (redirects.some(({ path, content }) => !path && isKnown(content))) return true;
   if (folder && args.every(isKnown)) return false;
   const git = gitCall(command);
-  if (git) return ["push", "subtree", "checkout", "switch", "rm", "mv"].includes(git.name);
+  if (git) return /^(push|subtree|checkout|switch|restore|clean|branch|rm|mv)$/.test(git.name);
   return Object.hasOwn(PROGRAMS, programOf(args));
 }
 
@@ -74,7 +79,20 @@ function canWorkOut(question: Invocation): boolean {
   if (!git) {
     return ["find", "ls", "cat"].includes(programOf(question.args)) || isTextSearch(question);
   }
-  return ["ls-files", "grep"].includes(git.name) || asksForAlias(question) || namesBranch(git);
+  return git.name === "grep" || listsNames(git) || asksForAlias(question) || namesBranch(git);
+}
+
+/** As `git diff --name-only`, `git ls-files -m` and `git branch --merged` do. */
+function listsNames({ name, rest, prefix }: GitCall): boolean {
+  const { given, has } = parseOptions(rest);
+  if (!rest.every(isKnown) || prefix.some((word) => word === "-c")) return false;
+  const isListing = name === "branch"
+    ? isReader({ args: ["git", name, ...rest], env: {} })
+    : name === "diff"
+    ? has("--name-only")
+    : name === "ls-files";
+  return isListing &&
+    (name === "branch" || given.every((option) => LISTING_OPTION.test(option.name)));
 }
 
 function isTextSearch({ args }: Invocation): boolean {
@@ -89,11 +107,11 @@ function namesBranch({ name, rest }: GitCall): boolean {
   return CURRENT_BRANCH.test([name, ...rest].join(" "));
 }
 
-/** Gate looks for itself: it never runs the command that it was shown. */
+/** Gate looks for itself. Of the commands that it is shown, it runs only git's own listings. */
 async function workOutOutput(question: Invocation, repositories: Repositories): Promise<string> {
   const { args, folder } = question;
   const git = gitCall(question);
-  if (git?.name === "ls-files") return await trackedFiles(git);
+  if (git && !namesBranch(git) && listsNames(git)) return await listedNames(git);
   if (git?.name === "grep" || isTextSearch(question)) {
     return (await import("./_search_output.ts")).searchOutput(question);
   }
@@ -120,11 +138,19 @@ async function workOutOutput(question: Invocation, repositories: Repositories): 
   }).join("");
 }
 
-async function trackedFiles(git: GitCall): Promise<string> {
-  const { given, operands, has } = parseOptions(git.rest);
-  if (!operands.every(isKnown) || given.some(({ name }) => !/^(-[zc]|--cached)$/.test(name))) {
-    return UNKNOWN;
-  }
-  const listing = await gitIn(git, "ls-files", "-z", "--", ...operands) ?? UNKNOWN;
-  return has("-z") ? listing : recordsOf(listing, "\0").map((path) => `${path}\n`).join("");
+/** To compare a file with the index, git would run the repository's filters. */
+async function listedNames({ name, rest, folder, gitFolder }: GitCall): Promise<string> {
+  if (!folder || !exists(folder)) return UNKNOWN;
+  const compares = name === "diff" || rest.some((word) => /^-\w*m|^--modified/.test(word));
+  const env = compares ? await disarmingEnv(folder) : {};
+  const settings = [
+    "-c",
+    "core.quotePath=false",
+    "-c",
+    "color.ui=false",
+    "-c",
+    "diff.autoRefreshIndex=false",
+  ];
+  const args = [...settings, ...gitFolder ? [`--git-dir=${gitFolder}`] : [], name, ...rest];
+  return await runGit(folder, args, { env }).catch(() => UNKNOWN);
 }

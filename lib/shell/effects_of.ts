@@ -22,7 +22,7 @@ async function shellEffects(event: HookEvent<"before-tool">): Promise<FileEffect
   return (await commandsOf(event)).flatMap(fileEffects);
 }
 
-function withRealPaths(effects: FileEffect[]): KnownEffect[] {
+export function withRealPaths(effects: FileEffect[]): KnownEffect[] {
   const folders = new Map<string, string>();
   /** Removing or moving a symlink leaves its target alone. */
   function entryPath(path: string): string {

@@ -1,6 +1,6 @@
 import { join } from "@std/path";
 import { listFolder, remove, statOf } from "../system/files.ts";
-import { trimCopies } from "./copies.ts";
+import { DAYS_KEPT, trimCopies } from "./copies.ts";
 import { claim, statePath } from "./records.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -15,6 +15,9 @@ export function prune(): void {
   removeOlder(statePath("compiled"), 30);
   removeOlder(statePath("log"), 90);
   for (const { name } of listFolder(statePath("projects"))) {
+    for (const cause of listFolder(statePath("projects", name, "saves"))) {
+      removeOlder(statePath("projects", name, "saves", cause.name), DAYS_KEPT.destroyed);
+    }
     removeOlder(statePath("projects", name, "results"), 2);
     removeOlder(statePath("projects", name, "output"), 2);
     removeOlder(statePath("projects", name, "copy"), 1);

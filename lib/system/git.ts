@@ -4,7 +4,7 @@ export interface GitOptions {
   /** Defaults to 20 seconds. */
   signal?: AbortSignal;
   env?: Record<string, string>;
-  input?: string;
+  input?: string | Uint8Array<ArrayBuffer>;
   /** Lets git use the repository's file monitor, which is a program that the repository names. */
   trusted?: boolean;
 }
@@ -58,14 +58,19 @@ export async function gitFields(cwd: string, args: string[], options?: GitOption
 
 /** Keeps each later git call of this process from running a program that the repository names. */
 export async function disarmGit(cwd: string): Promise<void> {
+  for (const [name, value] of Object.entries(await disarmingEnv(cwd))) Deno.env.set(name, value);
+}
+
+/** The variables that do so for one call. */
+export async function disarmingEnv(cwd: string): Promise<Record<string, string>> {
   const listing = ["config", "-z", "--name-only", "--get-regexp", "^filter\\."];
-  const filters = await gitFields(cwd, listing).catch(() => []);
-  const keys = ["core.fsmonitor", ...filters];
+  const keys = ["core.fsmonitor", ...await gitFields(cwd, listing).catch(() => [])];
+  const env: Record<string, string> = { GIT_CONFIG_COUNT: String(keys.length) };
   keys.forEach((key, index) => {
-    Deno.env.set(`GIT_CONFIG_KEY_${index}`, key);
-    Deno.env.set(`GIT_CONFIG_VALUE_${index}`, "");
+    env[`GIT_CONFIG_KEY_${index}`] = key;
+    env[`GIT_CONFIG_VALUE_${index}`] = "";
   });
-  Deno.env.set("GIT_CONFIG_COUNT", String(keys.length));
+  return env;
 }
 
 /** The content of each named blob that the repository has, from one git process. */

@@ -3,9 +3,16 @@ import { basename, join } from "@std/path";
 import type { Project, Scope } from "../model/project.ts";
 import type { Author, Change, ToolUse, Turn, TurnChange } from "../model/turn.ts";
 import { writeRecord } from "../state/records.ts";
-import { exists } from "../system/files.ts";
+import { changedAt, exists, linkStatOf } from "../system/files.ts";
 import { gitFields, tryGit } from "../system/git.ts";
-import { hasStartedJob, leavesJob, toolsOfOtherSessions, writersAmong } from "./journal.ts";
+import {
+  hasStartedJob,
+  leavesJob,
+  mayHaveWritten,
+  toolsInSession,
+  toolsOfOtherSessions,
+  writersAmong,
+} from "./journal.ts";
 import { authorsClock } from "./rewrites.ts";
 import { snapshotTime } from "./snapshot.ts";
 import { changesBetween } from "./tree.ts";
@@ -19,6 +26,8 @@ const OPEN_OPERATIONS = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVER
 /** A tool call from start to end. One whose end was not seen, or that left a job, never ends. */
 interface Call extends ToolUse {
   end: number;
+  /** When the tool itself was seen to finish. */
+  finished?: number;
 }
 
 type UnattributedTurn = Pick<Turn, "baseline" | "tree" | "tools"> & { changes: Change[] };
@@ -85,6 +94,68 @@ export async function typedByAgent(scope: Scope, { changes, tools }: Turn): Prom
   return own.filter((change) => isEdit(fileOf(change)) || isTyped(fileOf(change)));
 }
 
+/**
+ * Who wrote what, over a whole session. What a program wrote during one of its calls is the
+ * session's. A call that was never seen to end, and a job that it left, prove nothing.
+ */
+export class SessionAuthorship {
+  /** When the session made its first call. */
+  readonly began: number;
+  readonly #calls: Call[];
+  readonly #editsByFile = new Map<string, Call[]>();
+  readonly #writes = new Map<Call, Promise<boolean>>();
+  readonly #writtenAt: (file: string) => number;
+  readonly #turnBegan: number;
+  #othersEdits?: Map<string, number>;
+
+  constructor(readonly scope: Scope) {
+    const tools = toolsInSession(scope.session);
+    const calls = callsOf(tools).flatMap((call) =>
+      call.finished ? { ...call, end: call.finished } : []
+    );
+    for (const call of calls) {
+      for (const file of call.files ?? []) {
+        if (!this.#editsByFile.get(file)?.push(call)) this.#editsByFile.set(file, [call]);
+      }
+    }
+    this.began = tools[0]?.at ?? Infinity;
+    this.#calls = calls.filter(({ kind }) => kind !== "edit");
+    this.#writtenAt = authorsClock(scope);
+    this.#turnBegan = snapshotTime(scope) || Infinity;
+  }
+
+  /** Whether a call of the session that can write any file was running at `time`. */
+  async wasWriting(time: number): Promise<boolean> {
+    for (const call of runningAt(this.#calls, time)) {
+      if (!this.#writes.has(call)) this.#writes.set(call, mayHaveWritten([call]));
+      if (await this.#writes.get(call)) return true;
+    }
+    return false;
+  }
+
+  /**
+   * Whether the session wrote a file last, and not on top of what someone saved in this turn. Git
+   * has no earlier version of an ignored file, so there the session must have written all of it.
+   */
+  async wroteFile(path: string, { isIgnored = false } = {}): Promise<boolean> {
+    const file = join(this.scope.project.root, path);
+    const edits = this.#editsByFile.get(file) ?? [];
+    const born = linkStatOf(file)?.birthtime?.getTime() ?? 0;
+    const written = this.#writtenAt(file);
+    // An archive gives its files old times, and gate's own rewrite gives a file a new birth.
+    const last = written === changedAt(file) ? Math.max(written, born) : written;
+    const found = edits.map(({ found, files }) => found?.[files!.indexOf(file)] ?? 0)
+      .filter((time, index) => isIgnored ? time && !index : time > this.#turnBegan);
+    for (const time of [last, ...found, ...isIgnored && born ? [born] : []]) {
+      if (runningAt(edits, time).length) continue;
+      if (!await this.wasWriting(time)) return false;
+      this.#othersEdits ??= lastEdits(toolsOfOtherSessions(this.scope.session, this.began));
+      if (time === last && time <= (this.#othersEdits.get(file) ?? -1)) return false;
+    }
+    return true;
+  }
+}
+
 function runningAt(calls: Call[], time: number): Call[] {
   const lag = time % 1000 ? LAG_MS.fine : LAG_MS.coarse;
   return calls.filter(({ at, end }) => at - lag <= time && time <= end);
@@ -114,8 +185,8 @@ function callsOf(tools: ToolUse[]): Call[] {
     }
     const end = leavesJob(use) ? Infinity : use.at;
     const started = open.get(key)?.pop();
-    if (started) started.end = end;
-    else calls.push({ ...use, at: 0, end });
+    if (started) Object.assign(started, { end, finished: use.at });
+    else calls.push({ ...use, at: 0, end, finished: use.files && use.at });
   }
   return calls;
 }

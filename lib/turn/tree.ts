@@ -29,11 +29,10 @@ export async function readTree(root: string, signal: AbortSignal, keep?: KeepCop
     if (!stat) return deleted ? null : `unreadable:${Math.random()}`;
     if (stat.isDirectory) return mode === SUBMODULE_MODE ? await submoduleId(file, signal) : null;
     const fits = stat.size <= Math.min(MAX_FILE_BYTES, budget.bytes) && budget.files-- > 0;
-    const bytes = fits && (stat.isSymlink ? linkTarget(file) : readBytes(file));
+    const bytes = fits && contentOf(file, stat);
     if (!bytes) return `stat:${stat.size}:${stat.mtime?.getTime()}`;
     budget.bytes -= bytes.length;
-    const header = new TextEncoder().encode(`blob ${bytes.length}\0`);
-    const blob = await hash(concat([header, bytes]), head?.length === 64 ? "SHA-256" : "SHA-1");
+    const blob = await blobName(bytes, head);
     keep?.(blob, bytes);
     return `${mode ?? modeOf(stat)}:${blob}`;
   }
@@ -136,6 +135,19 @@ function modeOf(stat: Deno.FileInfo): string {
   return (stat.mode ?? 0) & 0o100 ? "100755" : "100644";
 }
 
-function linkTarget(file: string): Uint8Array | undefined {
+/** What git would store for a file: its bytes, or a link's target. */
+export function contentOf(file: string, stat: Deno.FileInfo): Uint8Array | undefined {
+  if (!stat.isSymlink) return readBytes(file);
   return orUndefined(() => new TextEncoder().encode(Deno.readLinkSync(file)));
+}
+
+/** Git's name for a content. `sample` is any name from the repository, which shows its hash. */
+export function blobName(bytes: Uint8Array, sample?: string | null): Promise<string> {
+  const header = new TextEncoder().encode(`blob ${bytes.length}\0`);
+  return hash(concat([header, bytes]), sample?.length === 64 ? "SHA-256" : "SHA-1");
+}
+
+/** The blob in an id. Undefined for an absent file, a submodule and one that was not hashed. */
+export function blobOf(id?: string | null): string | undefined {
+  return id?.match(/^1[02]\d{4}:(\w+)$/)?.[1];
 }

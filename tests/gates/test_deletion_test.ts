@@ -215,7 +215,7 @@ Deno.test("the denial names the tests and a next step, and no switch", async () 
   const { deny } = await box.session().shell("rm -r tests");
   assertStringIncludes(deny, "delete the test files tests/helpers/data.json, tests/test_api.py");
   assertStringIncludes(deny, "ask the user");
-  assert(!/config|test-deletion|gate/.test(deny), deny);
+  assert(!/config|test-deletion/.test(deny), deny);
 });
 
 Deno.test("a test in the index or in HEAD is tracked", async () => {

@@ -18,6 +18,10 @@ export interface GitCall {
 
 const VALUED = "-C -c --git-dir --work-tree --namespace --config-env --attr-source";
 
+/** The options of `git commit` that take a value. */
+export const COMMIT_VALUED = "-m --message -F --file -C -c --reuse-message --reedit-message " +
+  "--author --date --fixup --squash -t --template --trailer --cleanup -S? -u?";
+
 /** Git ignores an alias that has the name of one of its commands. */
 export const GIT_SUBCOMMANDS = wordSet(`
   add am annotate apply archive bisect blame branch bundle cat-file check-attr check-ignore
