@@ -1,5 +1,6 @@
 import type { EventKind } from "../lib/model/events.ts";
 import type { Gate } from "../lib/model/gates.ts";
+import { hookBypass } from "./hook_bypass/mod.ts";
 import { lostWork } from "./lost_work/mod.ts";
 import { personOnly } from "./person_only/mod.ts";
 import { plugins } from "./plugins.ts";
@@ -15,6 +16,7 @@ const GATES: Gate[] = [
   protectedPush,
   testDeletion,
   ...lostWork,
+  hookBypass,
   ...projectGates,
   remindTests,
   remindRelease,
