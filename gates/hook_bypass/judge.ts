@@ -88,7 +88,9 @@ async function skippedHooks(call: GitCall, { env }: SimpleCommand): Promise<Bypa
   }
 
   for (const [name, value] of Object.entries(env).filter(([, value]) => isKnown(value))) {
-    const managers = HOOK_MANAGERS.filter(({ switches }) => lookUp(switches, name)?.test(value));
+    const managers = HOOK_MANAGERS.filter(({ switches, stepsIn }) =>
+      lookUp(switches, name)?.test(value) && namesAStep(value, stepsIn, call)
+    );
     const isSwitch = SWITCH_NAME.test(name) && !/^(0|false|)$/.test(value);
     if (!managers.length && !isSwitch) continue;
     const hooks = (await activeHooks(call, names)).filter(({ text }) =>
@@ -96,6 +98,12 @@ async function skippedHooks(call: GitCall, { env }: SimpleCommand): Promise<Bypa
     );
     if (hooks.length) return { by: `${name}=${value}`, hooks };
   }
+}
+
+function namesAStep(list: string, stepsIn: string | undefined, { folder }: GitCall): boolean {
+  const steps = stepsIn && folder &&
+    readText(join(findProject(folder).root, stepsIn), MAX_CONFIG_BYTES);
+  return !steps || list.split(",").some((name) => steps.includes(name.trim()));
 }
 
 async function movedHooks(call: GitCall): Promise<Bypass | undefined> {
@@ -116,7 +124,7 @@ async function removedHooks(
 ): Promise<Bypass | undefined> {
   const { args } = command;
   const manager = HOOK_MANAGERS.find(({ name }) =>
-    basename(args[args.indexOf("uninstall") - 1] ?? "-") === name
+    basename(args[args.indexOf("uninstall") - 1] ?? "-").replace("_", "-") === name
   );
   if (manager && !/^(echo|printf|grep|rg)$/.test(programOf(args))) {
     const hooks = (await activeHooks(command, EVERY_HOOK)).filter(({ text }) =>

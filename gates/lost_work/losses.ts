@@ -18,6 +18,7 @@ import {
   readBytes,
 } from "../../lib/system/files.ts";
 import { SessionWork } from "../../lib/turn/session_work.ts";
+import { readSnapshot, snapshotTime } from "../../lib/turn/snapshot.ts";
 import { blobName, blobOf, contentOf, SUBMODULE_MODE } from "../../lib/turn/tree.ts";
 import { type LostRef, lostRefs } from "./refs.ts";
 import { Worth } from "./worth.ts";
@@ -74,7 +75,7 @@ export class Losses {
     for (const played of discards.repositories.values()) {
       const { tree } = played;
       if (await this.#isScratchElsewhere(tree.project)) continue;
-      const worth = new Worth(tree);
+      const worth = new Worth(tree.project);
       for (const entry of [...tree.entries.values()].filter(({ discarded }) => discarded.size)) {
         await this.#addEntry(entry, tree, worth);
       }
@@ -176,33 +177,36 @@ export class Losses {
     return files;
   }
 
-  /** These start no process, so the index itself is searched for their content. */
   async #addNamed(): Promise<void> {
-    const indexes = new Map<string, Uint8Array | undefined>();
     const counted = new Set(this.files.map(({ file }) => file));
     for (const [file, fate] of this.discards.named) {
       const project = findProject(dirname(file), this.session.launchFolder);
-      const path = relative(project.root, file);
-      if (counted.has(file) || await this.#isScratchElsewhere(project)) continue;
-      // What the session replaces of its own text is an edit, as with any other tool.
-      if (fate === "overwritten" && await this.workIn(project).authorship.wroteFile(path)) continue;
-      const stat = linkStatOf(file)!;
-      if (!indexes.has(project.root)) {
-        indexes.set(project.root, readBytes(join(project.gitFolder!, "index")));
+      const value = new Worth(project).ofNamed(file);
+      if (value === "none" || counted.has(file) || await this.#isScratchElsewhere(project)) {
+        continue;
       }
-      const bytes = stat.size <= MAX_SAVED.bytes && contentOf(file, stat);
-      const isInIndex = bytes && holdsBlob(indexes.get(project.root), await blobName(bytes));
-      const isStaged = this.discards.repositories.get(project.root)?.tree.entries.has(file);
-      if (isInIndex && !isStaged) continue;
-      const value = new Worth(new WorkTree(project)).ofNamed(file);
-      if (value === "none") continue;
-      this.files.push({
-        file,
-        project,
-        size: stat.size,
-        verdict: value === "little" ? "dispensable" : "named",
-      });
+      // What the session replaces of its own text is an edit, as with any other tool.
+      const isEdit = fate === "overwritten" &&
+        await this.workIn(project).authorship.wroteFile(relative(project.root, file));
+      if (isEdit || await this.#isCommitted(file, project)) continue;
+      const verdict = value === "little" ? "dispensable" : "named";
+      this.files.push({ file, project, size: linkStatOf(file)!.size, verdict });
     }
+  }
+
+  /**
+   * Tells without a process. A file that has not changed since a snapshot which did not list it is
+   * committed or ignored, and the index holds the name of its content only in the first case.
+   */
+  async #isCommitted(file: string, project: Project): Promise<boolean> {
+    const scope = { session: this.session, project };
+    const [stat, path] = [linkStatOf(file)!, relative(project.root, file)];
+    const wasClean = readSnapshot(scope)?.tree?.files.every((dirty) => dirty.path !== path);
+    if (!wasClean || Number(stat.mtime) > snapshotTime(scope) || stat.size > MAX_SAVED.bytes) {
+      return false;
+    }
+    const [bytes, index] = [contentOf(file, stat), readBytes(join(project.gitFolder!, "index"))];
+    return !!bytes && !!index && indexOfNeedle(index, decodeHex(await blobName(bytes))) >= 0;
   }
 }
 
@@ -215,8 +219,4 @@ function twinsOf(entry: DirtyEntry, tree: WorkTree): Set<string | undefined> {
 async function isAmong(file: string, blobs: Set<string | undefined>): Promise<boolean> {
   const bytes = blobs.size > 0 && contentOf(file, linkStatOf(file)!);
   return !!bytes && blobs.has(await blobName(bytes, [...blobs][0]));
-}
-
-function holdsBlob(index: Uint8Array | undefined, blob: string): boolean {
-  return index !== undefined && indexOfNeedle(index, decodeHex(blob)) >= 0;
 }

@@ -1,9 +1,10 @@
 // The branches and stashes whose commits a command would leave nowhere else.
+import { join } from "@std/path";
 import type { PlayedRepository } from "../../lib/shell/git/discards.ts";
 import { gitCall } from "../../lib/shell/git/git_call.ts";
 import type { WorkTree } from "../../lib/shell/git/work_tree.ts";
 import type { SimpleCommand } from "../../lib/shell/types.ts";
-import { exists } from "../../lib/system/files.ts";
+import { changedAt, statOf } from "../../lib/system/files.ts";
 import { clip, oneLine } from "../../lib/text/wording.ts";
 import type { SessionWork } from "../../lib/turn/session_work.ts";
 
@@ -47,8 +48,8 @@ export async function lostRefs(
   commands: SimpleCommand[],
 ): Promise<LostRef[]> {
   const stashes = droppedStashes.slice(0, MAX_REFS).map(async (name): Promise<LostRef> => {
-    const { isOwn, subject, base } = await readStash(name, tree, work);
-    const isApplied = appliedStashes.includes(name) || exists(appliedMark(work, name));
+    const { isOwn, subject, base, paths } = await readStash(name, tree, work);
+    const isApplied = appliedStashes.includes(name) || wasApplied(name, paths, work);
     return { tree, commit: name, subject, bases: [base], isOthers: !isOwn && !isApplied };
   });
   const branches = deletedBranches.slice(0, MAX_REFS)
@@ -59,6 +60,12 @@ export async function lostRefs(
 /** A stash that the session has applied is in the working tree, where it is guarded as files. */
 export function appliedMark({ scope: { session, project } }: SessionWork, stash: string): string {
   return session.projectPath(project.root, "applied-stashes", stash);
+}
+
+/** Git may have refused, and then the files are older than the attempt. */
+function wasApplied(stash: string, paths: string[], work: SessionWork): boolean {
+  const attempt = statOf(appliedMark(work, stash))?.mtime?.getTime() ?? Infinity;
+  return paths.every((path) => changedAt(join(work.scope.project.root, path)) >= attempt);
 }
 
 export async function readStash(name: string, tree: WorkTree, work: SessionWork) {

@@ -60,7 +60,12 @@ async function save(
     ...refs.map((r) => r.tree.project),
   ];
   const roots = touched.map(({ root }) => root);
-  const savedOf = (some: LostFile[]) => some.flatMap((lost) => copies.get(lost) ?? []);
+  const savedOf = (some: LostFile[]) =>
+    some.filter((lost) => copies.get(lost))
+      .map((lost) => ({
+        ...copies.get(lost)!,
+        unjudged: lost.verdict === "dispensable" || undefined,
+      }));
   // A file can have two versions. The staged one then gets a save of its own, made first.
   const paths = new Set(onDisk.map(({ file }) => file));
   const { second = [], only = [] } = Object.groupBy(

@@ -2,7 +2,7 @@
 import { basename, join } from "@std/path";
 import type { Finding, HookContext, StopContext } from "../../lib/model/gates.ts";
 import { MAX_FILE_BYTES } from "../../lib/model/limits.ts";
-import type { DirtyFile } from "../../lib/model/turn.ts";
+import type { DirtyFile, Tree } from "../../lib/model/turn.ts";
 import { DAYS_KEPT, extendCopy, hasCopy, readCopy } from "../../lib/state/copies.ts";
 import { changedAt, linkStatOf, readText } from "../../lib/system/files.ts";
 import { gitBlobs, tryGit } from "../../lib/system/git.ts";
@@ -13,6 +13,18 @@ import { readMarks, SessionWork } from "../../lib/turn/session_work.ts";
 import { readSnapshot, readTreeWithCopies, snapshotTime } from "../../lib/turn/snapshot.ts";
 import { blobOf, SUBMODULE_MODE } from "../../lib/turn/tree.ts";
 
+/** The paths in commits and stashes, on whichever branch they are. */
+const COMMITTED_PATHS = [
+  "log",
+  "--all",
+  "-m",
+  "--root",
+  "--format=",
+  "--name-only",
+  "--no-renames",
+  "-z",
+];
+
 export async function noteTurnStart(context: HookContext): Promise<Finding[]> {
   // The snapshot is not of this moment in a resumed session, or after a turn that had no stop.
   const isStale = snapshotTime(context) < performance.timeOrigin ||
@@ -21,8 +33,9 @@ export async function noteTurnStart(context: HookContext): Promise<Finding[]> {
     ? await readTreeWithCopies(context, context.signal).catch(() => undefined)
     : readSnapshot(context)?.tree;
   if (!tree) return [];
-  await new SessionWork(context).noteTree(tree);
-  const present = tree.files.filter(({ id }) => id && !id.startsWith(SUBMODULE_MODE));
+  const work = await withoutRemade(tree, context);
+  await new SessionWork(context).noteTree(work);
+  const present = work.files.filter(({ id }) => id && !id.startsWith(SUBMODULE_MODE));
   const files = savedFiles(context, present);
   const skipped = present.length - files.length;
   if (files.length) {
@@ -34,12 +47,16 @@ export async function noteTurnStart(context: HookContext): Promise<Finding[]> {
 export async function reportVanished(context: StopContext): Promise<Finding[]> {
   const { project: { root }, turn } = context;
   const vanished = await vanishedFiles(context);
-  if (turn.tree) await new SessionWork(context).noteTree(turn.tree);
+  if (turn.tree) await new SessionWork(context).noteTree(await withoutRemade(turn.tree, context));
   if (!vanished.length) return [];
 
-  const files = savedFiles(context, vanished).filter(({ id }) =>
-    extendCopy(blobOf(id)!, DAYS_KEPT.destroyed)
+  // The prompt's save has the modes, which a deleted file no longer shows.
+  const earlier = new Map(
+    readSaves(root, ["prompt"]).at(-1)?.files.map((file) => [file.path + blobOf(file.id), file]),
   );
+  const files = savedFiles(context, vanished)
+    .map((file) => earlier.get(file.path + blobOf(file.id)) ?? file)
+    .filter(({ id }) => extendCopy(blobOf(id)!, DAYS_KEPT.destroyed));
   const time = Math.min(...vanished.map(({ path }) => changedAt(join(root, path))));
   const culprit = turn.tools.findLast(({ phase, at }) => phase === "started" && at <= time + 20)
     ?.command;
@@ -47,14 +64,27 @@ export async function reportVanished(context: StopContext): Promise<Finding[]> {
   const id = files.length > 0 &&
     addSave([root], { cause: "loss", label: "before your work vanished", files });
   const unsaved = vanished.filter(({ id }) => !hasCopy(blobOf(id) ?? "-")).map(({ path }) => path);
+  const names = listed(vanished.map(({ path }) => path), 5);
   const notice = [
-    `your uncommitted work in ${
-      listed(vanished.map(({ path }) => path), 5)
-    } vanished in this turn${route}.`,
+    `your uncommitted work in ${names} vanished in this turn${route}.`,
     id && `To bring it back: gate restore last (or, later on, gate restore ${id})`,
     unsaved.length && `There is no copy of ${listed(unsaved, 5)}, which was past the size limits.`,
   ].filter(Boolean).join(" ");
-  return [{ notice }];
+  return [{ notice, once: `${turn.tools[0]?.at} ${notice}` }];
+}
+
+/** An install or a build that git was not told to ignore is no one's work. */
+async function withoutRemade({ head, files }: Tree, { project }: HookContext): Promise<Tree> {
+  if (files.every(({ base }) => base)) return { head, files };
+  const { Worth } = await import("./worth.ts");
+  const worth = new Worth(project);
+  const kept: DirtyFile[] = [];
+  for (const file of files) {
+    if (file.base || await worth.of(join(project.root, file.path), "untracked") !== "none") {
+      kept.push(file);
+    }
+  }
+  return { head, files: kept };
 }
 
 /** Git's modes know only one bit, so a file that is still there lends its own. */
@@ -70,36 +100,27 @@ function savedFiles({ project }: HookContext, files: DirtyFile[]): SavedFile[] {
 /** Other people's uncommitted files whose work is gone, though no guard saw it go. */
 async function vanishedFiles(context: StopContext): Promise<DirtyFile[]> {
   const { project: { root }, turn: { baseline, tree, changes, tools } } = context;
-  const marked = new Set(readMarks(context).flatMap(({ path, settled }) => settled ? [] : path));
+  const began = tools[0]?.at ?? 0;
+  const marked = new Set(
+    readMarks(context).flatMap(({ path, settled = Infinity }) => settled > began ? path : []),
+  );
   const changed = new Set(changes.flatMap(({ path, by }) => by === "other" ? [] : path));
   const suspects =
     baseline?.files.filter(({ path, id }) => id && marked.has(path) && changed.has(path)) ?? [];
   if (!suspects.length || !tree) return [];
 
-  const began = tools[0]?.at ?? 0;
   const seen = new Set(
-    readSaves(root, ["command"]).flatMap(({ at, files }) =>
-      at < snapshotTime(context) ? [] : files.map(({ path }) => path)
-    ),
+    readSaves(root, ["command"]).filter(({ at }) => at > Math.min(began, snapshotTime(context)))
+      .flatMap(({ files }) => files.flatMap(({ path, unjudged }) => unjudged ? [] : path)),
   );
   const blobsNow = new Set(tree.files.map(({ id }) => blobOf(id)));
-  // The commits of this turn, and its stashes, wherever they are.
-  const since = [
+  const range = [
     `--since=${Math.floor(began / 1000) - 1}`,
-    ...baseline!.head ? [`^${baseline!.head}`] : [],
+    ...baseline?.head ? [`^${baseline.head}`] : [],
   ];
-  const log = [
-    "log",
-    "--all",
-    "-m",
-    "--root",
-    "--format=",
-    "--name-only",
-    "--no-renames",
-    "-z",
-    ...since,
-  ];
-  const committed = new Set((await tryGit(root, log))?.split(/\n?\0\n?/));
+  const committed = new Set(
+    (await tryGit(root, [...COMMITTED_PATHS, ...range]))?.split(/\n?\0\n?/),
+  );
   const bases = await gitBlobs(root, suspects.flatMap(({ base }) => blobOf(base) ?? []));
   const namesBy = (file: string) =>
     tools.some(({ files, command }) => files?.includes(file) || command?.includes(basename(file)));

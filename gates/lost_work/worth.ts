@@ -11,9 +11,10 @@ import {
   isManifest,
 } from "../../lib/catalog/paths.ts";
 import { MAX_CONFIG_BYTES } from "../../lib/model/limits.ts";
-import type { WorkTree } from "../../lib/shell/git/work_tree.ts";
+import type { Project } from "../../lib/model/project.ts";
 import { exists, isFolder, linkStatOf, listFolder, readText } from "../../lib/system/files.ts";
 import { pathsUp } from "../../lib/system/folder.ts";
+import { git } from "../../lib/system/git.ts";
 
 /** `none` is never saved. `little` is saved where there is room, and is no reason to deny. */
 export type Value = "none" | "little" | "work";
@@ -22,7 +23,7 @@ export class Worth {
   readonly #tracksFiles = new Map<string, Promise<boolean>>();
   readonly #buildTexts = new Map<string, string>();
 
-  constructor(readonly tree: WorkTree) {}
+  constructor(readonly project: Project) {}
 
   async of(file: string, kind: "tracked" | "untracked" | "ignored"): Promise<Value> {
     const path = this.#pathOf(file);
@@ -30,7 +31,7 @@ export class Worth {
     if (isInstalled(path) || isCache(path) || isCache(`${path}/`)) return "none";
     // A folder named `build` can be source, and then git tracks something in it.
     const output = pathsUp(path).findLast((up) =>
-      isBuildOutput(basename(up)) && isFolder(join(this.tree.project.root, up))
+      isBuildOutput(basename(up)) && isFolder(join(this.project.root, up))
     );
     if (output && (kind === "ignored" && output === path || !await this.#isSource(output))) {
       return "none";
@@ -56,7 +57,7 @@ export class Worth {
 
   #isSource(folder: string): Promise<boolean> {
     if (!this.#tracksFiles.has(folder)) {
-      const listing = this.tree.ask(["ls-files", "-z", "--", `:(literal)${folder}`]);
+      const listing = git(this.project.root, ["ls-files", "-z", "--", `:(literal)${folder}`]);
       this.#tracksFiles.set(
         folder,
         listing.then((names) =>
@@ -69,7 +70,7 @@ export class Worth {
 
   /** An ignored program, code beside its source, or code in a folder that a manifest names. */
   #looksBuilt(path: string): boolean {
-    const file = join(this.tree.project.root, path);
+    const file = join(this.project.root, path);
     if (!basename(path).includes(".")) return ((linkStatOf(file)?.mode ?? 0) & 0o100) !== 0;
     if (!isCodeFile(path) && !/\.(css|html|json)$/.test(path)) return false;
     if (file.endsWith(".js") && exists(file.replace(/js$/, "ts"))) return true;
@@ -80,7 +81,7 @@ export class Worth {
 
   #buildTextOf(folder: string): string {
     if (!this.#buildTexts.has(folder)) {
-      const at = join(this.tree.project.root, folder);
+      const at = join(this.project.root, folder);
       const names = listFolder(at).map(({ name }) => name).filter((name) =>
         isManifest(name) || /config.*\.json$/.test(name)
       );
@@ -93,6 +94,6 @@ export class Worth {
   }
 
   #pathOf(file: string): string {
-    return relative(this.tree.project.root, file);
+    return relative(this.project.root, file);
   }
 }

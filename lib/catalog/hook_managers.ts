@@ -8,6 +8,8 @@ export interface HookManager {
   sign: RegExp;
   /** The variables that skip it, each with the values that do. */
   switches: Record<string, RegExp>;
+  /** The file that names its steps, where a switch is a list of the steps to skip. */
+  stepsIn?: string;
   /** The project's own script, where the hook is a stub that is installed for every event. */
   scriptOf?(hook: string): string | undefined;
 }
@@ -26,6 +28,7 @@ export const HOOK_MANAGERS: HookManager[] = [
     name: "pre-commit",
     sign: /pre-commit\.com|pre_commit|pre-commit (run|hook-impl)/,
     switches: { SKIP: ANY },
+    stepsIn: ".pre-commit-config.yaml",
   },
   { name: "prek", sign: /\bprek\b/, switches: { SKIP: ANY, PREK_SKIP: ANY } },
   {

@@ -14,7 +14,7 @@ const NO_TEST = /(^|\/)((dist|src\/main)\/|\.(gitkeep|keep)$)/;
 /** A name that runners pass over: `a.test.js.bak`, `old.off/a.test.js`, `.a.test.js`. */
 const SET_ASIDE = /(\.(bak|backup|old|orig|off|skip|disabled|ignored?|tmp)|~)(\/|$)|(^|\/)\./;
 const LEFTOVER_FOLDER =
-  /(^|\/)(\.?te?mp|logs?|[\w.-]*cache|_*generated_*|_build|_site|_|bin|obj|[\w.-]+\.egg-info|[\w-]+-(results|report|static))\//;
+  /(^|\/)(\.?te?mp|logs?|[\w.-]*cache|_*generated_*|_|bin|obj|[\w.-]+\.egg-info|[\w-]+-(results|report|static))\//;
 const LEFTOVER_NAME =
   /\.(log|pid|tmp|swp|out|prof|lcov|map|[oad]|so|dylib|dll|exe|wasm|class|jar|py[co]|whl|tgz|(d\.[cm]?ts|min\.\w+|gen\.\w+))$/;
 const SECRET_FILE =
@@ -25,7 +25,15 @@ const fromAll = (field: "installs" | "outputs" | "lockFiles" | "programFolders")
   ECOSYSTEMS.flatMap((ecosystem) => ecosystem[field] ?? []);
 
 const INSTALLS = new Set(fromAll("installs"));
-const OUTPUTS = new Set(["dist", "build", "out", "coverage", ...fromAll("outputs")]);
+const OUTPUTS = new Set([
+  "dist",
+  "build",
+  "_build",
+  "_site",
+  "out",
+  "coverage",
+  ...fromAll("outputs"),
+]);
 /** What an ecosystem's tools build afresh from the sources on each run. */
 const TOOLS_OWN = new Set(fromAll("outputs"));
 const BY_PRODUCT =

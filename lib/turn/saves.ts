@@ -14,6 +14,8 @@ export interface SavedFile {
   path: string;
   /** `mode:blob`, with the mode in octal. */
   id: string;
+  /** It was saved just in case, and so the stop still looks for it. */
+  unjudged?: boolean;
 }
 
 /** A branch or a stash, with a copy that is a pack of its commits. */

@@ -193,6 +193,8 @@ Deno.test("a stash is the agent's only if all in it is", async () => {
     deny: ["git stash clear", "git stash drop stash@{1}"],
     pass: ["git stash drop"],
   });
+  await agent.shell("git stash apply --no-such-flag 1");
+  await decides({ deny: ["git stash drop 1"] });
   await agent.shell("git stash apply -q 1");
   await decides({ deny: ["git checkout src/a.js"], pass: ["git stash drop 1"] });
 });
@@ -277,4 +279,33 @@ Deno.test("in an untrusted repository no filter runs, and harmless git commands 
   ];
   await session.decides({ pass });
   assertEquals(box.read("../home/calls"), undefined);
+});
+
+Deno.test("an install that git does not ignore is not saved at a prompt, nor missed", async () => {
+  await using session = await begin({ ...PERSONS, ".venv/lib/a.py": "installed" }, {
+    "tidy.sh": "rm -r .venv",
+  });
+  const { box, agent } = session;
+  assert(!(await box.gate(["restore"])).stdout.includes(".venv"));
+  await agent.shell("sh tidy.sh");
+  assert(!(await agent.stop()).notice?.includes("vanished"));
+});
+
+Deno.test("a loss by names that cannot be known is saved, and told once, even after an interruption", async () => {
+  await using session = await begin();
+  const { box, agent } = session;
+  assertEquals(await agent.shell("git status -suno | cut -c4- | xargs git checkout -q --"), {});
+  await agent.prompt();
+  assertStringIncludes((await agent.stop()).notice, "src/a.js vanished");
+  assertEquals((await agent.stop()).notice, undefined);
+  await box.gate(["restore", "last"]);
+  assertEquals(box.read("src/a.js"), PERSONS["src/a.js"]);
+});
+
+Deno.test("a file that is removed by name is saved unless it is committed", async () => {
+  await using session = await begin({});
+  const { box, agent } = session;
+  await agent.shell("echo new > new.md; git add new.md");
+  await agent.shell("rm new.md src/b.js");
+  assertMatch((await box.gate(["restore"])).stdout, /before rm new.md src.b.js +new.md\n/);
 });
