@@ -4,11 +4,12 @@ import { parseArgs } from "@std/cli";
 import { installTools } from "../../scripts/install_tools.ts";
 import { compareWith } from "./against.ts";
 import { buildEmptyBinary } from "./fixtures.ts";
+import * as lostWork from "./lost_work.ts";
 import * as peers from "./peers.ts";
 import * as stores from "./stores.ts";
 import * as wide from "./wide.ts";
 
-const CASES = { ...peers, ...stores, ...wide };
+const CASES = { ...peers, ...lostWork, ...stores, ...wide };
 
 const { _: named, against } = parseArgs(Deno.args, { string: ["_", "against"] });
 const unknown = named.find((name) => !Object.hasOwn(CASES, name));
