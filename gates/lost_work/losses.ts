@@ -1,7 +1,8 @@
 // From what a command throws away to what would really be lost, and whose it is.
 import { indexOfNeedle } from "@std/bytes";
 import { decodeHex } from "@std/encoding/hex";
-import { dirname, join, relative } from "@std/path";
+import { basename, dirname, join, relative } from "@std/path";
+import { isLeftover } from "../../lib/catalog/paths.ts";
 import { MAX_FILE_BYTES, MAX_SAVED } from "../../lib/model/limits.ts";
 import type { Project, Session } from "../../lib/model/project.ts";
 import { findProject } from "../../lib/project/find_project.ts";
@@ -129,7 +130,7 @@ export class Losses {
     const staged = before.index !== before.work && before.index !== ON_DISK && before.index;
     if (staged && isLost(staged) && !staged.startsWith(SUBMODULE_MODE)) {
       const isOwn = await work.ownsObject(blobOf(staged)!, [relative(project.root, file)]);
-      const isInGit = isExcused(staged) || twinsOf(entry, tree).has(blobOf(staged));
+      const isInGit = isExcused(staged) || (await this.#twinsOf(entry, tree)).has(blobOf(staged));
       const verdict = isInGit ? "dispensable" : isOwn ? "own" : "others";
       this.files.push({ ...common, file, stagedId: staged, size: 0, verdict });
     }
@@ -148,12 +149,28 @@ export class Losses {
       if (verdict === "own" && !await work.ownsFile({ path, isIgnored, keptId: entry.index })) {
         const mayBeInGit = inner === file && size <= MAX_FILE_BYTES &&
           this.files.length < MAX_COMPARED;
-        verdict = mayBeInGit && await isAmong(file, twinsOf(entry, tree))
+        verdict = mayBeInGit && await isAmong(file, await this.#twinsOf(entry, tree))
           ? "dispensable"
           : "others";
       }
       this.files.push({ ...common, file: inner, size, verdict });
     }
+  }
+
+  /**
+   * The contents that git keeps and that this file may have all the same: it was only moved, taken
+   * out of the index or given another mode, or it equals what is checked out in its place.
+   */
+  async #twinsOf({ before, elsewhere, hasNewMode }: DirtyEntry, tree: WorkTree) {
+    const { head, index } = before;
+    const mayBeMoved = head === null && this.workIn(tree.project).authorship.hasMovedFiles;
+    const all = mayBeMoved ? await tree.matching([], tree.project.root) : [];
+    const ids = [
+      ...[...elsewhere].filter((id) => id !== head),
+      ...hasNewMode || index === null ? [head] : [],
+      ...all.flatMap((other) => other.before.work ? [] : other.before.head),
+    ];
+    return new Set(ids.map(blobOf).filter(Boolean));
   }
 
   /** Git lists an ignored folder and another repository as one entry. */
@@ -173,7 +190,9 @@ export class Losses {
       if (isFile || isSymlink) files.push(top + below);
       return isDirectory && files.length <= MAX_SAVED.files && enters(top + below);
     });
-    this.isPartial ||= !finished;
+    if (!finished || files.length > MAX_SAVED.files) {
+      this.isPartial ||= !isLeftover(`${basename(top)}/`);
+    }
     return files;
   }
 
@@ -208,12 +227,6 @@ export class Losses {
     const [bytes, index] = [contentOf(file, stat), readBytes(join(project.gitFolder!, "index"))];
     return !!bytes && !!index && indexOfNeedle(index, decodeHex(await blobName(bytes))) >= 0;
   }
-}
-
-/** The contents that git keeps, and that a file has if it was only moved or had its mode changed. */
-function twinsOf(entry: DirtyEntry, tree: WorkTree): Set<string | undefined> {
-  const kept = [entry.before.head, ...entry.elsewhere].filter((id) => id !== ON_DISK);
-  return new Set([...kept, ...tree.deletedIds()].map(blobOf).filter(Boolean));
 }
 
 async function isAmong(file: string, blobs: Set<string | undefined>): Promise<boolean> {

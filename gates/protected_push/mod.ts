@@ -1,4 +1,4 @@
-import type { Gate } from "../../lib/model/gates.ts";
+import type { Finding, Gate, GateContext } from "../../lib/model/gates.ts";
 import { mayMatter } from "../../lib/shell/may_matter.ts";
 import type { Protection } from "./judge.ts";
 
@@ -12,6 +12,12 @@ export const protectedPush: Gate<"before-tool", Protection> = {
   check(context) {
     const { tool } = context.event;
     if (tool.kind !== "shell" || !mayMatter(tool.command)) return [];
-    return import("./judge.ts").then((m) => m.judgePushes(context));
+    return judgeCommands(context);
   },
 };
+
+async function judgeCommands(context: GateContext<"before-tool", Protection>): Promise<Finding[]> {
+  const commands = await (await import("../../lib/shell/commands_of.ts")).commandsOf(context.event);
+  if (!commands.some(({ args }) => args.includes("push"))) return [];
+  return await (await import("./judge.ts")).judgePushes(context);
+}

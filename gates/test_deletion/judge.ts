@@ -2,12 +2,7 @@ import { basename, dirname, join, relative } from "@std/path";
 import { staysATest } from "../../lib/catalog/paths.ts";
 import type { Finding, HookContext } from "../../lib/model/gates.ts";
 import { findProject } from "../../lib/project/find_project.ts";
-import {
-  effectsOf,
-  type FileText,
-  FileTexts,
-  type KnownEffect,
-} from "../../lib/shell/effects_of.ts";
+import { type FileText, FileTexts, type KnownEffect } from "../../lib/shell/effects_of.ts";
 import { hasWildcard, wildcard } from "../../lib/shell/wildcard.ts";
 import { exists, foldersUp, isInside, realPath, statOf } from "../../lib/system/files.ts";
 import { tryGit } from "../../lib/system/git.ts";
@@ -23,10 +18,9 @@ const PHRASES: Record<Fate, (tests: string) => string> = {
 };
 
 export async function judgeTestDeletion(
+  effects: KnownEffect[],
   { event, session }: HookContext<"before-tool">,
 ): Promise<Finding[]> {
-  const effects = await effectsOf(event);
-  if (!effects.length) return [];
   const cwd = realPath(event.cwd);
   const lost = await lostTests(effects, new TestFinder(findProject(session.launchFolder), cwd));
   if (!lost.size) return [];

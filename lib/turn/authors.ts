@@ -101,6 +101,8 @@ export async function typedByAgent(scope: Scope, { changes, tools }: Turn): Prom
 export class SessionAuthorship {
   /** When the session made its first call. */
   readonly began: number;
+  /** A move keeps a file's time, so a file that looks old may then be where the session put it. */
+  readonly hasMovedFiles: boolean;
   readonly #calls: Call[];
   readonly #editsByFile = new Map<string, Call[]>();
   readonly #writes = new Map<Call, Promise<boolean>>();
@@ -119,6 +121,9 @@ export class SessionAuthorship {
       }
     }
     this.began = tools[0]?.at ?? Infinity;
+    this.hasMovedFiles = calls.some(({ command, files = [] }) =>
+      command?.includes("mv ") || files.length > 1
+    );
     this.#calls = calls.filter(({ kind }) => kind !== "edit");
     this.#writtenAt = authorsClock(scope);
     this.#turnBegan = snapshotTime(scope) || Infinity;

@@ -96,13 +96,13 @@ Deno.test("what the agent moved, unpacked or had formatted is its own", async ()
   });
   const { box, agent, decides } = session;
   await agent.shell(
-    "git mv src/a.js src/moved.js; mkdir unpacked; git archive HEAD src | tar xC unpacked",
+    "git mv src/a.js src/moved.js; mv src/build/c.js c.js; mkdir unpacked; git archive HEAD src | tar xC unpacked",
   );
   await agent.edit("src/b.js", "= 1", "=   2");
   await agent.stop();
   assertEquals(box.read("src/b.js"), "export const b = 2;\n");
   await agent.prompt();
-  await decides({ pass: ["git reset --hard", "rm -rf unpacked"] });
+  await decides({ pass: ["git reset --hard", "rm -rf unpacked", "git clean -fd"] });
 });
 
 Deno.test("installs and build output may go unsaved, and other ignored files may not", async () => {

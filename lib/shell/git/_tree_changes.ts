@@ -235,13 +235,15 @@ async function clean({ tree }: PlayedRepository, call: Call) {
   const listing = await tree.ask(dryRun, call.folder).catch(() => "");
   const paths = [...listing.matchAll(/^Would remove (.*)$/gm)]
     .map(([, name]) => resolve(call.folder, unquoted(name)));
+  const isPlain = !has("-x", "-X") && !tree.entries.size;
+  const listed = isPlain || !paths.length ? tree.untracked(paths) : await tree.below(paths);
   const isUnstaged = (entry: DirtyEntry) => entry.index === null && entry.before.index !== null;
   const mayBeUnstaged = !has("-X") && [...tree.entries.values()].some(isUnstaged);
   const unstaged = mayBeUnstaged
     ? await tree.matching(operands.length ? operands : ["."], call.folder)
     : [];
   for (
-    const entry of [...paths.length ? await tree.below(paths) : [], ...unstaged.filter(isUnstaged)]
+    const entry of [...listed, ...unstaged.filter(isUnstaged)]
   ) {
     if (entry.index === null) overwrite(entry, "work", null, sure);
   }

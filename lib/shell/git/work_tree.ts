@@ -24,6 +24,7 @@ export interface DirtyEntry extends Contents {
   before: Contents;
   isIgnored: boolean;
   isUnmerged: boolean;
+  hasNewMode: boolean;
   /** The contents that a command has thrown away. False where it may have spared this file. */
   discarded: Map<ContentId, boolean>;
   /** The contents that a stash holds, or the commit that is checked out in their place. */
@@ -36,6 +37,7 @@ export interface Lookup {
   submodules?: boolean;
 }
 
+const NOT_IN_GIT: Contents = { head: null, index: null, work: ON_DISK };
 const STATUS = ["status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all"];
 /** Past this many lookups or paths, one look at the whole tree is quicker. */
 const MAX_NARROW = { lookups: 4, paths: 100 };
@@ -80,13 +82,13 @@ export class WorkTree {
       [...this.entries.values()].filter((e) => e.isIgnored).map((e) => e.file),
     );
     const parts = paths.filter((path) => isUnderAny(ignored, path) && linkStatOf(path))
-      .map((path) => this.#entry(path, { head: null, index: null, work: ON_DISK }, "!"));
+      .map((path) => this.#entry(path, NOT_IN_GIT, "!"));
     return [...new Set([...listed.filter(({ file }) => isUnderAny(wanted, file)), ...parts])];
   }
 
-  /** The committed contents of the files that are deleted, one of which a moved file still has. */
-  deletedIds(): ContentId[] {
-    return [...this.entries.values()].flatMap(({ before }) => before.work ? [] : before.head);
+  /** Entries for paths that git has said are untracked and not ignored, with no further look. */
+  untracked(paths: string[]): DirtyEntry[] {
+    return paths.map((path) => this.#entry(path, NOT_IN_GIT, "?"));
   }
 
   /** The untracked and ignored entries that stand where `revision` has a file and HEAD has none. */
@@ -136,7 +138,7 @@ export class WorkTree {
 
   /** A file that is gone from the index but still on disk has two lines. */
   #read(listing: string): DirtyEntry[] {
-    const rows = new Map<string, [Contents, string]>();
+    const rows = new Map<string, [Contents, string, boolean]>();
     for (const line of listing.split("\0").filter((line) => /^[1u?!] /.test(line))) {
       const fields = line.split(" ");
       const [kind, state] = fields;
@@ -149,14 +151,15 @@ export class WorkTree {
       const index = kind === "1" ? idOf(fields[4], fields[7]) : kind === "u" ? ON_DISK : null;
       const isAsStaged = kind === "1" && state[1] === ".";
       const work = isAsStaged ? index : kind === "1" && state[1] === "D" ? null : ON_DISK;
+      const hasNewMode = kind === "1" && fields[3] !== fields[5];
       // `git add -N` tracks a file and stages nothing of it.
-      rows.set(path, [{ head, index: state === ".A" ? "" : index, work }, kind]);
+      rows.set(path, [{ head, index: state === ".A" ? "" : index, work }, kind, hasNewMode]);
     }
     return [...rows].map(([path, row]) => this.#entry(join(this.project.root, path), ...row));
   }
 
-  #entry(file: string, before: Contents, kind: string): DirtyEntry {
-    const marks = { isIgnored: kind === "!", isUnmerged: kind === "u" };
+  #entry(file: string, before: Contents, kind: string, hasNewMode = false): DirtyEntry {
+    const marks = { isIgnored: kind === "!", isUnmerged: kind === "u", hasNewMode };
     const entry: DirtyEntry = this.entries.get(file) ??
       { file, ...before, before, ...marks, discarded: new Map(), elsewhere: new Set() };
     this.entries.set(file, entry);
