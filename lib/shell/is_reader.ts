@@ -1,7 +1,6 @@
 import { lookUp } from "../text/fields.ts";
 import { parseOptions } from "../text/parse_options.ts";
 import { gitCall } from "./git/git_call.ts";
-import { simpleCommands } from "./simple_commands.ts";
 import type { Invocation } from "./types.ts";
 import { isKnown, isSystemProgram, programOf, wordSet } from "./words.ts";
 
@@ -106,10 +105,4 @@ function gate(words: string[]): boolean {
     ["status", "log", "gates", "stats", "help"].includes(name) ||
     name === "violations" && !action || name === "trust" && has("--list") ||
     name === "memory" && [undefined, "list", "search"].includes(action);
-}
-
-/** True only when the shell text is sure to change no file. */
-export function onlyReads(text: string): boolean {
-  const { commands, complete } = simpleCommands(text);
-  return complete && commands.every((command) => isReader(command) && !command.redirects.length);
 }

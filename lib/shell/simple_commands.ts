@@ -1,6 +1,7 @@
 import { follow } from "./_follow.ts";
 import { newScope, type ScriptState } from "./_frame.ts";
 import { followText } from "./_invoke.ts";
+import { isReader } from "./is_reader.ts";
 import type { Ask, Script } from "./types.ts";
 import { programOf, UNKNOWN } from "./words.ts";
 
@@ -38,4 +39,10 @@ export function simpleCommands(
     run.complete = false;
   }
   return { commands: run.commands, complete: run.complete };
+}
+
+/** True only when the shell text is sure to change no file. */
+export function onlyReads(text: string): boolean {
+  const { commands, complete } = simpleCommands(text);
+  return complete && commands.every((command) => isReader(command) && !command.redirects.length);
 }

@@ -52,7 +52,7 @@ export async function writersAmong<Use extends ToolUse>(tools: Use[]): Promise<U
   const isReadable = ({ kind, cut }: Use) => kind === "shell" && !cut;
   const commands = new Set(suspects.filter(isReadable).map(({ command = "" }) => command));
   if (!commands.size) return suspects;
-  const { onlyReads } = await import("../shell/is_reader.ts");
+  const { onlyReads } = await import("../shell/simple_commands.ts");
   const readers = new Set([...commands].filter((command) => onlyReads(command)));
   return suspects.filter((use) => !isReadable(use) || !readers.has(use.command ?? ""));
 }

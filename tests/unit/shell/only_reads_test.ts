@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { onlyReads } from "../../../lib/shell/is_reader.ts";
+import { onlyReads } from "../../../lib/shell/simple_commands.ts";
 
 Deno.test("looking around only reads", () => {
   const readers = [

@@ -1,5 +1,6 @@
-import { assertEquals } from "@std/assert";
+import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
+import { plainCommands } from "../../../lib/shell/commands_of.ts";
 import { simpleCommands } from "../../../lib/shell/simple_commands.ts";
 import { UNKNOWN } from "../../../lib/shell/words.ts";
 import { sandbox } from "../../support/sandbox.ts";
@@ -105,5 +106,27 @@ Deno.test("what explodes is cut off, and what follows it is still seen", () => {
   for (const text of explosions) {
     const { commands, complete } = simpleCommands(`${text}\ngit push`, "/");
     assertEquals([complete, commands.at(-1).args], [false, ["git", "push"]], text.slice(0, 40));
+  }
+});
+
+Deno.test("a text that is read without the parser gives what the parser gives", async () => {
+  const word = fc.constantFrom(
+    ..."git rm reset push co -C --hard HEAD~1 a=b --c=d +a:b ./a && && ~ * $a # ; 'a' {a,b} =a"
+      .split(" "),
+  );
+  const text = fc.tuple(fc.constantFrom("rm", "git push"), fc.array(word, { maxLength: 5 }))
+    .map((words) => words.flat().join(" "));
+  const essentials = (
+    { args, folder, env, redirects, decidesStatus },
+  ) => [args, folder, env, redirects, decidesStatus];
+  const plain = (await fc.sample(text, { seed: 7, numRuns: 2000 })).filter((t) =>
+    plainCommands(t, "/")
+  );
+  assert(plain.length > 200);
+  for (const text of plain) {
+    assertEquals(
+      plainCommands(text, "/").map(essentials),
+      simpleCommands(text, "/").commands.map(essentials),
+    );
   }
 });
