@@ -167,7 +167,7 @@ export class Losses {
     const all = mayBeMoved ? await tree.matching([], tree.project.root) : [];
     const ids = [
       ...[...elsewhere].filter((id) => id !== head),
-      ...hasNewMode || index === null ? [head] : [],
+      ...hasNewMode || index !== head ? [head] : [],
       ...all.flatMap((other) => other.before.work ? [] : other.before.head),
     ];
     return new Set(ids.map(blobOf).filter(Boolean));

@@ -155,12 +155,12 @@ export async function setUp({ person, agent: own, newTurn }) {
   return { box, agent };
 }
 
-/** The tokens that are in a file, the index, a branch or a stash. */
+/** The tokens that are in a file, the index, a branch, the reflog of main or a stash. */
 export async function workIn(box) {
   const found = await box.sh(`{
     grep -rah WORK- --exclude-dir=.git . ../tree; git grep -h --cached WORK-
     for stash in $(git stash list --format=%H); do git grep -h WORK- $(git rev-list $stash); done
-    git grep -h WORK- $(git rev-list --branches)
+    git grep -h WORK- $(git rev-list --branches; git rev-list -g main)
   } 2>/dev/null || true`);
   return new Set(found.match(/WORK-\w+/g));
 }
