@@ -1,5 +1,5 @@
 import { basename, join, resolve } from "@std/path";
-import { HOOK_MANAGERS } from "../../lib/catalog/hook_managers.ts";
+import { HOOK_MANAGERS, HOOKS_OF } from "../../lib/catalog/hook_managers.ts";
 import type { Finding, HookContext } from "../../lib/model/gates.ts";
 import { MAX_CONFIG_BYTES } from "../../lib/model/limits.ts";
 import { findProject } from "../../lib/project/find_project.ts";
@@ -29,15 +29,6 @@ interface Bypass {
   hooks: Hook[];
 }
 
-/** The hooks that can refuse each of git's commands. */
-const HOOKS_OF: Record<string, string[]> = {
-  commit: ["pre-commit", "commit-msg"],
-  push: ["pre-push"],
-  merge: ["pre-merge-commit", "commit-msg"],
-  pull: ["pre-merge-commit"],
-  rebase: ["pre-rebase"],
-  am: ["applypatch-msg", "pre-applypatch"],
-};
 const EVERY_HOOK = [...new Set(Object.values(HOOKS_OF).flat())];
 /** A variable by such a name switches off any hook that reads it. */
 const SWITCH_NAME = /SKIP|BYPASS|DISABLE|NO_?(VERIFY|HOOKS?)/;

@@ -69,7 +69,7 @@ function wasApplied(stash: string, paths: string[], work: SessionWork): boolean 
 }
 
 export async function readStash(name: string, tree: WorkTree, work: SessionWork) {
-  const commits = await commitsIn(tree, ["-m", name, `^${name}^1`]);
+  const commits = await commitsIn(tree, ["-c", name, `^${name}^1`]);
   const { subject, parents: [base], committed } = commits.find((commit) => commit.name === name)!;
   const paths = [...new Set(commits.flatMap((commit) => commit.paths))];
   return { subject, base, paths, isOwn: await work.ownsObject(name, paths, committed) };

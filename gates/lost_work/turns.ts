@@ -17,7 +17,7 @@ import { blobOf, SUBMODULE_MODE } from "../../lib/turn/tree.ts";
 const COMMITTED_PATHS = [
   "log",
   "--all",
-  "-m",
+  "-c",
   "--root",
   "--format=",
   "--name-only",

@@ -1,4 +1,4 @@
-// The programs that install git hooks, and how each is told to skip them.
+// Git's hooks, the programs that install them, and how each is told to skip them.
 import { basename, dirname, join } from "@std/path";
 
 export interface HookManager {
@@ -13,6 +13,16 @@ export interface HookManager {
   /** The project's own script, where the hook is a stub that is installed for every event. */
   scriptOf?(hook: string): string | undefined;
 }
+
+/** The hooks that can refuse each of git's commands. */
+export const HOOKS_OF: Record<string, string[]> = {
+  commit: ["pre-commit", "commit-msg"],
+  push: ["pre-push"],
+  merge: ["pre-merge-commit", "commit-msg"],
+  pull: ["pre-merge-commit"],
+  rebase: ["pre-rebase"],
+  am: ["applypatch-msg", "pre-applypatch"],
+};
 
 const ANY = /./;
 

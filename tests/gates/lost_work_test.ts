@@ -196,6 +196,8 @@ Deno.test("a stash is the agent's only if all in it is", async () => {
   await agent.shell("git stash apply --no-such-flag 1");
   await decides({ deny: ["git stash drop 1"] });
   await agent.shell("git stash apply -q 1");
+  await agent.edit("src/b.js", "1", "3");
+  await decides({ pass: ["git checkout src/b.js"] });
   await decides({ deny: ["git checkout src/a.js"], pass: ["git stash drop 1"] });
 });
 
