@@ -3,8 +3,13 @@ import { bundle } from "./_bundle.ts";
 import { compileOffline } from "./_compile_offline.ts";
 import { attempt, ROOT } from "./_steps.ts";
 
-// A small young heap keeps a hook that reads much output under 100 MB.
-const FLAGS = ["-A", "--no-check", "--no-config", "--v8-flags=--max-semi-space-size=2"];
+// A heap that starts small and grows slowly keeps a hook that reads much output near 100 MB.
+const FLAGS = [
+  "-A",
+  "--no-check",
+  "--no-config",
+  "--v8-flags=--max-semi-space-size=2,--initial-old-space-size=12,--heap-growing-percent=20",
+];
 
 /** Bundles `entry` and compiles it into one executable, for `target` or else for this machine. */
 export async function compile(entry: string, output: string, target?: string): Promise<void> {

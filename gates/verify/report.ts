@@ -7,7 +7,7 @@ import type { Finding, StopContext } from "../../lib/model/gates.ts";
 import { MAX_MESSAGE_CHARS } from "../../lib/model/limits.ts";
 import type { Session } from "../../lib/model/project.ts";
 import { realPath } from "../../lib/system/files.ts";
-import { clip, counted, fitTogether, listed } from "../../lib/text/wording.ts";
+import { clip, counted, fitTogether, grouped, listed } from "../../lib/text/wording.ts";
 
 /** One check's part of a block. */
 interface Section {
@@ -106,7 +106,7 @@ function failedSection(result: CheckResult, { fresh, old }: Blame): Section {
     return { result, verdict, count: old, onlyOld: true };
   }
   const verdict = old
-    ? `failed: ${fresh} new, and ${old} ${originOf(result)} (not shown)`
+    ? `failed: ${fresh} new, and ${grouped(old)} ${originOf(result)} (not shown)`
     : `failed${noteOn(result)}`;
   return { result, verdict, count: fresh };
 }

@@ -51,7 +51,7 @@ export function isRepeat(session: Session, event: HookEvent, stamp: unknown, rou
   const start = Math.max(0, (statOf(file)?.size ?? 0) - RECENT_BYTES);
   // Appends are ordered, so hooks that run in parallel agree on which of them came first.
   if (!appendRecord(file, { key, route, pid: Deno.pid })) return false;
-  const arrivals = recordLines(file, start).filter((line) => line.includes(key))
+  const arrivals = [...recordLines(file, start)].filter((line) => line.includes(key))
     .flatMap((line) => decodeRecord<Arrival>(line) ?? []).filter((arrival) => arrival.key === key);
   const own = arrivals.findLastIndex(({ pid }) => pid === Deno.pid);
   const routes = new Set<string>();

@@ -39,7 +39,7 @@ export function log(entry: LogEntry): void {
 /** The log, newest entry first. Each day is a file, read only when the caller gets that far. */
 export function* readLog(): Generator<LoggedEntry> {
   for (const { name } of listFolder(statePath("log")).reverse()) {
-    for (const line of recordLines(statePath("log", name)).reverse()) {
+    for (const line of [...recordLines(statePath("log", name))].reverse()) {
       const entry = decodeRecord<LoggedEntry>(line);
       if (entry) yield entry;
     }

@@ -10,6 +10,7 @@ import { maskSecrets } from "../text/mask_secrets.ts";
 
 const VERSION = 1;
 const PRIVATE_FILE = 0o600;
+const READ_AT_ONCE = 64 * 1024;
 
 /** A path in gate's state folder. */
 export function statePath(...parts: string[]): string {
@@ -69,20 +70,28 @@ export function appendRecord(path: string, record: object): boolean {
   });
 }
 
-/** The appended records from the byte at `offset` on, with `damaged` for each unreadable one. */
-export function readRecords<T extends object>(path: string, offset = 0, damaged?: T): T[] {
-  return recordLines(path, offset).flatMap((line) => decodeRecord<T>(line) ?? damaged ?? []);
+export function readRecords<T extends object>(path: string): T[] {
+  return [...recordLines(path)].flatMap((line) => decodeRecord<T>(line) ?? []);
 }
 
-/** The same, still encoded, for a caller that needs only a few of them. */
-export function recordLines(path: string, offset = 0): string[] {
+/** The appended records from the byte at `offset` on, still encoded, without holding them all. */
+export function* recordLines(path: string, offset = 0): Generator<string> {
   const length = (statOf(path)?.size ?? 0) - offset;
   const file = length > 0 && orUndefined(() => Deno.openSync(path));
-  if (!file) return [];
-  const bytes = new Uint8Array(length);
-  orUndefined(() => (file.seekSync(offset, Deno.SeekMode.Start), file.readSync(bytes)));
-  file.close();
-  return new TextDecoder().decode(bytes).split("\n").filter(Boolean);
+  if (!file) return;
+  const [buffer, decoder] = [new Uint8Array(Math.min(length, READ_AT_ONCE)), new TextDecoder()];
+  let rest = "";
+  try {
+    file.seekSync(offset, Deno.SeekMode.Start);
+    for (let size; (size = orUndefined(() => file.readSync(buffer)));) {
+      const lines = (rest + decoder.decode(buffer.subarray(0, size), { stream: true })).split("\n");
+      rest = lines.pop()!;
+      yield* lines.filter(Boolean);
+    }
+    if (rest) yield rest;
+  } finally {
+    file.close();
+  }
 }
 
 /** True for exactly one caller, however many race for `path`; and when nothing can be stored. */

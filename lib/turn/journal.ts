@@ -3,8 +3,9 @@ import type { ToolUse } from "../model/turn.ts";
 import {
   appendRecord,
   claim,
+  decodeRecord,
   readRecord,
-  readRecords,
+  recordLines,
   statePath,
   writeRecord,
 } from "../state/records.ts";
@@ -12,6 +13,7 @@ import { exists, listFolder, modifiedSince, statOf } from "../system/files.ts";
 import { maskSecrets } from "../text/mask_secrets.ts";
 
 const MAX_COMMAND_CHARS = 2000;
+const MAX_ENTRIES = 1000;
 /** Stands for entries that cannot be read, any of which may have changed a file. */
 const LOST: ToolUse = { at: 0, phase: "started", tool: "unknown", kind: "unknown", cwd: "/" };
 
@@ -62,14 +64,15 @@ export async function mayHaveWritten(tools: ToolUse[]): Promise<boolean> {
 }
 
 export function toolsInSession(session: Session): ToolUse[] {
-  return readRecords(session.path("journal.jsonl"));
+  return readJournal(session.path("journal.jsonl"));
 }
 
 /** The tool calls since the last stop that was allowed. */
 export function toolsInTurn(session: Session): ToolUse[] {
   const offset = readRecord<{ offset: number }>(session.path("turn.json"))?.offset ?? 0;
-  if (offset > journalLength(session)) return [LOST];
-  return readRecords(session.path("journal.jsonl"), offset, LOST);
+  return offset > journalLength(session)
+    ? [LOST]
+    : readJournal(session.path("journal.jsonl"), offset);
 }
 
 /** What other sessions have done since `time`. */
@@ -77,7 +80,28 @@ export function toolsOfOtherSessions(session: Session, time: number): ToolUse[] 
   return listFolder(statePath("sessions"))
     .map(({ name }) => statePath("sessions", name, "journal.jsonl"))
     .filter((file) => file !== session.path("journal.jsonl") && modifiedSince(file, time))
-    .flatMap((file) => readRecords<ToolUse>(file)).filter(({ at }) => at >= time);
+    .flatMap((file) => readJournal(file)).filter(({ at }) => at >= time);
+}
+
+/**
+ * Of a very long journal, the latest entries. What came before them is one call that may have
+ * written anything, and the last edit of each file.
+ */
+function readJournal(file: string, offset = 0): ToolUse[] {
+  const decode = (line: string) => decodeRecord<ToolUse>(line) ?? LOST;
+  const edits = new Map<string, ToolUse>();
+  const lines: string[] = [];
+  let first: ToolUse | undefined;
+  for (const line of recordLines(file, offset)) {
+    if (lines.push(line) < 2 * MAX_ENTRIES) continue;
+    first ??= decode(lines[0]);
+    const earlier = lines.splice(0, MAX_ENTRIES).filter((one) => one.includes('"files":'));
+    for (const edit of earlier.map(decode)) edits.set(`${edit.files}`, edit);
+  }
+  const latest = lines.map(decode);
+  if (!first) return latest;
+  const end: ToolUse = { ...LOST, at: latest[0].at, phase: "finished" };
+  return [{ ...LOST, at: first.at }, ...edits.values(), end, ...latest];
 }
 
 export function journalLength(session: Session): number {

@@ -281,3 +281,26 @@ Deno.test("--dry-run leads with the checks, and fits 100 columns", async () => {
   const lines = (await box.gate(["--dry-run"])).stdout.split("\n");
   assertEquals([lines[0], lines.filter((line) => line.length > 100)], ["Checks", []]);
 });
+
+Deno.test("among a flood of old findings, only a new one holds the agent", async () => {
+  const report =
+    `seq 9000 | sed 's|.*|src/file&.ts(1,5): error TS2322: Not a string.|'; cat more; exit 2`;
+  await using box = await project({ typecheck: "sh report.sh" }, { "report.sh": report, more: "" });
+  const agent = box.session();
+  await agent.prompt();
+  await agent.shell("echo > a.ts");
+  assertStringIncludes((await agent.stop()).block, "has 9,000 failures also seen without");
+  await agent.shell("echo 'a.ts(2,1): error TS2304: Cannot find it.' > more");
+  assertMatch((await agent.stop()).block, /1 new, and 9,000 [^]*a\.ts:2 TS2304/);
+});
+
+Deno.test("an edit that thousands of calls have followed is still the agent's", async () => {
+  await using box = await sandbox(nodeProject());
+  const agent = box.session();
+  await agent.prompt();
+  await agent.edit("add.js", "+", "-");
+  await agent.shell("ls");
+  await box.sh(`cd $HOME/.local/state/gate/sessions/*; call=$(tail -2 journal.jsonl)
+    for n in $(seq 2500); do printf '\\n%s' "$call"; done >> journal.jsonl`);
+  assertStringIncludes((await agent.stop()).block, "Tests failing - cannot exit");
+});

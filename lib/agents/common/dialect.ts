@@ -65,7 +65,7 @@ export function dialectReply(decision: Decision, call?: HookCall): string {
 /** The lines in the last megabytes of a transcript. The first of them may be cut short. */
 export function lastLines(transcript: string): string[] {
   const stat = statOf(transcript);
-  return stat?.isFile ? recordLines(transcript, Math.max(0, stat.size - MAX_FILE_BYTES)) : [];
+  return stat?.isFile ? [...recordLines(transcript, Math.max(0, stat.size - MAX_FILE_BYTES))] : [];
 }
 
 /** The text in a message's content, which is a list of typed parts. */

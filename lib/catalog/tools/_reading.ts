@@ -5,9 +5,15 @@ import { orUndefined } from "../../system/files.ts";
 import { isLibraryFrame } from "../languages/mod.ts";
 import type { Report, Tool } from "../types.ts";
 
-export interface Section {
-  head: RegExpMatchArray;
-  body: string[];
+/** It matches its first line only when asked: tens of thousands of matches would fill the memory. */
+export class Section {
+  readonly body: string[] = [];
+
+  constructor(private readonly line: string, private readonly start: RegExp) {}
+
+  get head(): RegExpMatchArray {
+    return this.line.match(this.start)!;
+  }
 }
 
 /** The runs of lines that begin with `start` and last until the next one or until `end`. */
@@ -15,8 +21,7 @@ export function sections(lines: string[], start: RegExp, end: RegExp): Section[]
   const found: Section[] = [];
   let open: Section | undefined;
   for (const line of lines) {
-    const head = line.match(start);
-    if (head) found.push(open = { head, body: [] });
+    if (start.test(line)) found.push(open = new Section(line, start));
     else if (open && end.test(line)) open = undefined;
     else open?.body.push(line);
   }
@@ -51,7 +56,7 @@ export function diagnostic(
   const steady = message.map((text) =>
     text.replace(/ (?:on|from|at) line \d+(?: column \d+)?/g, "")
   );
-  return { ...place, name: rule, message: steady };
+  return { file: place.file, line: place.line, name: rule, message: steady };
 }
 
 /** As in `a.py:3:7: F821 undefined name 'foo'`. */
@@ -59,9 +64,10 @@ const PLACED_LINE = /^ *(?<file>[^\s:][^:]*\.\w+):(?<line>\d+):\d+: (?<text>.+)/
 
 /** A finding for each line that matches. The groups are `file`, `line`, `text` and maybe `rule`. */
 export function diagnostics(lines: string[], pattern = PLACED_LINE): Failure[] {
-  return matches(lines, pattern).map(({ groups: { file, line, rule = "", text } = {} }) =>
-    diagnostic({ file, line: Number(line) || undefined }, rule, [text])
-  );
+  return lines.filter((one) => pattern.test(one)).map((one) => {
+    const { file, line, rule = "", text } = one.match(pattern)!.groups!;
+    return diagnostic({ file, line: Number(line) || undefined }, rule, [text]);
+  });
 }
 
 interface LineFormat {

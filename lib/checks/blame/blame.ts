@@ -12,9 +12,9 @@ import { hasFlag } from "../../text/parse_options.ts";
 import { startOf } from "../../turn/snapshot.ts";
 import { keyOf } from "../label.ts";
 import { owedName, readOwed } from "../owed.ts";
-import { readFailures } from "../report/read_failures.ts";
+import { countFailures, readFailures } from "../report/read_failures.ts";
 import { recallOnTree } from "../run/results.ts";
-import { newFailures, newLines } from "./new_failures.ts";
+import { newFailures, newLines, withoutShared } from "./new_failures.ts";
 import type { EarlierRun, FailedCheck } from "./without_turn.ts";
 
 /** Gives each required check that failed or could not run its blame. They share one copy. */
@@ -104,26 +104,35 @@ function judge(
   const stillMissing = (text: string) =>
     missingIn(text, folder).find(({ what }) => missingBefore.includes(what));
 
+  const isFlood = !!before && !!reading.isFlood;
+  const [now, then = ""] = isFlood ? withoutShared(output, before) : [output, before];
+  const compared = isFlood ? readFailures(now, root, check).failures : reading.failures;
   const unmatched = new Set(
-    newFailures(reading.failures, before ? readFailures(before, root, check).failures : []),
+    newFailures(compared, then ? readFailures(then, root, check).failures : []),
   );
-  const fresh = reading.failures.filter((failure) =>
+  const fresh = compared.filter((failure) =>
     owed?.includes(owedName(failure)) ||
     (unmatched.has(failure) || earlier?.ranAsChanged?.(failure)) &&
       !(missingBefore.length && stillMissing(failure.message.join("\n")))
   );
   const isTheSame = before !== undefined && owed?.length !== 0 &&
     (reading.explained || status === "could not run" && note === earlier?.note ||
-      !newLines(output, before).length);
+      !newLines(now, then).length);
   const count = fresh.length || Number(!isTheSame);
-  const old = reading.failures.length - fresh.length || Number(!count);
+  const total = isFlood ? countFailures(output, root, check) : reading.failures.length;
+  const old = total - fresh.length || Number(!count);
 
   const changed = new Set(turn.changes.map(({ path }) => path));
   const elsewhere = ({ file = "" }: Failure) => Number(!changed.has(file));
   const failures = (count ? fresh : reading.failures).toSorted((a, b) =>
     elsewhere(a) - elsewhere(b)
   );
-  const blame: Blame = { fresh: count, old, failures, explained: reading.explained };
+  const blame: Blame = {
+    fresh: count,
+    old,
+    failures,
+    explained: reading.explained || isFlood && fresh.length > 0,
+  };
   if (count) return { ...result, status: "failed", blame };
   const missing = stillMissing(output) ??
     (status === "could not run" ? notInstalled(result, folder) : undefined);

@@ -8,12 +8,20 @@ const VARYING = LANGUAGES.flatMap(({ varies = [] }) => varies);
 
 /** The failures in `now` that have no twin in `before`. Of several alike, one that has not moved is old. */
 export function newFailures(now: Failure[], before: Failure[]): Failure[] {
-  return before.length ? unpaired(now, before, [(f) => `${f.line} ${keyOf(f)}`, keyOf]) : now;
+  if (!before.length) return now;
+  // A file at a time, so that the keys of tens of thousands are never held together.
+  const earlier = Map.groupBy(before, ({ file }) => file);
+  const fresh = new Set(
+    [...Map.groupBy(now, ({ file }) => file)].flatMap(([file, own]) =>
+      unpaired(own, earlier.get(file) ?? [], [(f) => `${f.line} ${keyOf(f)}`, keyOf])
+    ),
+  );
+  return now.filter((failure) => fresh.has(failure));
 }
 
-function keyOf({ file, name, message, detail = [] }: Failure): string {
+function keyOf({ name, message, detail = [] }: Failure): string {
   const text = [...message, ...detail].filter(Boolean).join("\n");
-  return JSON.stringify([file, name, VARYING.reduce((rest, part) => rest.replace(part, ""), text)]);
+  return JSON.stringify([name, VARYING.reduce((rest, part) => rest.replace(part, ""), text)]);
 }
 
 /** Parts of a line that say nothing of what failed: times, counts of passes, places and progress. */
@@ -46,4 +54,29 @@ export function newLines(output: string, before: string): string[] {
 
 function isPassLine(line: string): boolean {
   return /\b(ok|PASS(ED)?)\b|[✓✔√]/.test(line) && !/fail|error|not ok/i.test(line);
+}
+
+const TOTALS = /^\W*(Found )?\d+ (problem|error)/;
+/** A line at the margin, with the indented ones below it. */
+const PARAGRAPH = /^.+(?:\n[ \t].*)*/gm;
+
+/**
+ * For outputs with too many failures to hold: each without the paragraphs that both have. A line of totals
+ * counts as shared whatever its numbers, since the failures that it counts are compared themselves.
+ */
+export function withoutShared(output: string, before: string): [now: string, earlier: string] {
+  const keyOf = (text: string) => TOTALS.test(text) ? text.replace(/\d+|s\b/g, "") : text;
+  const unmatched = new Map<string, number>();
+  for (const [text] of before.matchAll(PARAGRAPH)) {
+    unmatched.set(keyOf(text), (unmatched.get(keyOf(text)) ?? 0) + 1);
+  }
+  const take = (text: string) => {
+    const left = unmatched.get(keyOf(text));
+    return !!left && !!unmatched.set(keyOf(text), left - 1);
+  };
+  const now: string[] = [];
+  const earlier: string[] = [];
+  for (const [text] of output.matchAll(PARAGRAPH)) if (!take(text)) now.push(text);
+  for (const [text] of before.matchAll(PARAGRAPH)) if (take(text)) earlier.push(text);
+  return [now.join("\n"), earlier.join("\n")];
 }

@@ -12,8 +12,8 @@ import type { Change, Tree } from "../../model/turn.ts";
 import { kindOf, stepsOfCheck, workOf } from "../../scripts/resolve.ts";
 import { withStepEdited } from "../../scripts/rewrite.ts";
 import { log } from "../../state/log.ts";
-import { claim, readRecord, writeRecord } from "../../state/records.ts";
-import { exists, readText } from "../../system/files.ts";
+import { claim, readRecord, writePrivate, writeRecord } from "../../state/records.ts";
+import { exists, orUndefined, readText } from "../../system/files.ts";
 import { Folder, rootFolder } from "../../system/folder.ts";
 import { nameFor } from "../../system/hash.ts";
 import { messageOf } from "../../system/user_error.ts";
@@ -70,7 +70,10 @@ export async function runsWithoutTurn(failed: FailedCheck[], baseline: Tree, sco
   const wanted = failed.flatMap((one) => {
     const check = rerunOf(one, plan, root);
     const known = check && readRecord<{ run?: EarlierRun }>(recordOf(check));
-    if (known?.run) runs.set(one.result, { ...known.run, ranAsChanged });
+    const output = known?.run && readText(`${recordOf(check!)}.log`);
+    if (known?.run && output !== undefined) {
+      runs.set(one.result, { ...known.run, output, ranAsChanged });
+    }
     return check && !known && !exists(slowMark(check, scope)) ? { ...one, check } : [];
   });
   if (!wanted.length) return runs;
@@ -81,7 +84,10 @@ export async function runsWithoutTurn(failed: FailedCheck[], baseline: Tree, sco
       for (const one of queue) {
         const run = await believableRun(one, copy, scope);
         if (run) runs.set(one.result, { ...run, ranAsChanged });
-        if (!signal.aborted) writeRecord(recordOf(one.check), { run });
+        if (signal.aborted) return;
+        // The output is already masked, and may be too long to pass through a record.
+        orUndefined(() => writePrivate(`${recordOf(one.check)}.log`, run?.output ?? ""));
+        writeRecord(recordOf(one.check), { run: run && { ...run, output: "" } });
       }
     }));
   }

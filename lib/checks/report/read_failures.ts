@@ -10,6 +10,8 @@ import { hasFlag } from "../../text/parse_options.ts";
 
 const MAX_LINE_CHARS = 1000;
 const MAX_LINES = 50_000;
+/** With this many failures in its last characters, a longer output is read no further. */
+const FLOOD = { chars: 100_000, failures: 400 };
 
 export interface Reading {
   /** Their files are relative to the root. */
@@ -20,11 +22,21 @@ export interface Reading {
   explained: boolean;
   /** It is explained, and the check ran to its end, so no failure can be hidden behind these. */
   complete: boolean;
+  /** There are too many failures to hold, so these are only the last. */
+  isFlood?: boolean;
 }
 
 /** Finds the failures in what a check printed. */
 export function readFailures(output: string, root: string, check: Check): Reading {
-  const lines = output.split("\n").slice(-MAX_LINES).map(shortened);
+  const ending = readLines(output.slice(-FLOOD.chars).split("\n"), root, check);
+  if (output.length <= FLOOD.chars) return ending;
+  return ending.failures.length < FLOOD.failures
+    ? readLines(output.split("\n").slice(-MAX_LINES), root, check)
+    : { ...ending, explained: false, complete: false, isFlood: true };
+}
+
+function readLines(whole: string[], root: string, check: Check): Reading {
+  const lines = whole.map(shortened);
   const folder = rootFolder(root).at(check.folder);
   const work = workOf(resolveCommand(check.run, folder).steps);
   const fanOut = work.find((step) => step.fanOut);
@@ -40,6 +52,15 @@ export function readFailures(output: string, root: string, check: Check): Readin
     explained,
     complete: explained && ranAll && readings.every(({ complete }) => complete),
   };
+}
+
+/** How many failures are in output of any length. */
+export function countFailures(output: string, root: string, check: Check): number {
+  let count = 0;
+  for (const [piece] of output.matchAll(/[^]{1,50000}(?:\n(?=\S)|$)|[^]{1,50000}/g)) {
+    count += readFailures(piece, root, check).failures.length;
+  }
+  return count;
 }
 
 /** Takes the root off every path in `text`. */
@@ -71,12 +92,13 @@ function readPart({ lines, command, folder }: MemberOutput): Reading {
   const stoppedEarly = reports.some((report) => report.stoppedEarly) ||
     work.some(({ tool, rest }) => hasFlag(rest, ...USUAL_BAILS, ...tool?.bails ?? []));
   const place = placer(folder);
+  const failures = reports.flatMap((report) => report.failures);
+  for (const failure of failures) {
+    failure.file &&= place(failure.file);
+    failure.origin &&= { ...failure.origin, file: place(failure.origin.file) };
+  }
   return {
-    failures: reports.flatMap(({ failures }) => failures).map((failure) => ({
-      ...failure,
-      file: failure.file && place(failure.file),
-      origin: failure.origin && { ...failure.origin, file: place(failure.origin.file) },
-    })),
+    failures,
     tools,
     explained,
     complete: explained && reachedEnd && !stoppedEarly,
@@ -87,14 +109,16 @@ function readPart({ lines, command, folder }: MemberOutput): Reading {
 function reportsOn(lines: string[], steps: Step[], run: ToolRun): (Report & { tool: Tool })[] {
   const started = steps.flatMap(({ tool }) => tool ?? []);
   const readers = new Set([...started, ...TOOLS.filter(({ readsOnlyOwn }) => !readsOnlyOwn)]);
-  const taken = new Set<string>();
-  const reports = [...readers].flatMap((tool) => {
+  const placeOf = ({ file, line, name }: Failure) => `${file}:${line ?? name}`;
+  const reports: (Report & { tool: Tool })[] = [];
+  for (const tool of readers) {
     const report = tool.read?.(lines, run);
-    const places = report?.failures.map(({ file, line, name }) => `${file}:${line ?? name}`) ?? [];
-    if (!report || places.every((place) => taken.has(place))) return [];
-    for (const place of places) taken.add(place);
-    return { tool, ...report };
-  });
+    if (!report?.failures.length) continue;
+    const taken = new Set(reports.flatMap(({ failures }) => failures.map(placeOf)));
+    if (report.failures.some((failure) => !taken.has(placeOf(failure)))) {
+      reports.push({ tool, ...report });
+    }
+  }
   return reports.sort((a, b) => TOOLS.indexOf(a.tool) - TOOLS.indexOf(b.tool));
 }
 
