@@ -27,8 +27,10 @@ export const verify: Gate<"stop"> = {
 /** Tells the person, once for each project, what gate found there. */
 function introduction(root: string, checks: Check[], results: CheckResult[]): Finding[] {
   const firstTime = (topic: string) => claim(projectStatePath(root, "told", topic));
-  if (!checks.length && firstTime("no-checks")) {
-    return [{ notice: "found no checks here, so stops are not verified. gate init can add some." }];
+  // A check of the lock file alone says nothing about the code.
+  if (checks.every(({ detected, paths, kind }) => detected && paths && kind === "other")) {
+    const notice = "found no checks here, so stops are not verified. gate init can add some.";
+    return [{ notice, once: `no checks in ${root}` }];
   }
   const ran = results.filter(({ check, status }) => check.detected && status !== "skipped");
   if (!ran.length || !firstTime("checks")) return [];

@@ -10,6 +10,7 @@ export const QUICK_TEST_NAMES = [
 export const SCRIPT_NAMES: Partial<Record<CheckKind, string[]>> = {
   test: ["test", "tests", "test:ci", "test:run", "test:once", ...QUICK_TEST_NAMES],
   lint: ["lint", "lint:check", "lint:ci", "check:lint", "test:lint", "lint:js", "eslint"],
+  format: ["format:check", "check:format", "fmt:check", "check:fmt", "prettier:check"],
   typecheck: [
     ...["typecheck", "type:check", "types:check", "check:types", "check:type", "test:types"],
     ...["test:typecheck", "lint:types", "lint:tsc", "ts:check", "tsc:check", "check:ts", "mypy"],

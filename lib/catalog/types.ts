@@ -107,6 +107,8 @@ export interface Package extends Omit<Unit, "folder">, Pick<Check, "programFolde
   launch?(command: string): string;
   /** The packages that its manifest declares. */
   members?: Package[];
+  /** Checks of no usual kind. Each runs only when one of its `paths`, from this folder, changes. */
+  extras?: (Detection & { name: string; paths: string[] })[];
   /** Whether it looks after a manifest of its own ecosystem in this folder below it. */
   absorbs?(folder: Folder): boolean;
 }
@@ -137,6 +139,8 @@ export interface Tool {
   /** Each is a program, then the words that must follow it: `go test`, `node --test`. */
   commands: string[];
   kind?: CheckKind;
+  /** What it runs, where no `detect` says so. */
+  language?: Language;
   /** With none of these arguments, it builds instead. */
   buildsUnless?: string[];
   settings?: Setting[];
@@ -162,6 +166,17 @@ export interface Tool {
 
   /** Its check in a package of this ecosystem that has no script of its kind. */
   detect?: { in: Ecosystem; check(found: Package): Detection | undefined };
+  /**
+   * The check that CI's calls of it amount to, where they are not to be run as they are written.
+   * Undefined when they add nothing to the other checks.
+   */
+  fromCi?(
+    calls: string[][],
+    folder: Folder,
+    kind: CheckKind,
+  ): Omit<Detection, "source"> | undefined;
+  /** Whether a call in CI is for another machine, or for one part of the project. */
+  isPartial?(args: string[]): boolean;
   /** It is detected only where the package has no other check of its kind. */
   isFallback?: boolean;
   /** What gate adds after `commands` where a check starts it directly. It changes no verdict. */

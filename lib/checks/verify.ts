@@ -16,6 +16,7 @@ import { readTree } from "../turn/tree.ts";
 import { findWeakening } from "../weakening/find_weakening.ts";
 import { findChecks } from "./find/find_checks.ts";
 import type { Found } from "./find/found.ts";
+import { rememberChecks } from "./find/remembered_checks.ts";
 import { keyOf, labelOf } from "./label.ts";
 import { readOwed } from "./owed.ts";
 import { contentOf, hasFinishedInTime, recallResult } from "./run/results.ts";
@@ -39,7 +40,9 @@ const MAX_ROUNDS = 3;
 /** Runs the checks that some work calls for, and finds what it broke and what it weakened. */
 export async function verify(work: Work): Promise<Verification> {
   const { project, config, turn, without } = work;
-  const found = mergePinned(await findChecks(project, config), turn?.pinnedChecks);
+  const current = await findChecks(project, config);
+  if (turn) rememberChecks(project, config, current);
+  const found = mergePinned(current, turn?.pinnedChecks);
   const ran = without?.checks ? [] : await runSelected(found, work);
   const { checks, root } = found;
   if (!turn) return { checks, results: ran, unread: [], weakenings: [], adjustments: [] };

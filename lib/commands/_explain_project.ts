@@ -1,5 +1,5 @@
 import { bold } from "@std/fmt/colors";
-import { join } from "@std/path";
+import { basename, join } from "@std/path";
 import { agentStatuses } from "../agents/setup/inspect.ts";
 import { findChecks } from "../checks/find/find_checks.ts";
 import type { Found } from "../checks/find/found.ts";
@@ -14,7 +14,7 @@ import { MAX_CONFIG_BYTES } from "../model/limits.ts";
 import type { Project } from "../model/project.ts";
 import { readText } from "../system/files.ts";
 import { disarmGit } from "../system/git.ts";
-import { counted, listed } from "../text/wording.ts";
+import { clip, counted, listed } from "../text/wording.ts";
 import { readTree, uncommittedChanges } from "../turn/tree.ts";
 import { builtInGateRows } from "./cli/here.ts";
 import { narrowTable } from "./cli/table.ts";
@@ -32,6 +32,7 @@ export async function explainProject(project: Project, config: Config, { json = 
       ) => [labelOf(check), check.run, `skipped: ${note}`]),
     ],
     ...await forUncommittedChanges(project, found),
+    ...found.leftOutOfCi.length > 0 && { "CI steps that are left out": leftOutRows(found) },
     "Formatters": await explainFormatters(project, config),
     "Project": [[project.root, project.gitFolder ? "" : "outside git: any edit runs every check"]],
     "Config": [
@@ -49,6 +50,13 @@ export async function explainProject(project: Project, config: Config, { json = 
       rows.length ? `${bold(title)}\n${narrowTable(rows)}` : `${bold(title)}: none`
     )
     .join("\n\n");
+}
+
+function leftOutRows({ leftOutOfCi }: Found): string[][] {
+  return leftOutOfCi.map(({ run, reason, file }) => {
+    const lines = run.split("\n").map((line) => line.trim()).filter((line) => /^[^#]/.test(line));
+    return [clip(lines.join("; "), 90), `it ${reason} (${basename(file)})`];
+  });
 }
 
 function checkRow(check: Check): string[] {

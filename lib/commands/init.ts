@@ -1,12 +1,13 @@
-import { dirname, join } from "@std/path";
+import { basename, dirname, join } from "@std/path";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { allGates } from "../../gates/mod.ts";
 import { findChecks } from "../checks/find/find_checks.ts";
+import type { Found } from "../checks/find/found.ts";
 import { labelOf } from "../checks/label.ts";
-import { selectChecks } from "../checks/select/select_checks.ts";
+import { selectChecks, type Selection } from "../checks/select/select_checks.ts";
 import { PROJECT_CONFIG } from "../config/load.ts";
 import { configSchema } from "../config/schema.ts";
-import type { Check } from "../model/checks.ts";
+import type { Check, CheckResult } from "../model/checks.ts";
 import type { Gate } from "../model/gates.ts";
 import { exists } from "../system/files.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
@@ -23,7 +24,7 @@ export const command: Command = {
     const { project, config } = await here();
     const found = await findChecks(project, { ...config, checks: {} });
     const gates = await allGates();
-    const text = configText((await selectChecks(found)).selected, gates);
+    const text = configText(await selectChecks(found), found, gates);
     if (flags["dry-run"]) {
       console.log(text.trimEnd());
       return 0;
@@ -43,7 +44,7 @@ export const command: Command = {
 };
 
 /** A name that several checks share stays detected, since config holds one command for a name. */
-function configText(checks: Check[], gates: Gate[]): string {
+function configText({ selected: checks, skipped }: Selection, found: Found, gates: Gate[]): string {
   const isAlone = (check: Check) =>
     !check.folder && checks.filter(({ name }) => name === check.name).length === 1;
   const entries = checks.filter(isAlone)
@@ -57,6 +58,7 @@ function configText(checks: Check[], gates: Gate[]): string {
     '  // A command, false, or { "run", "required", "timeout", "paths" }.',
     '  "checks": {',
     ...others,
+    ...suggestions(skipped, found, checks),
     entries.join(",\n"),
     "  },",
     '  // true, false, "warning" or "critical". gate gates lists them all.',
@@ -66,4 +68,27 @@ function configText(checks: Check[], gates: Gate[]): string {
     "  }",
     "}\n",
   ].filter(Boolean).join("\n");
+}
+
+/** Commented entries for what gate leaves out. Where it found nothing, they show what to fill in. */
+function suggestions(
+  skipped: CheckResult[],
+  { leftOutOfCi, root }: Found,
+  taken: Check[],
+): string[] {
+  const entry = (key: string, run: string, note: string) =>
+    `    // ${JSON.stringify(key)}: ${JSON.stringify(run)}, // ${note.replace(/[\r\n]/g, " ")}`;
+  const unfit = skipped.map(({ check, note = "" }) =>
+    entry(labelOf(check), check.run || (check.insteadOf ?? ""), `Left out: ${note.split(";")[0]}`)
+  );
+  const fromCi = leftOutOfCi.map(({ run, folder, reason, file }, index) => {
+    const { path } = root.at(folder);
+    const key = `ci:${index + 1}${path && root.has(path) ? ` in ${path}` : ""}`;
+    return entry(key, run.trim(), `Left out of ${basename(file)}: it ${reason}`);
+  });
+  const examples = taken.length || unfit.length ? [] : [
+    entry("test", "./run-tests", "No check was found. Put the project's own commands here"),
+    entry("lint", "./run-linter", "Any command that exits with 0 when all is well"),
+  ];
+  return [...examples, ...unfit, ...fromCi];
 }

@@ -1,6 +1,8 @@
 import { relative } from "@std/path";
 import { allGates } from "../../gates/mod.ts";
 import { loadConfig, pinConfig } from "../config/load.ts";
+import type { Check } from "../model/checks.ts";
+import type { Config } from "../model/config.ts";
 import type { Decision, FileEdit } from "../model/events.ts";
 import type { HookContext } from "../model/gates.ts";
 import type { Project, Scope, Session } from "../model/project.ts";
@@ -42,13 +44,22 @@ export async function beginTurn(cwd: string, { session, signal }: Call): Promise
       : readTreeWithCopies(scope, signal).catch(() => undefined);
     const config = await loadConfig(project, allGates);
     pinConfig(scope, config);
-    const { findChecks } = await import("../checks/find/find_checks.ts");
-    const found = await findChecks(project, config).catch(() => undefined);
-    writeSnapshot(scope, { tree: await reading, checks: found?.checks });
+    const checks = await currentChecks(project, config).catch(() => undefined);
+    writeSnapshot(scope, { tree: await reading, checks });
     return configNotice(session, config.problems);
   }));
   if (!unfinished) endTurn(session, offset);
   return combine(...decisions);
+}
+
+async function currentChecks(project: Project, config: Config): Promise<Check[]> {
+  const { recallChecks, rememberChecks } = await import("../checks/find/remembered_checks.ts");
+  const known = recallChecks(project, config);
+  if (known) return known;
+  const { findChecks } = await import("../checks/find/find_checks.ts");
+  const found = await findChecks(project, config);
+  rememberChecks(project, config, found);
+  return found.checks;
 }
 
 export function endTurn(session: Session, journalOffset: number): void {

@@ -1,4 +1,4 @@
-import { assertEquals, assertStringIncludes } from "@std/assert";
+import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { nodeProject, runs } from "../support/projects.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { checksIn, planFor } from "./_dry_run.ts";
@@ -99,8 +99,12 @@ Deno.test("what every package may use runs them all", async () => {
     "eslint.config.js": 'import rules from "@ws/rules";\n',
     "scripts/deploy.js": 'import "../packages/a/index.js";\n',
   });
-  for (const path of ["package-lock.json", "packages/a/package.json", "packages/rules/index.js"]) {
+  for (const path of [".npmrc", "packages/rules/index.js"]) {
     assertEquals(await reach(box, path), "a rules z", path);
+  }
+  // The root's check is that of the lock file.
+  for (const path of ["package-lock.json", "packages/a/package.json"]) {
+    assertMatch(await reach(box, path), /^a (root )?rules z$/, path);
   }
   assertEquals(await reach(box, "packages/a/index.js"), "a");
 });

@@ -199,6 +199,10 @@ Deno.test("a project with no checks is never called a pass", async () => {
     assertEquals(/found no checks/.test((await agent.stop()).notice), told);
     assertEquals(box.log().at(-1).outcome, "unverified");
   }
+  const later = box.session();
+  await later.prompt();
+  await later.write("a.txt", "d\n");
+  assertStringIncludes((await later.stop()).notice, "found no checks");
 });
 
 Deno.test("a turn in which all is well adds nothing to the model's context", async () => {

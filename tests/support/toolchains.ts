@@ -2,6 +2,7 @@ import { exists } from "../../lib/system/files.ts";
 import { ROOT, TOOLCHAINS } from "./tools.ts";
 
 const SYSTEM_KEYS = "/etc/ssl/certs/java/cacerts";
+const CERTIFICATES = ["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"];
 
 /** Lets a sandbox run what `deno task test:toolchains` installs, with downloads kept in `.cache`. */
 export function useToolchains(box) {
@@ -15,6 +16,10 @@ export function useToolchains(box) {
     GRADLE_USER_HOME: `${downloads}/gradle`,
     JAVA_HOME: `${TOOLCHAINS}/lib/jvm`,
     JAVA_TOOL_OPTIONS: `${trust} -Dmaven.repo.local=${downloads}/maven`,
+    POETRY_KEYRING_ENABLED: "false",
+    ...Object.fromEntries(
+      CERTIFICATES.flatMap((name) => Deno.env.has(name) ? [[name, Deno.env.get(name)]] : []),
+    ),
     ZIG_GLOBAL_CACHE_DIR: `${downloads}/zig`,
   });
 }

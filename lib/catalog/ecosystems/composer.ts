@@ -5,6 +5,7 @@ import { shellQuote } from "../../text/shell_quote.ts";
 import { php } from "../languages/others.ts";
 import { launched, withArgs } from "../tools/launchers.ts";
 import type { Ecosystem, Tool } from "../types.ts";
+import { lockChecks } from "./_lock_files.ts";
 
 const FILE = "composer.json";
 /** As in `Composer\Config::disableProcessTimeout` and `@putenv A=1`, which run no program. */
@@ -31,6 +32,10 @@ export const composer: Ecosystem = {
       name: textOf(manifest.name),
       needs: Object.keys({ ...fieldsOf(manifest.require), ...fieldsOf(manifest["require-dev"]) }),
       scripts: { file: FILE, names: Object.keys(fieldsOf(manifest.scripts)), invoke: call },
+      extras: lockChecks(place, FILE, {
+        "composer.lock":
+          "composer validate --no-check-all --no-check-publish --no-plugins --check-lock",
+      }),
       programFolders: [place.pathOf("vendor/bin")],
     };
   },

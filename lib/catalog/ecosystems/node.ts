@@ -2,12 +2,13 @@ import { join } from "@std/path";
 import { orUndefined } from "../../system/files.ts";
 import { Folder, pathsUp } from "../../system/folder.ts";
 import { writeAtomic } from "../../system/write_atomic.ts";
-import { type Fields, fieldsOf, textOf, textsOf } from "../../text/fields.ts";
+import { type Fields, fieldsOf, lookUp, textOf, textsOf } from "../../text/fields.ts";
 import { parseJsonc } from "../../text/jsonc.ts";
 import { shellQuote } from "../../text/shell_quote.ts";
 import { loadYaml, parseYaml } from "../../text/yaml.ts";
 import { javascript } from "../languages/javascript.ts";
 import type { Copy, Ecosystem, Package } from "../types.ts";
+import { lockChecks } from "./_lock_files.ts";
 
 export const PACKAGE_JSON = "package.json";
 const MAX_MEMBER_FOLDERS = 5000;
@@ -18,6 +19,10 @@ const MANAGER_FILES = {
   yarn: ["yarn.lock", ".yarnrc.yml"],
   npm: ["package-lock.json", "npm-shrinkwrap.json"],
   deno: ["deno.lock"],
+};
+const LOCK_CHECKS = {
+  "pnpm-lock.yaml": "pnpm install --frozen-lockfile --lockfile-only --offline --ignore-scripts",
+  "package-lock.json": "npm ls --package-lock-only",
 };
 
 export const node: Ecosystem = {
@@ -52,7 +57,13 @@ export const node: Ecosystem = {
   },
   async read(folder) {
     const members = (await membersOf(folder)).map((member) => readPackage(member, folder));
-    return { ...readPackage(folder, folder), members };
+    const [own] = lookUp(MANAGER_FILES, managerOf(folder))!;
+    const extras = lockChecks(folder, PACKAGE_JSON, LOCK_CHECKS).filter(({ source }) =>
+      source === own
+    )
+      // Even a frozen install rewrites a lock file that is in an older form.
+      .map((check) => ({ ...check, inCopy: check.run.includes("install") }));
+    return { ...readPackage(folder, folder), members, extras };
   },
   aliasesIn: pathAliasesIn,
   inCopy: redirectNode,
@@ -82,10 +93,16 @@ export function managerOf(folder: Folder): string {
     const named = textOf(packageManager, engine.name)?.split("@")[0] ?? "";
     if (Object.hasOwn(MANAGER_FILES, named)) return named;
     for (const [manager, files] of Object.entries(MANAGER_FILES)) {
-      if (files.some((file) => above.has(file))) return manager;
+      if (files.some((file) => above.has(file) && !onlySetsPnpmUp(above, file))) return manager;
     }
   }
   return "npm";
+}
+
+/** A template has this file for those who choose pnpm, with no member but itself. */
+function onlySetsPnpmUp(folder: Folder, file: string): boolean {
+  return file === "pnpm-workspace.yaml" &&
+    /^packages:\s+- ["']?\.["']?\s*(^\w|$(?![^]))/m.test(folder.read(file));
 }
 
 /** `bun test` is bun's own test runner, and not the script. */

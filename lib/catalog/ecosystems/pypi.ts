@@ -1,9 +1,11 @@
-import { join } from "@std/path";
+import { join, resolve } from "@std/path";
+import { homeFolder, listFolder, readText } from "../../system/files.ts";
 import { Folder } from "../../system/folder.ts";
 import { which } from "../../system/which.ts";
 import { fieldsOf, textOf, textsOf } from "../../text/fields.ts";
 import { python } from "../languages/python.ts";
-import type { Ecosystem } from "../types.ts";
+import type { Ecosystem, Package } from "../types.ts";
+import { lockChecks } from "./_lock_files.ts";
 import { pythonDoubt, watchPython } from "./pypi_copy.ts";
 
 /** The files that declare dependencies, and that tools share for their settings. */
@@ -21,6 +23,11 @@ const INSTALLERS = {
   "poetry.lock": "poetry install",
   "pdm.lock": "pdm install",
   "Pipfile": "pipenv install --dev",
+};
+const LOCK_CHECKS = {
+  "uv.lock": "uv lock --check --offline",
+  "poetry.lock": "poetry check --lock",
+  "pdm.lock": "pdm lock --check",
 };
 
 export const pypi: Ecosystem = {
@@ -56,6 +63,7 @@ export const pypi: Ecosystem = {
       Object.entries(RUNNERS).find(([file, program]) =>
         !own && place.lineage.some((above) => above.has(file)) && which(program)
       ) ?? [];
+    const launch = runner ? (command: string) => `${runner} run ${command}` : undefined;
     // The code may be installed nowhere, or from another checkout into a shared environment.
     const ownCode = hasSrcLayout(place) ? !own && "src" : ".";
     return {
@@ -65,9 +73,14 @@ export const pypi: Ecosystem = {
       // The project's own environment comes before an active one, which may be another project's.
       // The usual place is named even when it is absent, since the turn may yet make it.
       programFolders: [(own ?? place.at(".venv")).path, ...active].map((venv) => join(venv, "bin")),
-      launch: runner ? (command) => `${runner} run ${command}` : undefined,
+      launch,
+      extras: [
+        ...lockChecks(place, "pyproject.toml", LOCK_CHECKS),
+        ...migrationChecks(place, launch),
+      ],
       env: {
         UV_NO_SYNC: "1",
+        ...runner === "poetry" && !active.length && await poetryEnvironment(place),
         ...ownCode &&
           { PYTHONPATH: [ownCode, ...textsOf(Deno.env.get("PYTHONPATH") || [])].join(":") },
       },
@@ -77,6 +90,37 @@ export const pypi: Ecosystem = {
   inCopy: watchPython,
   doubtInCopy: pythonDoubt,
 };
+
+/** Poetry names an environment after the project's path, so in a copy it would make an empty one. */
+async function poetryEnvironment(place: Folder): Promise<{ VIRTUAL_ENV: string } | undefined> {
+  const usual = Deno.build.os === "darwin" ? "Library/Caches" : ".cache";
+  const cache = Deno.env.get("POETRY_CACHE_DIR") ||
+    join(Deno.env.get("XDG_CACHE_HOME") || join(homeFolder(), usual), "pypoetry");
+  const all = Deno.env.get("POETRY_VIRTUALENVS_PATH") || join(cache, "virtualenvs");
+  const path = new TextEncoder().encode(resolve(place.absolute()));
+  const bytes = new Uint8Array(await crypto.subtle.digest("SHA-256", path));
+  const key = btoa(String.fromCharCode(...bytes)).slice(0, 8).replaceAll("+", "-").replaceAll(
+    "/",
+    "_",
+  );
+  // `poetry env use` notes there which Python was chosen.
+  const minor = readText(join(all, "envs.toml"))?.split(key)[1]?.match(/minor = "(.*)"/)?.[1] ?? "";
+  const found = listFolder(all).findLast(({ name }) => name.includes(`-${key}-py${minor}`));
+  return found && { VIRTUAL_ENV: join(all, found.name) };
+}
+
+/** Django opens the database to read its history, which makes an SQLite file: hence the copy. */
+function migrationChecks(folder: Folder, launch: Package["launch"] = String) {
+  const hasMigrations = folder.has("manage.py") &&
+    [...folder.walk(200, ({ name }) => !/^\.|^(node_modules|v?env)$/.test(name))].some((below) =>
+      below.has("migrations")
+    );
+  const run = launch("python3 manage.py makemigrations --check --dry-run");
+  const paths = ["models.py", "models/**", "migrations/**"];
+  return hasMigrations
+    ? [{ name: "migrations", run, source: "manage.py", paths, inCopy: true }]
+    : [];
+}
 
 export function hasSrcLayout(folder: Folder): boolean {
   const holdsCode = (below: Folder) => below.namesLike(/\.py$/).length > 0;

@@ -89,7 +89,7 @@ const RAKE_CLASSES: Record<string, [name: string, program: string]> = {
 };
 /** As in `task :test => [:build]`, `task(test: :build)` and `Rake::TestTask.new(:unit)`. */
 const RAKE_TASK =
-  /^ *(?:task|([\w:]+Task)\.(?:new|create))\b[ (]*(?:[:"']?(?!do\b)(\w+)["']?(?: *=>|:)?(.*))?/;
+  /^ *(?:task|([\w:]+Task)\.(?:new|create))\b[ (]*(?:[:"']?(?!do\b)(\w+(?::\w+)*)["']?(?: *=>|:)?(.*))?/;
 const RAKE_SHELL = /\b(?:sh|system|exec)[ (]+(["'])(.*)\1/;
 
 const RAKE: Runner = {

@@ -1,6 +1,6 @@
 // What the test runners that take files as arguments have in common.
 import { Folder } from "../../system/folder.ts";
-import type { ArgumentEdit, TestAddress } from "../types.ts";
+import type { ArgumentEdit, TestAddress, Tool } from "../types.ts";
 
 /** The arguments that name places to look in: files, folders and globs, but no option's value. */
 export function pathsAmong(args: string[], folder: Folder): string[] {
@@ -18,3 +18,6 @@ export function pathsAmong(args: string[], folder: Folder): string[] {
 export function onlyFiles(tests: TestAddress[], args: string[], folder: Folder): ArgumentEdit {
   return { drop: pathsAmong(args, folder), add: [...new Set(tests.map(({ file }) => file))] };
 }
+
+/** For a tool whose build in CI is no more than what its tests compile anyway. */
+export const addsNothing: Tool["fromCi"] = () => undefined;

@@ -1,7 +1,8 @@
-import type { Failure } from "../../model/checks.ts";
+import type { CheckKind, Failure } from "../../model/checks.ts";
 import { Folder } from "../../system/folder.ts";
 import { fieldsOf } from "../../text/fields.ts";
-import { hasFlag } from "../../text/parse_options.ts";
+import { hasFlag, parseOptions } from "../../text/parse_options.ts";
+import { shellQuote } from "../../text/shell_quote.ts";
 import { parseToml } from "../../text/toml.ts";
 import { cargo, CARGO_TOML } from "../ecosystems/cargo.ts";
 import type { Detection, Package, Tool, ToolRun, ToolSample } from "../types.ts";
@@ -13,11 +14,14 @@ const PANIC = /^thread '.*' (?:\(\d+\) )?panicked at (.+):$/;
 const BACKTRACE = /^stack backtrace:|^note: run with `RUST_BACKTRACE/;
 const NEXTEST_FAILURE = /^ +(?:FAIL|SIG\w+|ABORT) \[.*?\] (?:\(.*?\) )?(.*)/;
 const NEXTEST_TOTALS = /^ +Summary \[.*, (\d+) failed/;
+const PARTIAL = ["--target", "-p", "--package", "--no-default-features", "-Z", "+nightly"];
 
 export const cargoTest: Tool = {
   commands: ["cargo test"],
   kind: "test",
   detect: { in: cargo, check: ({ place }) => cargoCheck(place, "cargo test", CARGO_TOML) },
+  fromCi: (calls, folder) => cargoCheck(folder, "cargo test", "", featuresIn(calls)),
+  isPartial,
   only(tests, args) {
     const names = tests.map(({ name = "" }) => name);
     const add = [...args.includes("--") ? [] : ["--"], "--exact", ...names];
@@ -85,6 +89,8 @@ export const clippy: Tool = {
   buildsUnless: ["clippy"],
   settings: [{ file: /^\.?clippy\.toml$/ }, sectionsNamed(/^Cargo\.toml$/, "lints")],
   detect: { in: cargo, check: detectClippy },
+  fromCi: clippyFromCi,
+  isPartial,
   // In a workspace, which crates are checked before the first error is otherwise left to chance.
   addedArgs: (args, _storage, folder) =>
     folder.parsed(CARGO_TOML, parseToml).workspace && !args.includes("--keep-going")
@@ -127,20 +133,38 @@ function cargoCheck(folder: Folder, command: string, source: string, flags = "")
   return { run: command + all + flags, source, narrowed, lock: `cargo ${folder.path}` };
 }
 
-/** Clippy counts where the project configures it or its CI runs it, and as strictly as there. */
+/** Clippy counts where the project configures it, or its CI runs it. */
 function detectClippy({ place }: Package): Detection | undefined {
-  const root = place.lineage.at(-1)!;
-  const workflows = root.at(".github/workflows");
-  const files = workflows.namesLike(/\.ya?ml$/).map((name) => workflows.pathOf(name));
-  for (const file of [...files, ".gitlab-ci.yml"]) {
-    const call = root.read(file).match(/^[^#\n]*(cargo (\+\S+ )?|command: )clippy.*/m)?.[0];
-    if (!call) continue;
-    const scope = ["--all-targets", "--all-features"].filter((flag) => call.includes(flag));
-    const strict = /(-D ?|--deny[ =])warnings/.test(call) ? ["-- -D warnings"] : [];
-    return cargoCheck(place, "cargo clippy", file, ["", ...scope, ...strict].join(" "));
-  }
   const [source] = [...settingsIn(place, clippy)].find((file) => /clippy/.test(file.join())) ?? [];
   return source ? cargoCheck(place, "cargo clippy", source) : undefined;
+}
+
+function isPartial(args: string[]): boolean {
+  return hasFlag(args, ...PARTIAL) || args.some((word) => /\w\/Cargo\.toml$/.test(word));
+}
+
+/** The widest choice of features among CI's calls. */
+function featuresIn(calls: string[][]): string {
+  if (calls.some((args) => args.includes("--all-features"))) return " --all-features";
+  const named = calls.map((args) => parseOptions(args, "--features -F").value("--features", "-F"));
+  const features = named.find((list) => list && !/nightly/.test(list));
+  return features ? ` --features ${shellQuote(features)}` : "";
+}
+
+/** The tests compile all that a plain build does, but not the code behind other features. */
+function clippyFromCi(calls: string[][], folder: Folder, kind: CheckKind) {
+  const [args] = calls;
+  const targets = calls.flat().filter((word) =>
+    /^--(all-targets|tests|examples|benches)$/.test(word)
+  );
+  const features = featuresIn(calls);
+  if (kind === "build") {
+    return features ? cargoCheck(folder, "cargo check", "", features) : undefined;
+  }
+  const lints = args.includes("--") ? args.slice(args.indexOf("--")) : [];
+  const flags = ["", ...new Set(targets)].join(" ") + features +
+    ["", ...lints.map(shellQuote)].join(" ");
+  return cargoCheck(folder, "cargo clippy", "", flags);
 }
 
 export function samples(): ToolSample[] {

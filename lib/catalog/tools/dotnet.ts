@@ -24,6 +24,8 @@ export const dotnetBuild: Tool = {
     in: dotnet,
     check: ({ place }) => hasTests(place) ? undefined : withVerb(place, "build"),
   },
+  fromCi: (_, folder) =>
+    folder.namesLike(dotnet.manifests).length ? withVerb(folder, "build") : undefined,
   cannotStart: [
     /error (?:NU1301|NETSDK1045|NETSDK1147|MSB3644): [^[]*/,
     /^A compatible \.NET SDK was not found|You must install or update \.NET to run this application/m,

@@ -1,3 +1,4 @@
+import { Folder } from "../../system/folder.ts";
 import { which } from "../../system/which.ts";
 import { goModules } from "../ecosystems/go_modules.ts";
 import type { Tool, ToolSample } from "../types.ts";
@@ -12,21 +13,22 @@ export const golangciLint: Tool = {
     in: goModules,
     check({ place: { lineage } }) {
       const source = settingsFile(golangciLint, ...lineage);
-      if (!source || !which("golangci-lint")) return undefined;
-      const fixes = lineage.some((folder) => isSet(folder, golangciLint, /^ *fix\s*[:=]\s*true/m));
-      // It refuses to run twice at once.
-      return {
-        run: `golangci-lint run${fixes ? " --fix=false" : ""}`,
-        source,
-        lock: "golangci-lint",
-      };
+      return source && which("golangci-lint") ? { ...commandIn(lineage[0]), source } : undefined;
     },
   },
+  fromCi: (_, folder) => commandIn(folder),
   // By default it prints only some of the findings, so old ones could hide a new one.
   addedArgs: () => ["--max-issues-per-linter=0", "--max-same-issues=0"],
+  foundNothing: /no go files to analyze/,
   cannotStart: [/^Error: (?:can't load config|.*configuration file for golangci-lint v).*/m],
   ...readsLines({ count: /^(\d+) issues:$/, stops: /\(typecheck\)$|^level=error/ }),
 };
+
+function commandIn({ lineage }: Folder) {
+  const fixes = lineage.some((folder) => isSet(folder, golangciLint, /^ *fix\s*[:=]\s*true/m));
+  // It refuses to run twice at once.
+  return { run: `golangci-lint run${fixes ? " --fix=false" : ""}`, lock: "golangci-lint" };
+}
 
 export const samples = (): ToolSample[] => [{
   needs: { programs: ["golangci-lint", "go"], replay: "golangci_lint" },

@@ -3,22 +3,24 @@ import { gradle } from "../ecosystems/gradle.ts";
 import type { Detection, Tool, ToolSample } from "../types.ts";
 import { JUNIT_TESTS, SKIPS_TESTS, wrapperCall } from "./_jvm.ts";
 import { matches, placeOf, sections, total } from "./_reading.ts";
+import { addsNothing } from "./_selecting.ts";
 import { linesLike } from "./_settings.ts";
 
 const THROWN_AT = / at (\w+\.\w+:\d+)$/;
 const TOTALS = /^\d+ tests? completed, (\d+) failed/;
 
 const LINT_TASKS = {
-  "com.diffplug.spotless": "spotlessCheck",
-  "org.jlleitschuh.gradle.ktlint": "ktlintCheck",
-  "io.gitlab.arturbosch.detekt": "detekt",
-  "checkstyle": "checkstyleMain",
+  spotless: "spotlessCheck",
+  ktlint: "ktlintCheck",
+  detekt: "detekt",
+  checkstyle: "checkstyleMain",
 };
 
 export const gradleTest: Tool = {
   commands: ["gradle", "gradlew"],
   kind: "test",
   buildsUnless: ["test", "check"],
+  fromCi: addsNothing,
   settings: [linesLike(/^(build\.gradle(\.kts)?|gradle\.properties)$/, SKIPS_TESTS)],
   flags: { "rewrites files": ["spotlessApply"] },
   detect: { in: gradle, check: ({ place }) => withTasks(place, ["test"]) },

@@ -1,3 +1,4 @@
+import { javascript } from "../languages/javascript.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import {
   BAILS,
@@ -18,6 +19,7 @@ const CRASH = "Test suite failed to run";
 export const jest: Tool = {
   commands: ["jest", "react-scripts test", "craco test"],
   kind: "test",
+  language: javascript,
   settings: [{ file: /^jest\.config\.\w+$/ }, jsonKeys(IN_PACKAGE_JSON, "jest")],
   flags: { "rewrites files": ["-u"] },
   bails: ["-b"],

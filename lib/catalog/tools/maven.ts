@@ -4,6 +4,7 @@ import { isLibraryFrame } from "../languages/mod.ts";
 import type { Detection, Tool, ToolSample } from "../types.ts";
 import { JUNIT_TESTS, NO_JAVA, SKIPS_TESTS, wrapperCall } from "./_jvm.ts";
 import { diagnostic, has, locate, matches, sections, total } from "./_reading.ts";
+import { addsNothing } from "./_selecting.ts";
 import { linesLike } from "./_settings.ts";
 
 const TEST =
@@ -22,6 +23,7 @@ export const mvn: Tool = {
   commands: ["mvn", "mvnw", "mvnd"],
   kind: "test",
   buildsUnless: ["test", "verify"],
+  fromCi: addsNothing,
   settings: [linesLike(/^pom\.xml$/, SKIPS_TESTS)],
   flags: { "rewrites files": ["spotless:apply"] },
   detect: { in: maven, check: ({ place }) => withGoals(place, ["test"]) },

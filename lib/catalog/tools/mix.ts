@@ -42,7 +42,14 @@ export const mixTest: Tool = {
 
 export const mixTools: Tool[] = [
   { commands: ["mix credo"], kind: "lint", settings: [{ file: /^\.credo\.exs$/ }] },
-  { commands: ["mix compile"], kind: "build" },
+  {
+    commands: ["mix compile"],
+    kind: "build",
+    fromCi: (calls) =>
+      calls.flat().includes("--warnings-as-errors")
+        ? { run: "mix compile --warnings-as-errors", lock: "mix" }
+        : undefined,
+  },
   {
     commands: ["mix format"],
     kind: "format",

@@ -1,3 +1,4 @@
+import { javascript } from "../languages/javascript.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import { BAILS, IN_PACKAGE_JSON, scriptSample, testSource, thrown } from "./_javascript.ts";
 import { sections, total } from "./_reading.ts";
@@ -9,6 +10,7 @@ const COUNT = /^ {2}(\d+) failing$/;
 export const mocha: Tool = {
   commands: ["mocha", "_mocha"],
   kind: "test",
+  language: javascript,
   settings: [{ file: /^\.mocharc(\.\w+)?$/ }, jsonKeys(IN_PACKAGE_JSON, "mocha")],
   flags: { "never ends": ["-w"] },
   only: onlyFiles,

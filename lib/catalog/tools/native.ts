@@ -4,6 +4,7 @@ import { Folder } from "../../system/folder.ts";
 import { cmake, meson, SET_BUILD_FOLDER } from "../ecosystems/native.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import { diagnostics, has, matches, type Section, sections, total } from "./_reading.ts";
+import { addsNothing } from "./_selecting.ts";
 import { linesLike } from "./_settings.ts";
 
 /** What gcc, clang, javac, swiftc and zig print: `a.c:1:20: error: ‘x’ undeclared`. */
@@ -21,6 +22,7 @@ const TEST_OPTION =
 export const compilers: Tool = {
   commands: ["cc", "gcc", "g++", "clang", "clang++", "javac", "cmake --build", "meson compile"],
   kind: "build",
+  fromCi: addsNothing,
   read: (lines, { folder }) => ({
     failures: diagnostics([...new Set(lines)], ERROR)
       .map((failure) => ({ ...failure, file: sourcePath(failure.file!, folder) })),

@@ -1,4 +1,5 @@
 import type { Failure } from "../../model/checks.ts";
+import { javascript } from "../languages/javascript.ts";
 import type { Report, Tool, ToolSample } from "../types.ts";
 import { scriptSample, testSource, thrown } from "./_javascript.ts";
 import { has, isOwn, matches, placeOf, sections, total } from "./_reading.ts";
@@ -11,6 +12,7 @@ const MAX_CRASH_LINES = 60;
 export const nodeTest: Tool = {
   commands: ["node --test", "tsx --test"],
   kind: "test",
+  language: javascript,
   flags: { "never ends": ["--watch-path", "--inspect-brk"] },
   only: onlyFiles,
   sweeps: true,

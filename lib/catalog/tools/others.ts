@@ -2,6 +2,7 @@
 import { bazel, swiftPackages } from "../ecosystems/others.ts";
 import type { Tool } from "../types.ts";
 import { pythonSection } from "./_python.ts";
+import { addsNothing } from "./_selecting.ts";
 
 const REPORTS = ["--check", "-check", "--diff", "-c", "-l"];
 
@@ -41,7 +42,21 @@ export const otherTools: Tool[] = [
 
   { commands: ["stylelint", "tslint", "standard", "ts-standard", "xo"], kind: "lint" },
   {
-    commands: ["markdownlint", "markdownlint-cli2", "staticcheck", "swiftlint", "brakeman"],
+    commands: ["markdownlint", "markdownlint-cli2", "staticcheck", "swiftlint", "codespell"],
+    kind: "lint",
+  },
+  {
+    commands: [
+      "actionlint",
+      "yamllint",
+      "hadolint",
+      "cspell",
+      "typos",
+      "knip",
+      "bandit",
+      "pycodestyle",
+      "pyflakes",
+    ],
     kind: "lint",
   },
   {
@@ -57,6 +72,30 @@ export const otherTools: Tool[] = [
     harmlessWith: "--no-fix",
   },
   { commands: ["svelte-check", "astro check"], kind: "typecheck" },
+
+  { commands: ["go build", "swift build", "zig build"], kind: "build", fromCi: addsNothing },
+  // Site generators are not among these, since they run the app's own code against its services.
+  {
+    commands: [
+      ...["vite", "ng", "react-scripts", "vue-cli-service", "parcel", "rsbuild", "rslib", "bun"]
+        .map((name) => `${name} build`),
+      ...[
+        "webpack",
+        "rspack",
+        "rollup",
+        "rolldown",
+        "esbuild",
+        "tsup",
+        "tsdown",
+        "unbuild",
+        "babel",
+        "swc",
+      ],
+      ...["nest build", "svelte-package", "microbundle", "node --check"],
+    ],
+    kind: "build",
+    flags: { "never ends": ["-w", "serve", "watch", "--serve"] },
+  },
 
   {
     commands: ["prettier"],
@@ -94,7 +133,7 @@ export const otherTools: Tool[] = [
   { commands: ["sed", "clang-format", "autopep8", "yapf"], flags: { "rewrites files": ["-i"] } },
   { commands: ["go mod tidy"], effect: "rewrites files", unless: ["-diff"] },
   {
-    commands: ["go fmt", "go get", "cargo fix", "lint-staged", "pre-commit run"],
+    commands: ["go fmt", "go get", "cargo fix", "lint-staged", "pre-commit run", "prek run"],
     effect: "rewrites files",
   },
 
@@ -119,12 +158,33 @@ export const otherTools: Tool[] = [
       ...["pip", "pip3", "poetry", "pdm", "pipenv", "go", "cargo", "uv pip"].map((p) =>
         `${p} install`
       ),
-      ...["uvx", "pipx run", "uv sync", "pdm sync", "rustup update"],
+      ...[
+        "uvx",
+        "pipx run",
+        "pipx install",
+        "uv build",
+        "uv tool",
+        "uv venv",
+        "apt",
+        "apt-get",
+        "brew",
+        "gem install",
+        "bundle install",
+        "dotnet restore",
+        "playwright install",
+        "uv sync",
+        "pdm sync",
+        "rustup update",
+        "rustup target add",
+      ],
       ...["rustup component add", "rustup toolchain install"],
     ],
     effect: "installs programs",
   },
 ];
+
+/** What a build script may do besides building. */
+export const BUILD_HELPERS = ["rm", "rimraf", "del-cli", "shx", "mkdir", "cp", "chmod"];
 
 /** Arguments that mean the same to every program. */
 export const USUAL_FLAGS: NonNullable<Tool["flags"]> = {

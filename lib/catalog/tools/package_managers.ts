@@ -80,7 +80,7 @@ export const packageManagers: Tool[] = [
   {
     commands: ["npm", "pnpm", "yarn", "bun"].flatMap((name) =>
       INSTALLING.map((verb) => `${name} ${verb}`)
-    ).concat("npm ci"),
+    ).concat("npm ci", "bun ci"),
     effect: "installs programs",
   },
   { commands: ["node --run"], starts: (args, folder) => packageScript(folder, args[1], []) },

@@ -1,13 +1,15 @@
 import { dirname, resolve } from "@std/path";
 import { searchPath, which } from "../../system/which.ts";
 import { textOf } from "../../text/fields.ts";
+import { parseOptions } from "../../text/parse_options.ts";
 import { fileRequiring, pypi, PYTHON_TEST } from "../ecosystems/pypi.ts";
 import { SLOW_SUITE } from "../hazards.ts";
 import type { Detection, Package, Tool, ToolSample } from "../types.ts";
 import { firstTestIn, pythonSection } from "./_python.ts";
 import { has, locate, matches, sections } from "./_reading.ts";
-import { onlyFiles } from "./_selecting.ts";
+import { onlyFiles, pathsAmong } from "./_selecting.ts";
 import { isSet, settingsFile } from "./_settings.ts";
+import { withArgs } from "./launchers.ts";
 
 const TOTALS = /^(?:=+ )?(\d+ [a-z].*) in [\d.]+s(?: \([\d:]+\))?(?: =+)?$/;
 
@@ -25,6 +27,17 @@ export const pytest: Tool = {
   },
   bails: ["-x"],
   detect: { in: pypi, check: detectPytest },
+  fromCi(calls, folder) {
+    const places = calls.map((args) => pathsAmong(args, folder));
+    const quick = places.flat().filter((path) => !SLOW_SUITE.test(path));
+    const paths = places.every(({ length }) => length) ? new Set(quick) : [];
+    const choices = calls.length > 1
+      ? []
+      : parseOptions(calls[0], "-m --ignore --deselect -p -n -k -c -o -W -r").given
+        .filter(({ name }) => /^(-m|--ignore|--deselect|--doctest-modules)$/.test(name))
+        .flatMap(({ name, value }) => value === undefined ? name : [name, value]);
+    return { run: withArgs("pytest", [...choices, ...paths]) };
+  },
   foundNothing: /^(?:=+ )?(?:no tests ran|\d+ deselected)\b/m,
   read(lines) {
     const failures = sections(

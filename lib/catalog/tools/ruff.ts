@@ -3,6 +3,7 @@ import type { Tool, ToolSample } from "../types.ts";
 import { pythonSection, whereConfigured } from "./_python.ts";
 import { arrowPlace, diagnostic, matches, sections, total } from "./_reading.ts";
 import { isSet } from "./_settings.ts";
+import { withArgs } from "./launchers.ts";
 
 const RULE = String.raw`([A-Z]+\d+|invalid-syntax|SyntaxError):? (?:\[\*\] )?(.*)`;
 const FULL = new RegExp(`^${RULE}`);
@@ -15,7 +16,8 @@ export const ruff: Tool = {
   commands: ["ruff"],
   kind: "lint",
   settings: [{ file: /^\.?ruff\.toml$/ }, pythonSection("ruff")],
-  detect: whereConfigured(() => ruff, commandIn, "ruff"),
+  detect: whereConfigured(() => ruff, (folder) => commandIn(folder, ["."]), "ruff"),
+  fromCi: ([args], folder) => ({ run: commandIn(folder, args.filter((word) => word !== "check")) }),
   read(lines) {
     const full = sections(lines, FULL, /^$/).flatMap(({ head, body }) => {
       const place = arrowPlace(body);
@@ -38,10 +40,10 @@ export const ruff: Tool = {
 };
 
 /** Ruff's settings, or a file that they extend, can make it fix what it finds. */
-function commandIn(folder: Folder): string {
+function commandIn(folder: Folder, args: string[]): string {
   const noFix = isSet(folder, ruff, /^\s*(fix *= *true|extend *=)/m) ? " --no-fix" : "";
   const noFixOnly = isSet(folder, ruff, /^\s*fix-only *= *true/m) ? " --no-fix-only" : "";
-  return `ruff check${noFix}${noFixOnly} .`;
+  return withArgs(`ruff check${noFix}${noFixOnly}`, args.length ? args : ["."]);
 }
 
 export const samples = (): ToolSample[] => [{

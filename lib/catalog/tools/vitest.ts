@@ -1,4 +1,5 @@
 import type { Failure } from "../../model/checks.ts";
+import { javascript } from "../languages/javascript.ts";
 import { hasTestName } from "../paths.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import { BAILS, scriptSample, sweepsMember, testSource, thrown } from "./_javascript.ts";
@@ -14,6 +15,7 @@ const END = /^⎯|^ Test Files /;
 export const vitest: Tool = {
   commands: ["vitest"],
   kind: "test",
+  language: javascript,
   settings: [
     { file: /^vitest\.(config|workspace)\.\w+$/ },
     { file: /^vite\.config\.\w+$/, part: (text) => text.match(TEST_BLOCK)?.[0] ?? "" },

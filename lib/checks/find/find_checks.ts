@@ -1,22 +1,31 @@
+import type { Check } from "../../model/checks.ts";
 import type { Config } from "../../model/config.ts";
 import type { Project } from "../../model/project.ts";
 import { stepsOfCheck, workOf } from "../../scripts/resolve.ts";
 import { programOf } from "../../shell/words.ts";
-import { rootFolder } from "../../system/folder.ts";
 import { applySettings } from "./apply_settings.ts";
+import { detected } from "./choose_scripts.ts";
 import { findPackages } from "./find_packages.ts";
-import type { Found } from "./found.ts";
+import type { Found, FoundPackage } from "./found.ts";
+import { learnFromCi } from "./learn_from_ci.ts";
+import { watchedRoot } from "./remembered_checks.ts";
 import { settleOverlaps } from "./settle_overlaps.ts";
 
 /** Every check of the project: those detected, with the config applied. It starts no process. */
 export async function findChecks(project: Project, config: Config): Promise<Found> {
-  const root = rootFolder(project.root);
+  const stamps = {};
+  const root = watchedRoot(project.root, stamps);
   const packages = await findPackages(project, root);
-  const detected = packages.flatMap(({ checks, ecosystem }) =>
+  const own = packages.flatMap(({ checks, ecosystem }) =>
     checks.map((check) => ({ ...check, ecosystem: ecosystem.name }))
   );
   const byFolder = Map.groupBy(packages, ({ folder }) => folder);
-  const checks = applySettings(project.root, settleOverlaps(detected, root), config).map(
+  const learned = await learnFromCi(settleOverlaps(own, root), packages, root);
+  const checks = applySettings(
+    project.root,
+    [...learned.checks, ...packages.flatMap(extrasOf)],
+    config,
+  ).map(
     (check) => {
       // A task or a configured command needs the folder's own programs as much as any check.
       const here = byFolder.get(check.folder) ?? [];
@@ -31,5 +40,15 @@ export async function findChecks(project: Project, config: Config): Promise<Foun
       };
     },
   );
-  return { root, packages, checks };
+  return { root, packages, checks, leftOutOfCi: learned.leftOut, stamps };
+}
+
+function extrasOf({ extras = [], place, ecosystem }: FoundPackage): Check[] {
+  return extras.map(({ name, paths, ...detection }) => ({
+    ...detected(place, "test", detection),
+    name,
+    kind: "other",
+    paths: paths.map((glob) => place.pathOf(`**/${glob}`)),
+    ecosystem: ecosystem.name,
+  }));
 }

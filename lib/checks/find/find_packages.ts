@@ -18,10 +18,10 @@ const MAX_ENTRIES = 5000;
 const MAX_DEPTH = { root: 4, package: 2 };
 /** A manifest in one of these is a sample or someone else's. */
 const NOT_PROJECTS =
-  /^(_.*|third[_-]?party|test[_-]?data|(test[_-]?)?fixtures?|examples?|samples?|templates?|te?mp|env)$/;
+  /^(_.*|third[_-]?party|test[_-]?data|(test[_-]?)?fixtures?|examples?|samples?|templates?|te?mp|env)$/i;
 /** Inside a package, one of these is a sideline that has its own install. */
 const SIDELINES =
-  /^(docs?|website|(.*[-_])?tests?|e2e|bench(es|marks?)?|fuzz|demos?|playground|android|ios)$/;
+  /^(docs?|website|(.*[-_])?tests?|e2e|bench(es|marks?)?|fuzz|demos?|playground|android|ios)$/i;
 const MANIFEST = new RegExp(ECOSYSTEMS.map(({ manifests }) => manifests.source).join("|"), "i");
 
 /** The packages at the root, those that their manifests declare, and others nearby. */

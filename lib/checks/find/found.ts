@@ -1,6 +1,7 @@
 import type { Ecosystem, Package, Unit } from "../../catalog/types.ts";
 import type { Check } from "../../model/checks.ts";
 import { Folder } from "../../system/folder.ts";
+import type { LeftOutStep } from "./ci_calls.ts";
 
 export interface FoundPackage extends Package, Unit {
   ecosystem: Ecosystem;
@@ -15,4 +16,7 @@ export interface Found {
   packages: FoundPackage[];
   /** Some only stand for others or cannot be run, so `selectChecks` has to choose among them. */
   checks: Check[];
+  leftOutOfCi: LeftOutStep[];
+  /** The time and size of each file and folder that was looked at, by its absolute path. */
+  stamps: Record<string, string>;
 }

@@ -32,7 +32,7 @@ export function settleOverlaps(checks: Check[], root: Folder): Check[] {
     const beside = byFolder.get(check.folder)!.filter((other) => other !== part);
     const above = pathsUp(check.folder).slice(1).flatMap((folder) => byFolder.get(folder) ?? []);
     const whole = above.find((other) => other.check.kind === check.kind && covers(other, part)) ??
-      beside.find((other) => !isScript(part) && repeatsExactly(other, part));
+      beside.find((other) => repeatsExactly(other, part));
     const partOf = check.partOf ?? (whole && { folder: whole.check.folder, run: whole.check.run });
     return { ...check, partOf, lock: check.lock ?? lockOf(part, beside) };
   });
@@ -95,7 +95,10 @@ function covers(whole: Resolved, part: Resolved): boolean {
 
 function repeatsExactly(whole: Resolved, part: Resolved): boolean {
   const own = workKeys(part);
-  return own.length > 0 && isScript(whole) && own.every((key) => workKeys(whole).includes(key));
+  // A test that fails would hide what a script beside it finds.
+  const isLarger = whole.check.kind !== "test" && workKeys(whole).length > own.length;
+  return own.length > 0 && isScript(whole) && (isLarger || !isScript(part)) &&
+    own.every((key) => workKeys(whole).includes(key));
 }
 
 function lockOf(own: Resolved, beside: Resolved[]): string | undefined {

@@ -90,7 +90,7 @@ function reaches(check: Check, file: string, root: Folder): boolean {
   }
   if (check.omitsSlowSuites && SLOW_SUITE.test(file)) return false;
   return workOf(stepsOfCheck(check, root)).some(({ tool, rest, folder }) => {
-    const own = tool?.detect?.in.language;
+    const own = tool?.language ?? tool?.detect?.in.language;
     if (tool?.kind && tool.kind !== "test" || own && own !== language) return false;
     const places = pathsAmong(rest, folder).map((path) =>
       folder.at(path.replace(/(\.{3}|\*).*/, "")).path

@@ -25,7 +25,7 @@ const COMMENT = /^\s*(\/\/(?!go:embed)|\/?\*|#(?!!?\[))/;
 /** For each of the Markdown files that the project builds, tests or includes, how that shows. */
 export async function markdownUse(root: Folder, checks: Check[], paths: string[]) {
   const reader = checks.find((check) =>
-    check.kind !== "lint" && check.kind !== "other" &&
+    !["lint", "format", "other"].includes(check.kind) &&
     stepsOfCheck(check, root).some(({ args }) => MARKDOWN_READER.test(args.join(" ")))
   );
   const packages = new Set(checks.map(({ folder }) => folder));

@@ -66,7 +66,8 @@ async function chooseFor(
   const all = found.checks;
   const prose = await proseAmong(found, changes, reasoning);
   const code = changes.filter(({ path }) => !prose.has(path));
-  const ignoresProse = ({ detected, kind, paths }: Check) => detected && kind !== "lint" && !paths;
+  const ignoresProse = ({ detected, kind, paths }: Check) =>
+    detected && kind !== "lint" && kind !== "format" && !paths;
   if (prose.size && !code.length) {
     for (const check of everything(all.filter(ignoresProse))) {
       leaveOut(selection, check, "only Markdown changed");

@@ -30,7 +30,11 @@ testDetection({
   ],
   "a crate is tested": [{ "Cargo.toml": CRATE }, { test: "cargo test" }],
   "clippy is as strict as in the project's CI": [
-    { "Cargo.toml": CRATE, ".github/workflows/ci.yml": "- run: cargo clippy -- -D warnings\n" },
+    {
+      "Cargo.toml": CRATE,
+      "../bin/cargo": "#!/bin/sh\n",
+      ".gitlab-ci.yml": "a:\n  script: cargo clippy -- -D warnings\n",
+    },
     { test: "cargo test", lint: "cargo clippy -- -D warnings" },
   ],
   "a Cargo workspace covers its members, but not what it excludes": [

@@ -47,9 +47,9 @@ testDetection({
 
 Deno.test("poetry runs the tools unless the environment is in the project", async () => {
   await using box = await sandbox({ ...PYTEST, "poetry.lock": "", "../bin/poetry": "#!/bin/sh\n" });
-  assertEquals(await checksIn(box), { test: "poetry run pytest" });
+  assertEquals((await checksIn(box)).test, "poetry run pytest");
   box.write({ ".venv/bin/python": "" });
-  assertEquals(await checksIn(box), { test: "pytest" });
+  assertEquals((await checksIn(box)).test, "pytest");
 });
 
 Deno.test("the project's environment comes before an active one, and that before PATH", async () => {
