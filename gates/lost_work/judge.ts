@@ -5,7 +5,7 @@ import { effectsOf, type KnownEffect } from "../../lib/shell/effects_of.ts";
 import { linkStatOf } from "../../lib/system/files.ts";
 
 const DISCARDING =
-  /^(reset|restore|checkout|checkout-index|read-tree|switch|clean|stash|branch|update-ref|worktree)$/;
+  /^(reset|restore|checkout|checkout-index|read-tree|switch|clean|stash|branch|update-ref|worktree|submodule)$/;
 
 export async function judgeLostWork(context: HookContext<"before-tool">): Promise<Finding[]> {
   const { event } = context;

@@ -3,9 +3,11 @@ import { isCache, isInstalled } from "../../lib/catalog/paths.ts";
 import type { Finding, HookContext } from "../../lib/model/gates.ts";
 import { MAX_SAVED } from "../../lib/model/limits.ts";
 import { findProject } from "../../lib/project/find_project.ts";
-import type { KnownEffect } from "../../lib/shell/effects_of.ts";
+import { type KnownEffect, withRealPaths } from "../../lib/shell/effects_of.ts";
+import { fileEffects } from "../../lib/shell/file_effects.ts";
 import { Discards } from "../../lib/shell/git/discards.ts";
 import type { SimpleCommand } from "../../lib/shell/types.ts";
+import { programOf } from "../../lib/shell/words.ts";
 import { homeFolder, isFolder, isInside, linkStatOf, realPath } from "../../lib/system/files.ts";
 import { shellQuote } from "../../lib/text/shell_quote.ts";
 import { grouped, listed } from "../../lib/text/wording.ts";
@@ -32,13 +34,19 @@ export async function weighLosses(
   });
   await (tool.kind === "shell" ? discards.play(commands) : discards.playEffects(effects));
   const losses = new Losses(session, discards);
-  const vital = await vitalLoss(context, effects, losses);
+  const vital = await vitalLoss(context, withoutGits(effects, commands), losses);
   await losses.find(commands);
 
   const message = vital
     ? `This would remove ${vital}. Remove only what you made, by name, or ask the user.`
     : othersWork(losses, context, commands) ?? tooLarge(losses, context);
   return [{ message, beforeCall: () => saveLosses(losses, context) }];
+}
+
+/** `git rm -r .` takes only tracked files. */
+function withoutGits(effects: KnownEffect[], commands: SimpleCommand[]): KnownEffect[] {
+  const others = commands.filter(({ args }) => programOf(args) !== "git");
+  return others.length < commands.length ? withRealPaths(others.flatMap(fileEffects)) : effects;
 }
 
 async function vitalLoss({ session, project }: Context, effects: KnownEffect[], losses: Losses) {

@@ -59,6 +59,8 @@ Deno.test("what an earlier command of the text puts in safety is not lost", asyn
       "mv src old && rm -rf old",
       "git checkout -- $(git diff --name-only)",
       "rm -rf src/*",
+      "for f in $(find src -type f); do rm $f; done",
+      "git rm -rf .",
       "find src -type f -delete",
     ],
   });
@@ -310,4 +312,27 @@ Deno.test("a file that is removed by name is saved unless it is committed", asyn
   await agent.shell("echo new > new.md; git add new.md");
   await agent.shell("rm new.md src/b.js");
   assertMatch((await box.gate(["restore"])).stdout, /before rm new.md src.b.js +new.md\n/);
+});
+
+Deno.test("work in a submodule counts for the commands that reach into it", async () => {
+  await using session = await begin({});
+  const { box, decides } = session;
+  await box.sh(
+    `git clone -q . ../part; git -c protocol.file.allow=always submodule add -q ../part libs/part
+    git commit -qm part`,
+  );
+  const reaching = [
+    "git reset --hard --recurse-submodules",
+    "git submodule update --force",
+    "git submodule foreach --recursive git reset --hard",
+    "git submodule deinit -f libs/part",
+    "git -C libs/part checkout .",
+    "rm -rf libs",
+  ];
+  await decides({ pass: [...reaching, "git checkout --orphan site && git rm -rf ."] });
+  box.write({ "libs/part/src/a.js": "mine\n" });
+  await decides({
+    deny: reaching,
+    pass: ["git reset --hard", "git submodule update", "git submodule foreach git status"],
+  });
 });

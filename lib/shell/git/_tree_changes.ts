@@ -72,6 +72,7 @@ export const TREE_CHANGES: Record<string, TreeChange> = {
 /** False for the commands that throw nothing away, and only matter for those after them. */
 export function mayDiscard({ name, rest }: GitCall): boolean {
   if (name === "reset") return rest.some((word) => /^--(ha|me)/.test(word));
+  if (name === "submodule") return true;
   if (name === "worktree") return rest[0] === "remove";
   if (name !== "restore") {
     return Object.hasOwn(TREE_CHANGES, name) && !/^(add|commit|rm)$/.test(name);

@@ -57,9 +57,17 @@ export class Discards {
     const last = steps.findLastIndex(({ call, effects }) =>
       effects.some(({ kind }) => kind === "remove") || call && mayDiscard(call)
     );
-    for (const [index, { call, effects }] of steps.entries()) {
+    const onlyRemoves = (step?: (typeof steps)[number]) =>
+      step && !step.call && step.effects.every(({ kind }) => kind === "remove");
+    let pending: KnownEffect[] = [];
+    for (const [index, step] of steps.entries()) {
+      const { call, effects } = step;
       if (call && index <= last) await this.#playGit(call);
-      await this.playEffects(effects, call?.name === "rm" ? call : undefined);
+      pending = pending.concat(effects);
+      // A loop that removes one file a round counts as one removal.
+      if (onlyRemoves(step) && onlyRemoves(steps[index + 1])) continue;
+      await this.playEffects(pending, call?.name === "rm" ? call : undefined);
+      pending = [];
     }
   }
 
@@ -109,8 +117,25 @@ export class Discards {
     if (project.gitFolder && isInside(project.gitFolder, folder)) return;
     const repository = this.#repositoryOf(project);
     if (!repository) return;
+    await this.#playInSubmodules({ ...call, folder }, repository.tree);
     if (call.name === "worktree") await this.#removeWorktree(call, repository.tree);
     else await lookUp(TREE_CHANGES, call.name)?.(repository, { ...call, folder });
+  }
+
+  async #playInSubmodules(call: GitCall & { folder: string }, tree: WorkTree): Promise<void> {
+    const inner = commandInSubmodules(call);
+    const entries = inner
+      ? await tree.matching(inner.pathspecs, call.folder, { submodules: true })
+      : [];
+    for (const { file, index } of entries) {
+      if (!index?.startsWith("160000") || !exists(join(file, ".git"))) continue;
+      if (inner!.text === undefined) {
+        await this.removeTree(findProject(file, this.rules.launchFolder));
+      } else {
+        const { simpleCommands } = await import("../simple_commands.ts");
+        await this.play(simpleCommands(inner!.text, file).commands);
+      }
+    }
   }
 
   async #removeWorktree({ rest, folder }: GitCall, tree: WorkTree): Promise<void> {
@@ -144,8 +169,10 @@ export class Discards {
         }
         this.namedInBulk.add(path);
       }
-      const project = this.#projectOf(path);
-      if (stat.isDirectory && (!project.gitFolder || exists(join(path, ".git")))) {
+      const isRoot = stat.isDirectory && exists(join(path, ".git"));
+      // `git rm -r .` leaves the repository itself.
+      const project = this.#projectOf(isRoot && onlyTracked ? join(path, ".git") : path);
+      if (isRoot ? !onlyTracked : stat.isDirectory && !project.gitFolder) {
         this.outerFolders.push(path);
       } else if (this.#holdsWork(project, path)) {
         if (!byProject.has(project.root)) byProject.set(project.root, { project, paths: [] });
@@ -205,6 +232,24 @@ export class Discards {
     }
     return repositories.get(project.root);
   }
+}
+
+/** What a git command runs in each of these submodules. With no text, it removes their files. */
+function commandInSubmodules(
+  { name, rest }: GitCall,
+): { pathspecs: string[]; text?: string } | undefined {
+  const { operands: [action, ...pathspecs], has } = parseOptions(rest);
+  const reset = "git reset --hard";
+  if (name !== "submodule") {
+    const resets = /^(reset|checkout|switch)$/.test(name) && has("--hard", "-f", "--force");
+    return resets && has("--recurse-submodules") ? { pathspecs: [], text: reset } : undefined;
+  }
+  if (action === "foreach") {
+    const words = parseOptions(rest.slice(rest.indexOf(action) + 1), "", true).operands;
+    return { pathspecs: [], text: words.join(" ") };
+  }
+  if (!has("-f", "--force") || !["update", "deinit"].includes(action)) return undefined;
+  return { pathspecs, text: action === "update" ? reset : undefined };
 }
 
 /** `rm a/*.md` gives files by a name, but `rm a/*` and `find a -delete` are the removal of a folder. */

@@ -1,7 +1,7 @@
 // The uncommitted files of one working tree, as the commands of a shell text leave them.
 import { join, relative, resolve } from "@std/path";
 import type { Project } from "../../model/project.ts";
-import { linkStatOf } from "../../system/files.ts";
+import { isFile, linkStatOf } from "../../system/files.ts";
 import { disarmingEnv, git } from "../../system/git.ts";
 import { wildcard } from "../wildcard.ts";
 import { isKnown } from "../words.ts";
@@ -66,7 +66,13 @@ export class WorkTree {
     const paths = new Set(pathspecs.map((spec) => resolve(folder, spec.replace(":(literal)", ""))));
     const globs = pathspecs.filter((spec) => /^[^:]*[*?[]/.test(spec))
       .map((spec) => wildcard(resolve(folder, spec)));
-    return (await this.#list([], folder, lookup)).filter(({ file }) =>
+    const all = await this.#list([], folder, lookup);
+    if (!globs.length && [...paths].every(isFile)) {
+      return [...paths].flatMap((path) => this.entries.get(path) ?? []).filter((entry) =>
+        lookup.ignored || !entry.isIgnored
+      );
+    }
+    return all.filter(({ file }) =>
       isUnderAny(paths, file) || globs.some((glob) => glob?.test(file))
     );
   }
