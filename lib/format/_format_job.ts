@@ -5,9 +5,18 @@ import type { Config } from "../model/config.ts";
 import type { FormatTarget } from "../model/formatter.ts";
 import { MAX_FILE_BYTES } from "../model/limits.ts";
 import type { Project, Scope } from "../model/project.ts";
-import { exactText, isInside, linkStatOf, orUndefined, readBytes } from "../system/files.ts";
+import { claim } from "../state/records.ts";
+import {
+  exactText,
+  exists,
+  isInside,
+  linkStatOf,
+  orUndefined,
+  readBytes,
+} from "../system/files.ts";
 import type { Folder } from "../system/folder.ts";
 import { tryGit } from "../system/git.ts";
+import { nameFor } from "../system/hash.ts";
 import { nearestSign, targetOf } from "./_signs.ts";
 import { type Choice, chooseFormatter } from "./choose_formatter.ts";
 
@@ -32,9 +41,10 @@ const CONFLICT = /^<{7} /m;
 
 /** How the root-relative `path` would be formatted, or why it is not. No project code runs. */
 export async function planJob(
-  { project, config, folder, exempt }: FormatScope,
+  scope: FormatScope,
   path: string,
 ): Promise<FormatJob | string> {
+  const { project, config, folder, exempt } = scope;
   const { root } = project;
   const file = join(root, path);
   const stat = linkStatOf(file);
@@ -62,7 +72,7 @@ export async function planJob(
   const target = targetOf(from, file);
   const [ignoreFile, ignoredByGit, isOutput, isMarked] = await Promise.all([
     choice.formatter.excludedBy?.(target),
-    isGitIgnored(project, path),
+    isGitIgnored(scope, path, target.texts(".gitignore")),
     isBuildOutput(dirname(path)) && isUntracked(project, path),
     nearestSign(from, [ATTRIBUTES]) && isMarkedForeign(project, path),
   ]);
@@ -80,10 +90,16 @@ export function readExactText(file: string): string | undefined {
 }
 
 /** Most formatters read git's rules, and so pass over an ignored file even when it is tracked. */
-async function isGitIgnored({ root, gitFolder }: Project, path: string): Promise<boolean> {
+async function isGitIgnored({ project, session }: Scope, path: string, rules: string[]) {
+  const { root, gitFolder } = project;
+  // Most edits are to a file that was edited before, and those need not wait for git again.
+  const notIgnored = session.projectPath(root, "not-ignored", nameFor([path, ...rules].join("\0")));
+  if (!gitFolder || exists(notIgnored)) return false;
   // The prefix keeps a leading colon from being read as pathspec magic.
-  const question = ["check-ignore", "-q", "--no-index", `./${path}`];
-  return !!gitFolder && await tryGit(root, question) !== undefined;
+  const isIgnored =
+    await tryGit(root, ["check-ignore", "-q", "--no-index", `./${path}`]) !== undefined;
+  if (!isIgnored) claim(notIgnored);
+  return isIgnored;
 }
 
 async function isMarkedForeign({ root }: Project, path: string): Promise<boolean> {

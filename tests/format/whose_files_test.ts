@@ -164,3 +164,11 @@ Deno.test("a golden file that the agent regenerates keeps its bytes, and the sto
     0,
   ]);
 });
+
+Deno.test("a file is left alone from the moment that git ignores it", async () => {
+  await using box = await inTurn();
+  await box.agent.write("a.txt", "one\n");
+  box.write({ ".gitignore": "a.txt\n" });
+  await box.agent.write("a.txt", "two\n");
+  assertEquals([box.read("a.txt"), calls(box)], ["two\n", 1]);
+});
