@@ -68,7 +68,7 @@ async function resultOf({ formatter, target }: FormatJob, text: string, output: 
 /** A new first line without a word in it, such as `-----`, which counting words does not notice. */
 function opensWithJunk(text: string, formatted: string): boolean {
   const line = formatted.slice(0, formatted.indexOf("\n") + 1);
-  return !/[\p{L}\p{N}]/u.test(line) && !text.startsWith(line.trim() || line);
+  return !text.startsWith(line.trim() || line) && !/\w/.test(line);
 }
 
 function withoutChatter(stdout: string, chatter: string): string {

@@ -43,9 +43,8 @@ function filesAbove(from: Folder, names: string[]): FoundFile[] {
 }
 
 function namesFor(folder: Folder, name: string): string[] {
+  if (!name.includes("/")) return folder.entries.has(name) ? [name] : [];
   if (!folder.entries.has(name.split("/")[0])) return [];
-  if (name.endsWith("/")) {
-    return [...folder.at(name).entries.keys()].map((file) => join(name, file));
-  }
-  return folder.has(name) ? [name] : [];
+  if (!name.endsWith("/")) return folder.has(name) ? [name] : [];
+  return [...folder.at(name).entries.keys()].map((file) => join(name, file));
 }

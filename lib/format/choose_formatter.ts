@@ -111,11 +111,15 @@ function choiceOf(from: Folder, formatter: Runnable, sign?: FoundFile): Choice {
 function findProgram(from: Folder, { name }: Runnable): string | undefined {
   const { root } = from.files;
   if (name.includes("/")) return [resolve(root, name)].find(isExecutable);
+  const own = from.lineage.flatMap((folder) =>
+    PROGRAM_FOLDERS.filter((programs) => folder.entries.has(programs.split("/")[0]))
+      .map((programs) => folder.absolute(programs))
+  );
   // A worktree or a workspace member uses the install above it, but not one in a shared folder.
-  const own = foldersUp(from.absolute())
-    .filter((folder) => folder.length >= root.length || !(statOf(folder)!.mode! & 0o002))
-    .flatMap((folder) => PROGRAM_FOLDERS.map((programs) => join(folder, programs)));
-  return which(name, [...own, ...searchPath()]);
+  const above = () =>
+    foldersUp(dirname(root)).filter((folder) => !(statOf(folder)!.mode! & 0o002))
+      .flatMap((folder) => PROGRAM_FOLDERS.map((programs) => join(folder, programs)));
+  return which(name, own) ?? which(name, [...above(), ...searchPath()]);
 }
 
 /** The last match wins, so that a project's rules override the user's. */
