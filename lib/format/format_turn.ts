@@ -85,12 +85,12 @@ function recheckOf(stop: Stop, rewrites: Rewrite[]): Recheck {
 
   return async (verify) => {
     const formatted = await verify();
-    if (!formatted.results.some(newFailures)) return formatted;
+    if (!formatted.results.some(failures)) return formatted;
     await swap("after", "before");
     const asWritten = await verify();
     const harmed = worseIn(formatted, asWritten);
-    // A check of the formatting itself may want it back, or the second run may not have finished.
-    if (!harmed && (worseIn(asWritten, formatted) || !asWritten.results.some(newFailures))) {
+    // The formatting comes back if a check wants it, or if all that fails is old and accounted for.
+    if (!harmed && (worseIn(asWritten, formatted) || !asWritten.results.some(mayHideMore))) {
       await swap("before", "after");
       return formatted;
     }
@@ -98,7 +98,7 @@ function recheckOf(stop: Stop, rewrites: Rewrite[]): Recheck {
     const why = harmed ? `formatting made \`${harmed.run}\` fail` : "a check fails";
     const message = `Left ${names} as written: ${why}`;
     log({ type: "format", message, project: root, session: session.id });
-    // A check that fails either way may hide a failure of gate's making, so the next stop tries again.
+    // With no check shown to mind, the next stop tries again.
     if (!harmed) return asWritten;
     for (const { path, before } of rewrites) addNotes(stop, path, { settled: await hash(before) });
     stop.tell(`${message}.`);
@@ -111,18 +111,23 @@ async function afterRewriting(stop: Stop, rewrites: Rewrite[]): Promise<void> {
   await stop.reread();
 }
 
-/** The failures that the turn answers for. */
-function newFailures({ status, blame }: CheckResult): number {
-  return status === "failed" ? blame?.fresh ?? 1 : 0;
+/** Old ones count too: the agent may have mended a test that formatting then broke again. */
+function failures({ status, blame }: CheckResult): number {
+  return status === "failed" ? blame && blame.fresh + blame.old || 1 : 0;
 }
 
-/** The first check that has more such failures in `run` than it had when `other` finished it. */
+/** Whether it fails in a way behind which another failure could hide. */
+function mayHideMore({ status, blame }: CheckResult): boolean {
+  return status === "failed" && !(blame?.explained && !blame.fresh);
+}
+
+/** The first check that has more failures in `run` than it had when `other` finished it. */
 function worseIn(run: Verification, other: Verification): Check | undefined {
   return run.results.find((result) =>
     other.results.some((then) =>
       then.check.name === result.check.name && then.check.folder === result.check.folder &&
       ["passed", "failed"].includes(then.status) &&
-      newFailures(then) < newFailures(result)
+      failures(then) < failures(result)
     )
   )?.check;
 }

@@ -1,5 +1,6 @@
 // Only what the agent wrote, as source, is formatted.
 import { assertEquals, assertStringIncludes } from "@std/assert";
+import { nodeProject, runs } from "../support/projects.ts";
 import { eventually, fileClockTick } from "../support/waiting.ts";
 import { calls, formatLog, lines, scriptProject } from "./_projects.ts";
 
@@ -134,7 +135,7 @@ Deno.test("formatting that turns a check red is undone, and not tried again", as
 Deno.test("nor does it hide behind a failure of the agent's own", async () => {
   await using box = await inTurn(withScripts({ test: "test ! -s bug && grep -q exact out.txt" }));
   await box.agent.shell("echo exact > out.txt; echo 1 > bug");
-  assertStringIncludes((await box.agent.stop()).block, "Tests failing");
+  assertStringIncludes((await box.agent.stop()).block, "npm test");
   await box.agent.shell(": > bug");
   assertEquals([(await box.agent.stop()).block, box.read("out.txt")], [undefined, "exact\n"]);
 });
@@ -171,4 +172,11 @@ Deno.test("a file is left alone from the moment that git ignores it", async () =
   box.write({ ".gitignore": "a.txt\n" });
   await box.agent.write("a.txt", "two\n");
   assertEquals([box.read("a.txt"), calls(box)], ["two\n", 1]);
+});
+
+Deno.test("a failure from before the turn does not keep a file from being formatted", async () => {
+  await using box = await inTurn({ ...nodeProject(), "add.js": "export const add = () => 0;\n" });
+  await box.agent.shell("echo note > a.txt");
+  await box.agent.stop();
+  assertEquals([runs(box).length > 1, box.read("a.txt")], [true, "NOTE\n"]);
 });
