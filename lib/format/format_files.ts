@@ -85,6 +85,27 @@ export async function formatFiles(
   return outcomes;
 }
 
+/** What the project's own formatter makes of `text` in the place of an existing file, or else `text`. */
+export async function formatText(
+  scope: Scope & { config: Config; signal: AbortSignal },
+  path: string,
+  text: string,
+): Promise<string> {
+  const { project, config, signal } = scope;
+  if (config.format.when === "never") return text;
+  const inProject = {
+    ...scope,
+    folder: rootFolder(project.root),
+    exempt: await ignoreRules(project),
+  };
+  const job = await planJob(inProject, path);
+  if (typeof job === "string" || !job.program || !job.optedIn) return text;
+  // No agent waits for this, so a slow start is no reason to give up.
+  const seconds = Math.max(60, config.format.timeout);
+  const formatted = await runFormatter(job, text, { seconds, signal });
+  return typeof formatted === "string" ? formatted : text;
+}
+
 export function describeOutcome({ path, status, formatter, detail }: FileOutcome): string {
   if (status === "formatted") return `Formatted ${path} with ${formatter}`;
   if (status === "planned") return `Would run ${formatter} on ${path}`;
