@@ -1,5 +1,5 @@
 import { resolve } from "@std/path";
-import type { Agent, AgentRequest, AgentResult } from "../sdd/agent.ts";
+import type { Agent, AgentRequest } from "../sdd/agent.ts";
 import { tryGit } from "../system/git.ts";
 import { run } from "../system/run.ts";
 import { UserError } from "../system/user_error.ts";
@@ -77,7 +77,7 @@ async function runHeadless(
   client: Headless,
   request: AgentRequest,
   editing: string[],
-): Promise<AgentResult> {
+) {
   const { prompt, cwd, model, schema, signal } = request;
   const scratch = await Deno.makeTempDir({ prefix: "gate-agent-" });
   try {
@@ -95,7 +95,7 @@ async function runHeadless(
       ? `${program} exited with ${code}${result ? "" : " and no result"}: ${lastWords}`
       : undefined;
     const nothing = { text: "", inputTokens: 0, outputTokens: 0, refused: [] };
-    return { ...nothing, ...result, error: result?.error ?? failure };
+    return { ...nothing, ...result, error: result?.error ?? failure, transcript: output };
   } finally {
     await Deno.remove(scratch, { recursive: true });
   }

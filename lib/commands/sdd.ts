@@ -62,7 +62,6 @@ export const command: Command = {
       person: terminal,
       signal: interruption.signal,
       answer: text("answer"),
-      spent: { agents: 0, inputTokens: 0, outputTokens: 0 },
     }, { restart: !!flags.restart });
     return complete ? 0 : interruption.signal.aborted ? 130 : 1;
   },

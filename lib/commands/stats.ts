@@ -1,6 +1,7 @@
 import { bold, dim } from "@std/fmt/colors";
 import { basename, resolve } from "@std/path";
 import { findProject, mainCheckout } from "../project/find_project.ts";
+import { elapsed } from "../sdd/reports/wording.ts";
 import { exists } from "../system/files.ts";
 import { messageOf, UserError } from "../system/user_error.ts";
 import { databasePath, flushQueue, queuedFiles } from "../telemetry/events.ts";
@@ -102,7 +103,7 @@ function tokenSections({ subagents, byProject, byModel, bySubagentType }: Tokens
   ];
 }
 
-function activitySections({ stops, checks, denied, slowestChecks }: Activity): string[] {
+function activitySections({ stops, checks, denied, slowestChecks, phases }: Activity): string[] {
   const counted = (name: string, count: number) => ({ name, figures: [count], size: count });
   const saved = checks.saved ? `Checks saved (${seconds(checks.savedMs)})` : "Checks saved";
   return [
@@ -123,6 +124,20 @@ function activitySections({ stops, checks, denied, slowestChecks }: Activity): s
         name: `${basename(project)}: ${check}`,
         figures: [runs, seconds(meanMs), seconds(maxMs)],
         size: meanMs,
+      })),
+    ),
+    barTable(
+      ["Plan runs", "agents", "time", "input", "output", "cost"],
+      phases.map(({ project, phase, agents, ms, inputTokens, outputTokens, cost }) => ({
+        name: `${basename(project)}: ${phase}`,
+        figures: [
+          agents,
+          elapsed(ms),
+          inputTokens,
+          outputTokens,
+          cost ? `$${cost.toFixed(2)}` : "-",
+        ],
+        size: inputTokens + outputTokens,
       })),
     ),
   ];

@@ -27,6 +27,8 @@ export interface AgentResult {
   error?: string;
   inputTokens: number;
   outputTokens: number;
+  /** In US dollars, where the client reports it. */
+  cost?: number;
   refused: Refusal[];
 }
 
@@ -35,6 +37,6 @@ export interface Agent {
   instructionFiles: string[];
   /** Said when it made no commit and named no refusal: some agents report none. */
   permissionHint?: string;
-  /** Starts a fresh process, and waits for its end. */
-  run(request: AgentRequest): Promise<AgentResult>;
+  /** Starts a fresh process, and waits for its end. The transcript is all that it printed. */
+  run(request: AgentRequest): Promise<AgentResult & { transcript: string }>;
 }

@@ -5,7 +5,7 @@ import type { Project } from "../model/project.ts";
 import { mustWriteRecord, projectStatePath, readRecord } from "../state/records.ts";
 import { remove } from "../system/files.ts";
 import { nameFor } from "../system/hash.ts";
-import type { PlanFile } from "./planning/phases.ts";
+import type { Phase, PlanFile } from "./planning/phases.ts";
 
 export interface Verdict {
   passed: boolean;
@@ -50,6 +50,8 @@ export interface TaskProgress {
   working?: boolean;
   /** What its agents left uncommitted, as ids by path. */
   leftovers: Record<string, string | null>;
+  /** What its executor and fixers said that they were unsure of. */
+  doubts?: string[];
   /** What went wrong on the way. */
   issues: string[];
 }
@@ -67,6 +69,18 @@ export interface Progress {
   finishedAt?: string;
   /** An agent wrote the plan's summary, so that proves nothing. */
   falseSummary?: boolean;
+}
+
+/** What lasts from one plan of a phase to the next. */
+export interface PhaseProgress {
+  question?: string;
+  /** The person wants it run, whatever the roadmap says. */
+  confirmed?: boolean;
+}
+
+export interface PhaseInProgress {
+  project: Project;
+  phase: Phase;
 }
 
 interface PlanInProgress {
@@ -101,6 +115,22 @@ export function distrustSummary(run: PlanInProgress, plan: PlanFile): void {
 export function restartProgress(root: string, plan: PlanFile): void {
   if (!readProgress(root, plan)?.falseSummary) return forgetProgress(root, plan);
   mustStore(fileOf(root, plan), { ...newProgress(), falseSummary: true });
+}
+
+/** A path in what is kept of a phase. */
+export function phaseStatePath(
+  { project: { root }, phase }: PhaseInProgress,
+  name: string,
+): string {
+  return projectStatePath(root, "sdd", "phases", nameFor(relative(root, phase.folder)), name);
+}
+
+export function readPhaseProgress(run: PhaseInProgress): PhaseProgress {
+  return readRecord(phaseStatePath(run, "progress.json")) ?? {};
+}
+
+export function updatePhaseProgress(run: PhaseInProgress, change: PhaseProgress): void {
+  mustStore(phaseStatePath(run, "progress.json"), { ...readPhaseProgress(run), ...change });
 }
 
 /** A run that could not be resumed must not go on. */

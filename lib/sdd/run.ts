@@ -6,6 +6,7 @@ import {
   currentPhases,
   findPhase,
   findPlanning,
+  isOpen,
   type LoadedPlan,
   loadPlan,
   type OrderedPlan,
@@ -47,7 +48,6 @@ export interface Run extends Scope, PhaseSetup {
   timeoutMinutes: number;
   /** The person's answer to the question at which the last run stopped. */
   answer?: string;
-  spent: { agents: number; inputTokens: number; outputTokens: number };
 }
 
 export interface PlanRun extends Run {
@@ -66,8 +66,19 @@ export function setUpPhase(root: string, cwd: string, wanted: string): PhaseSetu
   return { planning, folder: dirname(planning), phase, settings: readSettings(planning) };
 }
 
-/** The phase's unfinished plans, in order. A summary does not finish one that gate is still on. */
-export function plansToRun(root: string, { planning, phase }: PhaseSetup): OrderedPlan[] {
-  const open = phase.plans.filter((plan) => !plan.finished || readProgress(root, plan));
-  return orderPlans(open.map(loadPlan), phase, currentPhases(planning));
+/** The phase as gate counts it: no text in a file ends a plan that gate is still on. */
+export function asRecorded(root: string, phase: Phase): Phase {
+  const plans = phase.plans.map((plan) => {
+    const progress = readProgress(root, plan);
+    if (!progress) return plan;
+    return { ...plan, finished: false, superseded: plan.superseded && !progress.falseSummary };
+  });
+  return { ...phase, plans };
+}
+
+/** The phase's unfinished plans, in order. */
+export function plansToRun(root: string, setup: PhaseSetup): OrderedPlan[] {
+  const [phase, ...all] = [setup.phase, ...currentPhases(setup.planning)]
+    .map((phase) => asRecorded(root, phase));
+  return orderPlans(phase.plans.filter(isOpen).map(loadPlan), phase, all);
 }

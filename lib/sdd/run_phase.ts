@@ -4,13 +4,22 @@ import { withLock } from "../state/with_lock.ts";
 import { exists } from "../system/files.ts";
 import { git, tryGit } from "../system/git.ts";
 import { UserError } from "../system/user_error.ts";
-import { counted } from "../text/wording.ts";
+import { listed } from "../text/wording.ts";
 import { branchOf } from "./git/history.ts";
 import { dropCopies, recoverOwnWork } from "./git/own_work.ts";
-import { findPhase } from "./planning/phases.ts";
-import { newProgress, readProgress, restartProgress, saveProgress } from "./progress.ts";
+import { type OrderedPlan, reread } from "./planning/phases.ts";
+import { readRoadmap, standingOf } from "./planning/roadmap.ts";
+import { ask } from "./steps/ask.ts";
+import { describeTotals } from "./accounts.ts";
+import {
+  newProgress,
+  readPhaseProgress,
+  readProgress,
+  restartProgress,
+  saveProgress,
+  updatePhaseProgress,
+} from "./progress.ts";
 import { executionPlan, nextStep } from "./reports/reports.ts";
-import { elapsed, tokens } from "./reports/wording.ts";
 import { type PlanRun, plansToRun, type Run, Stopped } from "./run.ts";
 import { finishPlan } from "./steps/finish_plan.ts";
 import { feedbackTasks, runCheckpoint } from "./steps/run_checkpoint.ts";
@@ -29,9 +38,8 @@ const UNFINISHED = {
 
 /** Runs the phase's unfinished plans, and says whether all are finished now. */
 export async function runPhase(run: Run, { restart }: { restart: boolean }): Promise<boolean> {
-  const { project, person, spent } = run;
+  const { project, person } = run;
   const lock = projectStatePath(project.root, "sdd", "lock");
-  const startedAt = Date.now();
   let locked = false;
   try {
     return await withLock(lock, AbortSignal.timeout(LOCK_WAIT_MS), async () => {
@@ -49,8 +57,8 @@ export async function runPhase(run: Run, { restart }: { restart: boolean }): Pro
     return false;
   } finally {
     dropCopies(run);
-    const cost = `${elapsed(Date.now() - startedAt)}, ${tokens(spent)}`;
-    if (spent.agents) person.tell(`This run: ${counted(spent.agents, "agent run")}, ${cost}`);
+    const totals = locked && describeTotals(run);
+    if (totals) person.tell(totals);
   }
 }
 
@@ -67,7 +75,7 @@ async function mustBeReady({ project: { root, gitFolder } }: Run): Promise<void>
 
 /** Switches to the branch that the planning config names, and reads the phase as it is there. */
 async function onItsBranch(run: Run): Promise<Run> {
-  const { project: { root }, planning, phase } = run;
+  const { project: { root }, phase } = run;
   const branch = plansToRun(root, run).length && run.settings.branchFor(phase);
   if (branch && branch !== await branchOf(root)) {
     const known = await tryGit(root, ["rev-parse", "-q", "--verify", `refs/heads/${branch}`]);
@@ -75,7 +83,7 @@ async function onItsBranch(run: Run): Promise<Run> {
       throw new UserError(`Cannot switch to the phase's branch "${branch}": ${error.message}`);
     });
   }
-  return { ...run, phase: findPhase(planning, phase.folder) };
+  return { ...run, phase: reread(phase) };
 }
 
 async function runPlans(run: Run): Promise<boolean> {
@@ -83,9 +91,12 @@ async function runPlans(run: Run): Promise<boolean> {
   const plans = plansToRun(root, run);
   person.tell(plans.length ? executionPlan(run, plans) : "All plans in this phase have summaries.");
   const asking = plans.find((plan) => readProgress(root, plan)?.question);
-  if (run.answer && !asking) person.tell("\nNo question is waiting, so --answer is not used.");
+  if (run.answer && !asking && !readPhaseProgress(run).question) {
+    person.tell("\nNo question is waiting, so --answer is not used.");
+  }
+  const held = confirm(run, plans);
   const finished = new Set<string>();
-  for (const plan of plans) {
+  for (const plan of plans.filter((plan) => !held.includes(plan))) {
     const awaited = plan.waitsFor.filter(({ path }) => !finished.has(path)).map(({ id }) => id);
     if (awaited.length) {
       person.tell(`\nPlan ${plan.id} cannot start before ${awaited.join(" and ")} is finished.`);
@@ -99,7 +110,34 @@ async function runPlans(run: Run): Promise<boolean> {
   const open = plans.filter(({ path }) => !finished.has(path)).map(({ id }) => id);
   const again = `Not complete: ${open.join(", ")}. To go on, run: gate sdd ${phase.number}`;
   person.tell(`\n${open.length ? again : nextStep(run)}`);
+  if (!open.length) updatePhaseProgress(run, { confirmed: undefined });
   return !open.length;
+}
+
+/** Asks before any agent starts about what looks finished, or ended on purpose. Gives what to leave. */
+function confirm(run: Run, plans: OrderedPlan[]): OrderedPlan[] {
+  const { project: { root }, planning, phase } = run;
+  const unbegun = plans.filter((plan) => !readProgress(root, plan));
+  const ids = (some: OrderedPlan[]) => listed(some.map(({ id }) => id));
+  const looksOver = phase.archive || standingOf(readRoadmap(planning), phase.number) === "complete";
+  if (
+    looksOver && plans.length && unbegun.length === plans.length &&
+    !readPhaseProgress(run).confirmed
+  ) {
+    const why = phase.archive
+      ? `is archived with ${phase.archive}`
+      : "is complete, says the roadmap";
+    const report = `Phase ${phase.number} ${why}, but no summary finishes ${ids(plans)}.`;
+    ask(run, { id: "complete", report, choices: { run: "Run those plans" } });
+    updatePhaseProgress(run, { confirmed: true });
+  }
+  const halted = unbegun.filter((plan) => plan.halted);
+  if (!halted.length) return [];
+  const report = `The summary of ${ids(halted)} says that it was halted on purpose.`;
+  const choices = { run: "Run it again", skip: "Leave it, and the plans that depend on it" };
+  if (ask(run, { id: "halted", report, choices }) === "skip") return halted;
+  for (const plan of halted) saveProgress({ ...run, plan, progress: newProgress() });
+  return [];
 }
 
 async function runPlan(run: PlanRun): Promise<boolean> {

@@ -18,10 +18,31 @@ export type StopOutcome =
   | "deferred"
   | "unchanged";
 
+/** What agents of the plan runner took. `cost` is in US dollars, where the client reports it. */
+export interface Usage {
+  ms: number;
+  inputTokens: number;
+  outputTokens: number;
+  cost?: number;
+}
+
+export function totalUsage(parts: Partial<Usage>[]): Usage {
+  const sum = (key: keyof Usage) => parts.reduce((total, part) => total + (part[key] ?? 0), 0);
+  const cost = parts.some((part) => part.cost !== undefined) ? sum("cost") : undefined;
+  return {
+    ms: sum("ms"),
+    inputTokens: sum("inputTokens"),
+    outputTokens: sum("outputTokens"),
+    cost,
+  };
+}
+
 export type LogDetails =
   | { type: "stop"; outcome: StopOutcome }
   /** `reused`: a known pass stood in for a run that had taken `ms`. */
   | { type: "check"; check: string; status: CheckStatus; ms: number; reused: boolean }
+  /** Without `agents`, it is only more time or usage for the phase. */
+  | { type: "sdd"; phase: string; agents?: number } & Partial<Usage>
   | { type: "denied"; gate: string }
   | { type: "format" | "gate" | "bypass" | "error" };
 

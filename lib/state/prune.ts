@@ -22,6 +22,7 @@ export function prune(): void {
     removeOlder(statePath("projects", name, "output"), 2);
     removeOlder(statePath("projects", name, "copy"), 1);
     removeOlder(statePath("projects", name, "build"), 14);
+    removeOlder(statePath("projects", name, "sdd", "transcripts"), 30);
   }
 }
 

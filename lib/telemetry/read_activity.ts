@@ -1,5 +1,11 @@
 import { findProject, mainCheckout } from "../project/find_project.ts";
-import { type LoggedEntry, readLog, type StopOutcome } from "../state/log.ts";
+import {
+  type LoggedEntry,
+  readLog,
+  type StopOutcome,
+  totalUsage,
+  type Usage,
+} from "../state/log.ts";
 import { isOfProject, type StatsFilter } from "./filter.ts";
 
 interface SlowCheck {
@@ -18,6 +24,8 @@ export interface Activity {
   checks: { run: number; saved: number; savedMs: number };
   denied: { total: number; byGate: { gate: string; count: number }[] };
   slowestChecks: SlowCheck[];
+  /** What `gate sdd` spent on each phase, the latest first. */
+  phases: ({ project: string; phase: string; agents: number } & Usage)[];
 }
 
 type CheckEntry = LoggedEntry & { type: "check" };
@@ -47,6 +55,7 @@ export function readActivity(filter: StatsFilter): Activity {
     checks: { run: run.length, saved: saved.length, savedMs: totalMs(saved) },
     denied: { total: denials.length, byGate },
     slowestChecks: slowest(run),
+    phases: phasesIn(entries),
   };
 }
 
@@ -65,6 +74,17 @@ function entriesWithin(filter: StatsFilter): LoggedEntry[] {
     if (isOfProject(project, filter)) entries.push({ ...entry, project });
   }
   return entries;
+}
+
+function phasesIn(entries: LoggedEntry[]): Activity["phases"] {
+  const spent = entries.filter((entry) => entry.type === "sdd");
+  const groups = Map.groupBy(spent, ({ project, phase }) => `${project}\0${phase}`);
+  return [...groups.values()].map((group) => ({
+    project: group[0].project!,
+    phase: group[0].phase,
+    agents: group.filter(({ agents }) => agents).length,
+    ...totalUsage(group),
+  }));
 }
 
 function slowest(runs: CheckEntry[]): SlowCheck[] {

@@ -57,7 +57,10 @@ async function runToEnd({ killing }) {
     break;
   }
   const state = await box.sh("git log -p --format=%s; git status --porcelain; cat mine.txt");
-  const stable = state.replace(/\b[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d(T[\d:.]+Z)?|\d+min/g, "…");
+  const stable = state.replace(
+    /\b[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d(T[\d:.]+Z)?|\d+min|Spent:.*/g,
+    "…",
+  );
   return { kills, verdicts, stable };
 }
 

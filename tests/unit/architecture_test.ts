@@ -29,6 +29,8 @@ const LAYERS = [
 const SIDEWAYS = [
   "agents → sdd",
   "sdd → checks",
+  "sdd → format",
+  "sdd → weakening",
   "checks → weakening",
   "memory → sdd",
   "project → state",

@@ -8,7 +8,7 @@ export const headless: Headless = {
   knowsProfileModels: true,
   // The client's own memory would carry one task's notes into the next.
   env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" },
-  always: () => ["-p", "--output-format=json", "--no-session-persistence"],
+  always: () => ["-p", "--output-format=stream-json", "--verbose", "--no-session-persistence"],
   readOnly: (schema) => [
     "--tools=Read,Grep,Glob",
     "--strict-mcp-config",
@@ -37,6 +37,7 @@ export const headless: Headless = {
         "cacheCreationInputTokens",
       ),
       outputTokens: tokensIn(usage, "outputTokens"),
+      cost: typeof result.total_cost_usd === "number" ? result.total_cost_usd : undefined,
       refused: listOf(result.permission_denials).map(fieldsOf).map(({ tool_name, tool_input }) =>
         refusal(tool_name, tool_input, EDITORS)
       ),

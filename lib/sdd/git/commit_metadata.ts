@@ -5,7 +5,7 @@ import { type PlanRun, Stopped } from "../run.ts";
 import { gitWith, headOf, setEntries, short, stagedSince, withScratchIndex } from "./history.ts";
 
 /** By path from the root: what the plan's end does to a file's text. */
-export type Edits = Map<string, (text: string) => string>;
+export type Edits = Map<string, (text: string) => Promise<string>>;
 
 /**
  * Commits the summary and `edits`. They are made anew to the committed text, so that nothing the
@@ -57,10 +57,10 @@ export async function commitMetadata(run: PlanRun, edits: Edits): Promise<void> 
 async function edited(
   root: string,
   entry: string,
-  edit: (text: string) => string,
+  edit: (text: string) => Promise<string>,
 ): Promise<string> {
   const [mode, blob] = entry.split(" ");
   if (!mode.startsWith("100")) return entry;
-  const input = edit(exactText(await gitBytes(root, ["cat-file", "blob", blob])));
+  const input = await edit(exactText(await gitBytes(root, ["cat-file", "blob", blob])));
   return `${mode} ${(await gitWith(root, ["hash-object", "-w", "--stdin"], { input })).trim()}`;
 }

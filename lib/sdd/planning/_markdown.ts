@@ -19,6 +19,7 @@ export interface Table {
 export class Markdown {
   /** The lines outside front matter, code blocks and comments. */
   readonly prose: Line[] = [];
+  readonly frontMatter: Line[] = [];
   #lines: Line[];
   #byteOrderMark: string;
 
@@ -32,22 +33,52 @@ export class Markdown {
       const text = line.text.trim();
       if (closing) {
         if (closing === "-->" ? text.includes(closing) : text.startsWith(closing)) closing = "";
+        else if (closing === "---") this.frontMatter.push(line);
       } else if (line === first && text === "---") closing = "---";
       else if (text.startsWith("<!--")) closing = text.includes("-->") ? "" : "-->";
       else closing = text.match(/^(`{3,}(?=[^`]*$)|~{3,})/)?.[1] ?? void this.prose.push(line);
     }
   }
 
-  /** The lines under the first heading that `matches`, up to the next of its level or above. */
+  /** The lines under the first heading that `matches`. */
   section(matches: (title: string) => boolean): Line[] {
-    const levelOf = ({ text }: Line) => text.match(/^ {0,3}(#+)[ \t]/)?.[1].length ?? Infinity;
-    const start = this.prose.findIndex((line) =>
+    const heading = this.prose.find((line) =>
       levelOf(line) < Infinity && matches(line.text.replace(/^[\s#*]+/, ""))
     );
-    if (start < 0) return [];
-    const rest = this.prose.slice(start + 1);
-    const end = rest.findIndex((line) => levelOf(line) <= levelOf(this.prose[start]));
+    return heading ? this.under(heading) : [];
+  }
+
+  /** The lines after `heading`, up to the next of its level or above. */
+  under(heading: Line): Line[] {
+    const rest = this.prose.slice(this.prose.indexOf(heading) + 1);
+    const end = rest.findIndex((line) => levelOf(line) <= levelOf(heading));
     return end < 0 ? rest : rest.slice(0, end);
+  }
+
+  /** A plain value in the front matter. Agents write that, so the rest need not be valid YAML. */
+  frontField(key: string): string | undefined {
+    const line = this.frontMatter.find(({ text }) => text.toLowerCase().startsWith(`${key}:`));
+    return line?.text.slice(key.length + 1).replace(/\s#.*|["']/g, "").trim();
+  }
+
+  /** Changes a value that the front matter has, under a key such as `progress.percent`. */
+  setFrontField(path: string, value: string | number): void {
+    let parent = "";
+    for (const line of [...this.frontMatter]) {
+      const [, indent, key, rest] = line.text.match(/^( *)([\w-]+):(.*)/) ?? [];
+      if (!key) continue;
+      if (!indent) parent = key;
+      if ((indent ? `${parent}.${key}` : key) !== path) continue;
+      const isPlain = typeof value === "number" ||
+        /^\w[\w .()-]*$/.test(value) && !/^ *["']/.test(rest);
+      const comment = rest.match(/ +#[^"']*$/)?.[0] ?? "";
+      line.text = `${indent}${key}: ${isPlain ? value : JSON.stringify(value)}${comment}`;
+      // The old value may go on over further lines.
+      const next = this.frontMatter.indexOf(line) + 1;
+      while (this.frontMatter[next]?.text.search(/\S/) > indent.length) {
+        this.#lines.splice(this.#lines.indexOf(this.frontMatter.splice(next, 1)[0]), 1);
+      }
+    }
   }
 
   insertAfter(line: Line, text: string): void {
@@ -111,8 +142,16 @@ export function checkboxLabel({ text }: Line): string | undefined {
   return text.match(/^\s*[-*+] +\[[ xX]\] +[*_`[]*(.*)/)?.[1];
 }
 
+export function isTicked({ text }: Line): boolean {
+  return /^\s*[-*+] +\[x\]/i.test(text);
+}
+
 export function tick(line: Line): void {
   line.text = line.text.replace(/^(\s*[-*+] +)\[ \]/, "$1[x]");
+}
+
+function levelOf({ text }: Line): number {
+  return text.match(/^ {0,3}(#+)[ \t]/)?.[1].length ?? Infinity;
 }
 
 function isRow(line?: Line): boolean {

@@ -25,6 +25,8 @@ export interface Task {
 
 export interface Plan {
   objective: string;
+  /** What holds for all its tasks, such as its interfaces. It has none of their text. */
+  context: Task["sections"];
   wave: number;
   dependsOn: string[];
   requirements: string[];
@@ -32,6 +34,16 @@ export interface Plan {
 }
 
 const MAX_TASKS = 500;
+/** The tasks, what says when all of them are done, and what instructs another plan runner. */
+const NO_CONTEXT = [
+  "tasks",
+  "task",
+  "feature",
+  "verification",
+  "success_criteria",
+  "execution_context",
+  "output",
+];
 
 /** Reads a PLAN.md. Throws a `UserError` that says what is wrong with it. */
 export function parsePlan(source: string): Plan {
@@ -58,11 +70,37 @@ export function parsePlan(source: string): Plan {
   const objective = parts.find(({ name }) => name === "objective")?.body ?? "";
   return {
     objective: oneLine(objective.trim().split(/\n\W{0,8}(?:\n|Purpose|Output)/, 1)[0]),
+    context: contextOf(body, [...lists, ...elements]),
     wave: Number(fields.wave) >= 0 ? Number(fields.wave ?? 1) : 1,
     dependsOn: namesIn(fields.depends_on),
     requirements: namesIn(fields.requirements),
     tasks,
   };
+}
+
+function contextOf(body: string, tasks: Element[]): Task["sections"] {
+  let rest = "";
+  let from = 0;
+  for (const { start, end } of tasks.toSorted((a, b) => a.start - b.start)) {
+    rest += body.slice(from, Math.max(from, start));
+    from = Math.max(from, end);
+  }
+  rest += body.slice(from);
+  // A client would paste in the whole of a file that is named with an `@`, even another plan.
+  const text = rest.replace(/^([ \t]*(?:[-*] +)?)@(?=\S*[./]\w[^\s(]*(?: |$))/gm, "$1");
+  return sectionsOf(text, NO_CONTEXT);
+}
+
+/** The outermost elements but those `omitted`, and as notes the text between them. */
+function sectionsOf(text: string, omitted: string[]): Task["sections"] {
+  const children = childrenOf(text);
+  const gaps = [0, ...children.map(({ end }) => end)]
+    .map((from, index) => text.slice(from, children[index]?.start).trim()).filter(Boolean);
+  return [
+    ...children.filter(({ name }) => !omitted.includes(name))
+      .map(({ name, body }) => ({ tag: name, text: dedent(body) })),
+    { tag: "notes", text: gaps.join("\n") },
+  ].filter(({ text }) => text);
 }
 
 /** Scalars stay text, so that `01` and `2.10` keep their digits. The body keeps its line numbers. */
@@ -94,13 +132,7 @@ function taskOf(element: Element, number: number, planFiles: string[]): Omit<Tas
   const bodiesOf = (tag: string, among = children) =>
     among.filter(({ name }) => name === tag).map(({ body }) => body);
   const inside = (tag: string) => bodiesOf(tag).flatMap(childrenOf);
-  const gaps = [0, ...children.map(({ end }) => end)]
-    .map((from, index) => body.slice(from, children[index]?.start).trim()).filter(Boolean);
-  const sections = [
-    ...children.filter(({ name }) => name !== "name" && name !== "files")
-      .map(({ name, body }) => ({ tag: name, text: dedent(body) })),
-    { tag: "notes", text: gaps.join("\n") },
-  ].filter(({ text }) => text);
+  const sections = sectionsOf(body, ["name", "files"]);
 
   // Some planners put the name inside the list of files.
   const names = bodiesOf("name", [...children, ...inside("files")]);

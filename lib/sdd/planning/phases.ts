@@ -1,16 +1,29 @@
-import { basename, join, relative } from "@std/path";
+import { basename, dirname, join, relative } from "@std/path";
 import { MAX_CONFIG_BYTES } from "../../model/limits.ts";
-import { exists, foldersUp, isFolder, listFolder, readText } from "../../system/files.ts";
+import {
+  exists,
+  foldersUp,
+  isFolder,
+  listFolder,
+  orUndefined,
+  readText,
+} from "../../system/files.ts";
 import { UserError } from "../../system/user_error.ts";
+import { Markdown } from "./_markdown.ts";
 import { parsePlan, type Plan } from "./parse_plan.ts";
+import { byNumber, LEADING_ZEROS, phaseNumberOf, readRoadmap, standingOf } from "./roadmap.ts";
 
 export interface PlanFile {
   /** Such as `01-02`. */
   id: string;
   path: string;
   summaryPath: string;
-  /** It has a summary, whose self-check did not fail. */
+  /** It has a summary that is not blocked or halted, and whose self-check did not fail. */
   finished: boolean;
+  /** Its summary says that it was stopped on purpose. */
+  halted: boolean;
+  /** Another plan has taken its work over, so it neither runs nor counts. */
+  superseded: boolean;
 }
 
 export type LoadedPlan = PlanFile & Plan;
@@ -32,11 +45,13 @@ export interface Phase {
   name: string;
   folder: string;
   plans: PlanFile[];
+  /** The archived milestone that holds it, such as `v1.0`. */
+  archive?: string;
 }
 
-/** Digits, an optional letter and optional decimals, as in `01`, `02.1` and `12A`. */
-const PHASE_NUMBER = /^\d+(?:[a-z](?![a-z]))?(?:\.\d+)*/i;
-const LEADING_ZEROS = /(?<!\d)0+(?=\d)/g;
+/** `01-02-PLAN.md`, or in the folder `plans/` also `PLAN-02-cart.md`. */
+const PLAN_NAME =
+  /^(?:[^./][^/]*-)?PLAN\.md$|^plans\/(?:[^.].*-)?PLAN-(\d+).*(?<!-OUTLINE|\.pre-bounce)\.md$/i;
 
 /** The nearest `.planning` folder, from `cwd` up to the project's `root`. */
 export function findPlanning(cwd: string, root: string): string {
@@ -55,35 +70,48 @@ export function currentPhases(planning: string): Phase[] {
   return phasesIn(join(planning, "phases"));
 }
 
-/** The phases that the roadmap names. One that is not planned yet has no folder. */
-export function roadmapNumbers(planning: string): string[] {
-  const roadmap = readText(join(planning, "ROADMAP.md")) ?? "";
-  return [...roadmap.matchAll(/^(?:#+|[-*] \[ \]) +\**Phase (\S+)/gim)]
-    .flatMap(([, text]) => phaseNumberOf(text) ?? []);
-}
-
 /** Finds a phase by its number or folder. Archived milestones come last, newest first. */
 export function findPhase(planning: string, wanted: string): Phase {
   const name = withoutPrefix(basename(wanted));
   const number = /^[\d.]+[a-z]?[\d.]*$/i.test(name) ? phaseNumberOf(name) : undefined;
   const archives = listFolder(join(planning, "milestones")).map(({ name }) => name)
     .filter((name) => name.endsWith("-phases")).sort(byNumber).reverse();
-  for (const place of ["phases", ...archives.map((name) => join("milestones", name))]) {
+  const places = ["phases", ...archives.map((name) => join("milestones", name))];
+  const named = places.filter((place) => basename(place) === basename(dirname(wanted)));
+  for (const place of named.length ? named : places) {
     const found = phasesIn(join(planning, place))
       .filter((phase) => phase.number === number || withoutPrefix(basename(phase.folder)) === name);
     if (found.length > 1) {
       const names = found.map(({ folder }) => basename(folder)).join(" and ");
       throw new UserError(`Phase "${wanted}" is ambiguous: give one of the folders ${names}`);
     }
-    if (found[0]?.plans.length) return found[0];
-    if (found.length) {
-      throw new UserError(`Cannot run phase "${wanted}": ${found[0].folder} has no PLAN.md files`);
+    const [phase] = found;
+    if (!phase) continue;
+    if (number && !named.length && sharesNumber(planning, phase)) {
+      throw new UserError(
+        `Cannot run phase "${wanted}": the roadmap has it open, and it is not planned yet. ` +
+          `For the archived one, name its folder: ${relative(planning, phase.folder)}`,
+      );
     }
+    if (phase.plans.length) return phase;
+    throw new UserError(`Cannot run phase "${wanted}": ${phase.folder} has no PLAN.md files`);
   }
   const known = currentPhases(planning).map(({ number }) => number).join(", ") || "none";
   throw new UserError(
     `Cannot run phase "${wanted}": no folder in .planning/phases has that number (there: ${known})`,
   );
+}
+
+/** Whether the phase is archived, and its number now stands for another. */
+export function sharesNumber(planning: string, { archive, number }: Phase): boolean {
+  if (!archive) return false;
+  return standingOf(readRoadmap(planning), number) === "open" ||
+    currentPhases(planning).some((phase) => phase.number === number);
+}
+
+/** The phase with its plans as they are now. */
+export function reread(phase: Phase): Phase {
+  return { ...phase, plans: plansIn(phase.folder, phase.padded) };
 }
 
 export function loadPlan(file: PlanFile): LoadedPlan {
@@ -104,7 +132,8 @@ function phasesIn(parent: string): Phase[] {
     if (!number || !isFolder(folder)) return [];
     const [, padded, slug] = withoutPrefix(name).match(/^([^-_ ]+).?(.*)$/s)!;
     const words = slug.replace(/[-_]/g, " ").replace(/(?<=^| )\p{L}/gu, (c) => c.toUpperCase());
-    return [{ number, padded, slug, name: words, folder, plans: plansIn(folder, padded) }];
+    const archive = basename(parent).match(/^(.+)-phases$/)?.[1];
+    return [{ number, padded, slug, name: words, folder, archive, plans: plansIn(folder, padded) }];
   }).sort((a, b) => byNumber(a.number, b.number));
 }
 
@@ -114,17 +143,33 @@ function withoutPrefix(name: string): string {
 }
 
 function plansIn(folder: string, phase: string): PlanFile[] {
-  const names = listFolder(folder).map(({ name }) => name);
+  const names = ["", "plans/"].flatMap((inner) =>
+    listFolder(join(folder, inner)).map(({ name }) => inner + name)
+  );
+  const documentAt = (path: string) => new Markdown(readText(path, MAX_CONFIG_BYTES) ?? "");
+  const statusIn = (document: Markdown) => document.frontField("status")?.toLowerCase();
   return names.flatMap((name) => {
-    const match = name.match(/^([^.].*-)?PLAN\.md$/i);
+    const match = name.match(PLAN_NAME);
     if (!match) return [];
-    const summary = `${match[1] ?? ""}SUMMARY.md`;
-    const existing = names.find((other) => other.toLowerCase() === summary.toLowerCase());
-    const summaryPath = join(folder, existing ?? summary);
-    const finished = !!existing && !/^#+ *Self-Check\W*FAILED/im.test(readText(summaryPath) ?? "");
-    const id = match[1]?.slice(0, -1) ?? phase;
-    return [{ id, path: join(folder, name), summaryPath, finished }];
+    const usual = name.replace(/PLAN(?=\.md$|-\d)/i, "SUMMARY");
+    const existing = names.find((other) => other.toLowerCase() === usual.toLowerCase());
+    const [path, summaryPath] = [name, existing ?? usual].map((file) => join(folder, file));
+    const summary = documentAt(summaryPath);
+    const status = statusIn(summary);
+    const failed = summary.prose.some(({ text }) => /^#+ *Self-Check\W*FAILED/i.test(text));
+    return {
+      id: match[1] ? `${phase}-${match[1]}` : name.replace(/-?PLAN\.md$/i, "") || phase,
+      path,
+      summaryPath,
+      finished: !!existing && !failed && status !== "blocked" && status !== "halted",
+      halted: status === "halted",
+      superseded: statusIn(documentAt(path)) === "superseded",
+    };
   }).sort((a, b) => byNumber(a.id, b.id));
+}
+
+export function isOpen({ finished, superseded }: PlanFile): boolean {
+  return !finished && !superseded;
 }
 
 /** Puts a phase's unfinished plans in running order: by dependency, then wave, then name. */
@@ -136,10 +181,23 @@ export function orderPlans(plans: LoadedPlan[], phase: Phase, all: Phase[]): Ord
       .map((wanted) => known.find(({ id }) => plainId(id) === wanted)).find(Boolean);
   const isAmong = (list: PlanFile[]) => (file: PlanFile) => list.some((p) => p.path === file.path);
 
+  const allNamed = (names: string[]) => names.flatMap((name) => named(name) ?? []);
+  const hasHalt = known.some(({ halted }) => halted);
+
+  /** A halt holds up all that rests on it, even through a plan that is finished. */
+  function awaitedBy({ dependsOn }: Plan): PlanFile[] {
+    const direct = allNamed(dependsOn);
+    const reached = new Set(direct);
+    for (const file of hasHalt ? reached : []) {
+      const further = orUndefined(() => loadPlan(file).dependsOn) ?? [];
+      for (const earlier of allNamed(further)) reached.add(earlier);
+    }
+    return [...reached].filter((file) => isOpen(file) && (file.halted || direct.includes(file)));
+  }
+
   const waiting = plans.map((plan): OrderedPlan => ({
     ...plan,
-    waitsFor: plan.dependsOn.flatMap((name) => named(name) ?? [])
-      .filter((file) => !file.finished || isAmong(plans)(file)),
+    waitsFor: awaitedBy(plan),
     unknown: plan.dependsOn.filter((name) => !named(name)),
   })).sort((a, b) => a.wave - b.wave);
   const ordered: OrderedPlan[] = [];
@@ -156,15 +214,4 @@ export function orderPlans(plans: LoadedPlan[], phase: Phase, all: Phase[]): Ord
 
 function plainId(name: string): string {
   return name.toLowerCase().replace(/-plan(\.md)?$/, "").replace(LEADING_ZEROS, "");
-}
-
-/** The number that `text` starts with, spelled one way: `02.10-fix` gives `2.10`. */
-export function phaseNumberOf(text: string): string | undefined {
-  return text.match(PHASE_NUMBER)?.[0].toUpperCase().replace(LEADING_ZEROS, "");
-}
-
-/** Orders by the numbers in a name: 2, 2.1, 2.2, 2.10, 2A, 3. */
-export function byNumber(a: string, b: string): number {
-  const [left, right] = [a, b].map((name) => name.replace(/\d+/g, (n) => n.padStart(12, "0")));
-  return left < right ? -1 : left > right ? 1 : 0;
 }

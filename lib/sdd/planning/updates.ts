@@ -3,24 +3,28 @@ import { escape } from "@std/regexp";
 import {
   cellsOf,
   checkboxLabel,
-  type Line,
   Markdown,
   setCell,
   setField,
   tablesIn,
   tick,
 } from "./_markdown.ts";
-import { phaseNumberOf } from "./phases.ts";
+import { phaseNumberOf, placesOf } from "./roadmap.ts";
 
 /** What is true once a plan is finished. */
 export interface Completion {
   /** Without padding, such as `2.1`. */
   phase: string;
+  phaseName: string;
+  /** Such as `01-02`. */
+  plan: string;
   /** Such as `Phase 01 P02`. */
   label: string;
   planFile: string;
   inPhase: { finished: number; total: number };
+  /** The plans and the phases of the milestone. */
   inProject: { finished: number; total: number };
+  phases: { finished: number; total: number };
   requirements: string[];
   /** An ISO timestamp. */
   at: string;
@@ -47,7 +51,7 @@ export function update(file: UpdatedFile, text: string, completion: Completion) 
 }
 
 function editState(document: Markdown, completion: Completion): string[] {
-  const { inPhase: { finished, total }, inProject, at } = completion;
+  const { inPhase: { finished, total }, inProject, phases, at } = completion;
   const own = document.section((title) => /^current position/i.test(title));
   const session = document.section((title) => /^session/i.test(title));
   const change = (label: string, value: (old: string) => string) =>
@@ -59,9 +63,37 @@ function editState(document: Markdown, completion: Completion): string[] {
     if (/^\d+$/.test(old)) return String(next).padStart(old.startsWith("0") ? old.length : 0, "0");
     return `${next} of ${total}${/^\d+ of \d+$/.test(old) ? "" : " in current phase"}`;
   };
-  const percent = Math.round(100 * inProject.finished / (inProject.total || 1));
+  const share = (count: typeof phases) => count.finished / (count.total || 1);
+  // Where get-shit-done counts phases too, one that is not planned yet holds the figure down.
+  const countsPhases = document.frontMatter.some(({ text }) => text.includes("total_phases:"));
+  const percent = Math.round(100 * Math.min(share(inProject), countsPhases ? share(phases) : 1));
   const bar = "█".repeat(Math.round(percent / 10)).padEnd(10, "░");
   const status = finished < total ? "Ready to execute" : "Phase complete — ready for verification";
+  const stoppedAt = `Completed ${completion.planFile} (SDD)`;
+  const { phase, phaseName } = completion;
+  const hasMoved = (old: string) => phaseNumberOf(old) !== phase;
+  const namesPhase = [
+    change("Current Phase", (old) => hasMoved(old) ? phase : old),
+    setField(own, "Phase", (old) => {
+      return hasMoved(old) ? `${phase}${old.match(/ of \d+/)?.[0] ?? ""} (${phaseName})` : old;
+    }),
+  ].includes(true);
+  const frontMatter = {
+    ...namesPhase && hasMoved(document.frontField("current_phase") ?? "") &&
+      { current_phase: phase, current_phase_name: phaseName },
+    current_plan: next,
+    status: finished < total ? "executing" : "verifying",
+    stopped_at: stoppedAt,
+    last_updated: at,
+    last_activity: at.slice(0, 10),
+    last_activity_desc: stoppedAt,
+    "progress.total_phases": phases.total,
+    "progress.completed_phases": phases.finished,
+    "progress.total_plans": inProject.total,
+    "progress.completed_plans": inProject.finished,
+    "progress.percent": percent,
+  };
+  for (const [key, value] of Object.entries(frontMatter)) document.setFrontField(key, value);
   return unfound({
     "Plan": change("Current Plan", advance) || change("Plan", advance),
     "Status": set("Status", status),
@@ -69,7 +101,7 @@ function editState(document: Markdown, completion: Completion): string[] {
     "Progress": set("Progress", `[${bar}] ${percent}%`),
     "a table under Performance Metrics": addMetric(document, completion),
     "Last session": [set("Last session", at), set("Last date", at)].includes(true),
-    "Stopped at": set("Stopped at", `Completed ${completion.planFile} (SDD)`),
+    "Stopped at": set("Stopped at", stoppedAt),
     "Resume file": set("Resume file", "None"),
   });
 }
@@ -93,43 +125,30 @@ function addMetric(document: Markdown, { label, duration, tasks, files }: Comple
   return true;
 }
 
-function editRoadmap(document: Markdown, { phase, inPhase, at }: Completion): string[] {
+function editRoadmap(document: Markdown, { phase, plan, inPhase, at }: Completion): string[] {
   const complete = inPhase.finished >= inPhase.total;
   const [count, date] = [`${inPhase.finished}/${inPhase.total}`, at.slice(0, 10)];
-  const titles = (text = "") => phaseNumberOf(text.match(/^phase +(.*)/i)?.[1] ?? "") === phase;
-
-  const rows = tablesIn(document.prose).flatMap(({ columns, rows }) => {
-    const at = (pattern: RegExp) => columns.findIndex((column) => pattern.test(column));
-    const numbered = columns.includes("#") ? at(/^#$/) : at(/^phase$/);
-    const isOurs = (row: Line) => {
-      const cell = cellsOf(row)[numbered]?.replace(/^\[?(phase +)?/i, "") ?? "";
-      return phaseNumberOf(cell) === phase && !/^[\d.]+ ?[-–] ?\d/.test(cell);
-    };
-    // A table of requirements names phases too, but not first.
-    if (columns.slice(0, numbered).some((column) => column.startsWith("req"))) return [];
-    return rows.filter(isOurs).filter((row) =>
-      [
-        setCell(row, at(/^plans/), count),
-        setCell(row, at(/^status/), complete ? "Complete" : "In Progress"),
-        setCell(row, at(/^(completed|date)/), complete ? date : ""),
-      ].includes(true)
-    );
-  });
-  const box = document.prose.find((line) => titles(checkboxLabel(line)));
+  const { lines, box, rows, section = [] } = placesOf(document, phase);
+  const updated = rows.filter(({ row, column }) =>
+    [
+      setCell(row, column(/^plans/), count),
+      setCell(row, column(/^status/), complete ? "Complete" : "In Progress"),
+      setCell(row, column(/^(completed|date)/), complete ? date : ""),
+    ].includes(true)
+  );
+  const namesPlan = new RegExp(String.raw`^(plan )?${escape(plan)}(?![a-z\d]|[-.]\d)`, "i");
+  const planBox = lines.findLast((line) => namesPlan.test(checkboxLabel(line) ?? ""));
+  if (planBox) tick(planBox);
   if (complete && box) {
     tick(box);
     const end = box.text.trimEnd().length;
     const note = /completed \d{4}/i.test(box.text) ? "" : ` (completed ${date})`;
     box.text = box.text.slice(0, end) + note + box.text.slice(end);
   }
-  // A phase that was inserted can sit under a deeper heading, inside this one's section.
-  const section = document.section(titles);
-  const inner = section.findIndex(({ text }) => /^#+[ *]+phase +\d/i.test(text));
-  const own = (inner < 0 ? section : section.slice(0, inner))
-    .filter(({ text }) => !/^\s*plans:\s*$/i.test(text));
+  const own = section.filter(({ text }) => !/^\s*plans:\s*$/i.test(text));
   const plans = `${count} plans ${complete ? "complete" : "executed"}`;
   return unfound({
-    [`a progress row for phase ${phase}`]: rows.length > 0,
+    [`a progress row for phase ${phase}`]: updated.length > 0,
     [`a Plans line under Phase ${phase}`]: setField(own, "Plans", () => plans),
     [`a checkbox for phase ${phase}`]: !complete || !!box,
   });

@@ -4,29 +4,33 @@ import { clip, counted, listed } from "../../text/wording.ts";
 import { short } from "../git/history.ts";
 import { readOwnWork } from "../git/own_work.ts";
 import type { Task } from "../planning/parse_plan.ts";
-import {
-  byNumber,
-  currentPhases,
-  loadPlan,
-  type OrderedPlan,
-  roadmapNumbers,
-} from "../planning/phases.ts";
+import { currentPhases, loadPlan, type OrderedPlan } from "../planning/phases.ts";
+import { byNumber, milestoneNumbers, readRoadmap, standingOf } from "../planning/roadmap.ts";
 import { newProgress, readProgress, type TaskProgress } from "../progress.ts";
 import { executorPrompt, type PromptContext } from "../prompts.ts";
 import { type PhaseSetup, type PlanRun, plansToRun } from "../run.ts";
 import { bullets, markdownTable, paragraphs, verdictWord } from "./wording.ts";
 
 export function executionPlan(
-  { phase, settings, mayVerify }: PhaseSetup,
+  { planning, phase, settings, mayVerify }: PhaseSetup,
   plans: OrderedPlan[],
 ): string {
   const rows = plans.map(({ id, tasks, objective }) => [id, tasks.length, clip(objective, 70)]);
-  const finished = phase.plans.filter(({ id }) => !plans.some((plan) => plan.id === id));
+  const { finished = [], superseded = [] } = Object.groupBy(
+    phase.plans.filter(({ id }) => !plans.some((plan) => plan.id === id)),
+    (plan) => plan.superseded ? "superseded" : "finished",
+  );
+  const halted = plans.filter((plan) => plan.halted);
   const branch = settings.branchFor(phase);
   const commands = plans.flatMap(({ tasks }) => tasks).flatMap(({ commands }) => commands).length;
   const verifying = mayVerify ? "which gate runs" : "which gate runs only with --allow verify";
   const notes = [
     finished.length && `Finished earlier: ${finished.map(({ id }) => id).join(", ")}`,
+    superseded.length && `Superseded: ${superseded.map(({ id }) => id).join(", ")}`,
+    halted.length && `Halted, so run only if you say so: ${halted.map(({ id }) => id).join(", ")}`,
+    phase.archive && `Archived with ${phase.archive}, so run only if you say so`,
+    !phase.archive && standingOf(readRoadmap(planning), phase.number) === "complete" &&
+    "The roadmap marks this phase complete, so it is run only if you say so",
     branch && `Branch: ${branch}`,
     ...plans.flatMap(({ id, unknown }) =>
       unknown.map((name) => `Plan ${id} depends on "${name}", which is no plan here.`)
@@ -74,8 +78,9 @@ export function blockedReport(
 /** What follows once every plan of the phase is finished. */
 export function nextStep({ planning, phase }: PhaseSetup): string {
   const done = `Phase ${phase.number} is complete. Verify its work`;
+  if (phase.archive) return `Phase ${phase.number} of the archived ${phase.archive} is complete.`;
   const phases = currentPhases(planning);
-  const numbers = [...phases.map(({ number }) => number), ...roadmapNumbers(planning)];
+  const numbers = [...phases.map(({ number }) => number), ...milestoneNumbers(planning)];
   const [next] = numbers.filter((number) => byNumber(number, phase.number) > 0).sort(byNumber);
   if (!next) return `${done}. It was the last, so the milestone can then be completed.`;
   const planned = phases.some((p) => p.number === next && p.plans.length);

@@ -1,6 +1,7 @@
 import { basename } from "@std/path";
 import { stringify } from "@std/yaml";
 import { counted, oneLine } from "../../text/wording.ts";
+import { describeSpent } from "../accounts.ts";
 import { short } from "../git/history.ts";
 import type { Task } from "../planning/parse_plan.ts";
 import type { Completion } from "../planning/updates.ts";
@@ -42,6 +43,7 @@ export function summaryOf(run: PlanRun, result: PlanResult, { duration, at }: Co
       .map((task) => `${task.name}: ${answerTo(task)}`),
     "requirements-completed": problems.length ? [] : plan.requirements,
     duration,
+    status: problems.length ? "blocked" : "complete",
     completed: at.slice(0, 10),
   }, { lineWidth: -1 }).replace(/^completed: '(.*)'$/m, "completed: $1");
 
@@ -65,6 +67,9 @@ export function summaryOf(run: PlanRun, result: PlanResult, { duration, at }: Co
   const issues = worked.flatMap(({ number, issues }) =>
     issues.map((i) => `Task ${number}: ${oneLine(i)}`)
   );
+  const doubts = worked.flatMap(({ number, doubts = [] }) =>
+    doubts.map((doubt) => `Task ${number}, ${doubt}`)
+  );
   const files = counted(created.length, "created file");
   const commits = counted(worked.flatMap(({ commits }) => commits).length, "commit");
   return paragraphs(
@@ -74,10 +79,12 @@ export function summaryOf(run: PlanRun, result: PlanResult, { duration, at }: Co
     "## Task Execution (SDD)",
     markdownTable(["Task", "Name", "Status", "Commit", "Fix Iterations"], rows),
     "**Execution mode:** Spec-Driven Dispatch (fresh agent per task, 2-stage review)",
+    `**Spent:** ${describeSpent(run, plan.id)}`,
     "## Reviews",
     bullets(reviews) || "None.",
     "## Deviations",
     bullets(outside.map((path) => `${path} was changed, although no task lists it`)) || "None.",
+    doubts.length && `## Doubts\n\n${bullets(doubts)}`,
     "## Issues Encountered",
     bullets(issues) || "None.",
     `## Self-Check: ${problems.length ? "FAILED" : "PASSED"}`,

@@ -1,4 +1,5 @@
 import { counted, grouped } from "../../text/wording.ts";
+import type { Usage } from "../../state/log.ts";
 import type { Verdict } from "../progress.ts";
 
 export function bullets(items: string[]): string {
@@ -25,6 +26,8 @@ export function elapsed(ms: number): string {
   return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
-export function tokens(usage: { inputTokens: number; outputTokens: number }): string {
-  return `${counted(usage.inputTokens, "token")} in, ${grouped(usage.outputTokens)} out`;
+/** As `2 min 5 s, 1,200 tokens in, 80 out, $0.31`. */
+export function describeUsage({ ms, inputTokens, outputTokens, cost }: Usage): string {
+  const tokens = `${counted(inputTokens, "token")} in, ${grouped(outputTokens)} out`;
+  return [elapsed(ms), tokens, ...cost === undefined ? [] : [`$${cost.toFixed(2)}`]].join(", ");
 }

@@ -1,5 +1,5 @@
-import { saveProgress } from "../progress.ts";
-import { type PlanRun, Stopped } from "../run.ts";
+import { readPhaseProgress, saveProgress, updatePhaseProgress } from "../progress.ts";
+import { type PlanRun, type Run, Stopped } from "../run.ts";
 
 interface Question {
   /** Tells this question from any other in the plan. */
@@ -15,15 +15,17 @@ interface Question {
  * Gives the person's answer. With nobody there it stops the run, and the next one can bring the
  * answer along: never to a question that the person has not seen.
  */
-export function ask(run: PlanRun, { id, report, choices, otherwise }: Question): string {
-  const { person, progress } = run;
+export function ask(run: Run | PlanRun, { id, report, choices, otherwise }: Question): string {
+  const { person } = run;
+  const progress = "plan" in run ? run.progress : readPhaseProgress(run);
   const all = { ...choices, stop: "End the run; the next one resumes here" };
   const options = [...Object.entries(all), ...otherwise ? [["…", otherwise]] : []];
   const width = Math.max(...options.map(([word]) => word.length));
   let given = progress.question === id ? run.answer : undefined;
   if (given) run.answer = undefined;
   progress.question = id;
-  saveProgress(run);
+  if ("plan" in run) saveProgress(run);
+  else updatePhaseProgress(run, { question: id });
   const menu = options.map(([word, meaning]) => `  ${word.padEnd(width)}  ${meaning}`).join("\n");
   person.tell(`\n${report}\n\nOptions:\n${menu}\n`);
 
@@ -40,6 +42,7 @@ export function ask(run: PlanRun, { id, report, choices, otherwise }: Question):
     if (choice || answer && otherwise) {
       if (given) person.tell(`Your answer: ${given}`);
       progress.question = undefined;
+      if (!("plan" in run)) updatePhaseProgress(run, { question: undefined });
       return choice ?? answer;
     }
     if (answer) person.tell(`"${answer}" is none of the options.`);

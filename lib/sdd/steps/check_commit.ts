@@ -7,6 +7,7 @@ import { listed } from "../../text/wording.ts";
 import { readTreeWithCopies } from "../../turn/snapshot.ts";
 import { changesBetween } from "../../turn/tree.ts";
 import { type OwnWork, protecting, readOwnWork } from "../git/own_work.ts";
+import { accountForChecks } from "../accounts.ts";
 import type { Task } from "../planning/parse_plan.ts";
 import type { ChecksVerdict, TaskProgress } from "../progress.ts";
 import { elapsed } from "../reports/wording.ts";
@@ -72,6 +73,7 @@ export async function checkCommit(
   }
 
   progress.ms += Date.now() - startedAt;
+  accountForChecks(run, task, Date.now() - startedAt);
   const outcomes = results.map(({ check, status }) => `${labelOf(check)} ${status}`);
   end(
     [...outcomes.length ? outcomes : ["none to run"], elapsed(Date.now() - startedAt)].join(", "),

@@ -6,13 +6,15 @@ import { changesBetween } from "../../turn/tree.ts";
 import { commitMetadata, type Edits } from "../git/commit_metadata.ts";
 import { inHistory } from "../git/history.ts";
 import type { Task } from "../planning/parse_plan.ts";
-import { currentPhases, findPhase, type PlanFile } from "../planning/phases.ts";
+import { currentPhases, type Phase, reread, sharesNumber } from "../planning/phases.ts";
+import { milestoneNumbers, readRoadmap, standingOf } from "../planning/roadmap.ts";
+import { formatText } from "../../format/format_files.ts";
 import { listedIn } from "../planning/task_files.ts";
 import { type Completion, update, UPDATED_FILES } from "../planning/updates.ts";
-import { forgetProgress, readProgress, saveProgress } from "../progress.ts";
+import { forgetProgress, saveProgress } from "../progress.ts";
 import { type PlanResult, summaryOf } from "../reports/summary.ts";
 import { bullets } from "../reports/wording.ts";
-import { type PlanRun, Stopped } from "../run.ts";
+import { asRecorded, type PlanRun, Stopped } from "../run.ts";
 
 /** Writes the summary, updates the planning files and commits them. Each step can be repeated. */
 export async function finishPlan(run: PlanRun, tasks: Task[]): Promise<void> {
@@ -21,14 +23,16 @@ export async function finishPlan(run: PlanRun, tasks: Task[]): Promise<void> {
   saveProgress(run);
   const result = await resultOf(run, tasks);
   const completion = completionOf(run, result);
-  writeAtomic(plan.summaryPath, summaryOf(run, result, completion));
+  const summary = summaryOf(run, result, completion);
+  writeAtomic(plan.summaryPath, summary);
+  writeAtomic(plan.summaryPath, await formatText(run, relative(root, plan.summaryPath), summary));
   if (result.problems.length) {
     throw new Stopped(`Plan ${plan.id} failed its self-check:\n${bullets(result.problems)}`);
   }
   person.tell(`\nPlan ${plan.id} is complete: ${relative(run.folder, plan.summaryPath)}`);
 
   const edits: Edits = new Map();
-  for (const name of UPDATED_FILES) {
+  for (const name of sharesNumber(run.planning, run.phase) ? [] : UPDATED_FILES) {
     const file = join(run.planning, name);
     const text = orUndefined(() => exactText(readBytes(file, MAX_FILE_BYTES)!));
     if (!text) {
@@ -36,12 +40,19 @@ export async function finishPlan(run: PlanRun, tasks: Task[]): Promise<void> {
       person.tell(`  ${name} ${why}, so it was not updated.`);
       continue;
     }
-    const { text: updated, missing } = update(name, text, completion);
+    const path = relative(root, file);
+    // A file that the formatter would change anyway keeps its own style.
+    const edit = async (old: string) => {
+      const edited = update(name, old, completion).text;
+      return await formatText(run, path, old) === old ? formatText(run, path, edited) : edited;
+    };
+    const updated = await edit(text);
     if (updated !== text) writeAtomic(file, updated);
+    const { missing } = update(name, text, completion);
     if (missing.length) {
       person.tell(`  Not found in ${name}, so not updated: ${missing.join("; ")}`);
     }
-    edits.set(relative(root, file), (text) => update(name, text, completion).text);
+    edits.set(path, edit);
   }
   if (run.settings.commitDocs) await commitMetadata(run, edits);
   forgetProgress(root, plan);
@@ -76,18 +87,32 @@ async function resultOf(run: PlanRun, tasks: Task[]): Promise<PlanResult> {
 
 function completionOf(run: PlanRun, { tasks, created, modified }: PlanResult): Completion {
   const { project, planning, phase, plan, progress } = run;
-  const isFinished = (file: PlanFile) =>
-    file.path === plan.path || file.finished && !readProgress(project.root, file);
-  const count = (plans: PlanFile[]) => ({
-    finished: plans.filter(isFinished).length,
-    total: plans.length,
-  });
+  const count = ({ plans }: Pick<Phase, "plans">) => {
+    const live = plans.filter(({ superseded }) => !superseded);
+    const finished = live.filter((file) => file.path === plan.path || file.finished);
+    return { finished: finished.length, total: live.length };
+  };
+  const present = currentPhases(planning).map((other) => asRecorded(project.root, other));
+  const listed = milestoneNumbers(planning);
+  const numbers = listed.includes(phase.number) ? listed : present.map(({ number }) => number);
+  const inMilestone = present.filter(({ number }) => numbers.includes(number));
+  const roadmap = readRoadmap(planning);
+  const isComplete = (number: string) => {
+    const { finished, total } = count(
+      inMilestone.find((p) => p.number === number) ?? { plans: [] },
+    );
+    return total > 0 && finished === total ||
+      number !== phase.number && standingOf(roadmap, number) === "complete";
+  };
   return {
     phase: phase.number,
+    phaseName: phase.name,
+    plan: plan.id,
     label: `Phase ${phase.padded} P${plan.id.replace(`${phase.padded}-`, "")}`,
     planFile: basename(plan.path),
-    inPhase: count(findPhase(planning, phase.folder).plans),
-    inProject: count(currentPhases(planning).flatMap(({ plans }) => plans)),
+    inPhase: count(asRecorded(project.root, reread(phase))),
+    inProject: count({ plans: inMilestone.flatMap(({ plans }) => plans) }),
+    phases: { finished: numbers.filter(isComplete).length, total: numbers.length },
     requirements: plan.requirements,
     at: progress.finishedAt!,
     duration: `${Math.max(1, Math.round(progress.ms / 60_000))}min`,

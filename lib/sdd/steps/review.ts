@@ -55,7 +55,7 @@ export async function review(
     const own = await readOwnWork(run.project.root, state);
     const { result, altered } = await protecting(run, task, own, async () => {
       const watch = await watchRepository(run, round.commit);
-      const result = await startAgent(run, { role, label, prompt, schema: VERDICT_SCHEMA });
+      const result = await startAgent(run, task, { role, label, prompt, schema: VERDICT_SCHEMA });
       return { result, altered: await watch() };
     });
     run.signal.throwIfAborted();
@@ -90,7 +90,7 @@ async function watchRepository({ project: { root } }: PlanRun, commit: string) {
 async function changesetOf(
   { project: { root }, folder }: PlanRun,
   task: Task,
-  { base, commits, files, earlier }: TaskProgress,
+  { base, commits, files, earlier, doubts = [] }: TaskProgress,
   round: Round,
 ): Promise<Changeset> {
   // After a skip or a rebase, other work lies between the two commits.
@@ -103,6 +103,7 @@ async function changesetOf(
     files,
     outside: files.filter((path) => !isListed(path)),
     diff: clip(maskSecrets(whole), MAX_DIFF_CHARS) + cut,
+    doubts,
     evidence: round.checks?.evidence ?? [],
   };
 }

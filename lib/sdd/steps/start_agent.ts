@@ -2,20 +2,24 @@ import { PLAN_RUN_VARIABLE } from "../../config/switches.ts";
 import { clip, listed, oneLine } from "../../text/wording.ts";
 import type { AgentResult } from "../agent.ts";
 import { AGENT_MARK } from "../git/history.ts";
+import { openAccount } from "../accounts.ts";
+import type { Task } from "../planning/parse_plan.ts";
 import type { Role } from "../planning/settings.ts";
-import { elapsed, tokens } from "../reports/wording.ts";
+import { describeUsage, elapsed } from "../reports/wording.ts";
 import type { PlanRun } from "../run.ts";
 
 /** Runs one fresh agent under the timeout, and shows what it cost. */
 export async function startAgent(
   run: PlanRun,
+  task: Task,
   { role, label, prompt, schema }: { role: Role; label: string; prompt: string; schema?: object },
 ): Promise<AgentResult> {
-  const { agent, person, settings, spent } = run;
+  const { agent, person, settings } = run;
   const startedAt = Date.now();
   const timeout = AbortSignal.timeout(Math.ceil(run.timeoutMinutes * 60_000));
   const end = person.begin(label);
-  const result = await agent.run({
+  const close = openAccount(run, task, label);
+  const { transcript, ...result } = await agent.run({
     prompt,
     cwd: run.folder,
     model: settings.modelFor(role),
@@ -24,11 +28,9 @@ export async function startAgent(
     signal: AbortSignal.any([run.signal, timeout]),
   });
   const ms = Date.now() - startedAt;
-  end(`${elapsed(ms)}, ${tokens(result)}`);
+  end(describeUsage({ ...result, ms }));
   run.progress.ms += ms;
-  spent.agents++;
-  spent.inputTokens += result.inputTokens;
-  spent.outputTokens += result.outputTokens;
+  close({ ...result, ms }, transcript);
   if (!result.error) return result;
   const late = timeout.aborted && `it timed out after ${elapsed(ms)}; --timeout gives it longer`;
   return { ...result, error: run.signal.aborted ? "interrupted" : late || clip(result.error, 600) };

@@ -1,7 +1,8 @@
 // The steps in which an agent changes the repository: executing a task, and fixing it.
 import { relative } from "@std/path";
 import { exists } from "../../system/files.ts";
-import { listed } from "../../text/wording.ts";
+import { maskSecrets } from "../../text/mask_secrets.ts";
+import { clip, listed, oneLine } from "../../text/wording.ts";
 import { readTree } from "../../turn/tree.ts";
 import type { AgentResult } from "../agent.ts";
 import { agentCommitsSince, branchOf, headOf, isAncestor, short } from "../git/history.ts";
@@ -11,6 +12,8 @@ import { listedIn } from "../planning/task_files.ts";
 import { distrustSummary, saveProgress, type TaskProgress } from "../progress.ts";
 import { type PlanRun, Stopped } from "../run.ts";
 import { describeRefusals, startAgent } from "./start_agent.ts";
+
+const MAX_DOUBT_CHARS = 2000;
 
 /** Tells whether a path is one that the task lists, or has already changed. */
 export function belongsTo(run: PlanRun, task: Task, state: TaskProgress) {
@@ -46,10 +49,14 @@ export async function work(
   saveProgress(run);
   const prompt = promptFor(own.paths);
   const open = run.phase.plans.filter(({ summaryPath }) => !exists(summaryPath));
-  const execute = () => startAgent(run, { role: "executor", label, prompt });
+  const execute = () => startAgent(run, task, { role: "executor", label, prompt });
   const result = await protecting(run, task, own, execute);
   for (const plan of open) if (exists(plan.summaryPath)) distrustSummary(run, plan);
   const committed = await headOf(root) !== own.head;
+  const doubts = doubtsIn(result);
+  if (doubts && (committed || state.status === "reviewing")) {
+    (state.doubts ??= []).push(`${label}: ${doubts}`);
+  }
   const isOwn = new Set(own.paths);
   await settle(run, state, committed, (path) => !isOwn.has(path));
   run.signal.throwIfAborted();
@@ -62,6 +69,13 @@ export async function work(
     state.issues.push(...issues);
   }
   return { ...result, committed };
+}
+
+/** What follows "Doubts:" in an agent's last message, or all of one that keeps to no such form. */
+function doubtsIn({ text, error }: AgentResult): string | undefined {
+  const stated = text.split(/^[\s#*_-]*doubts[*_]*(?::[*_]*|$)/im).slice(1).at(-1);
+  const doubts = oneLine(maskSecrets(stated ?? (error ? "" : text)));
+  return /^\W*(none)?\W*$/i.test(doubts) ? undefined : clip(doubts, MAX_DOUBT_CHARS);
 }
 
 /** Finds out what an agent did whose end was not seen. */

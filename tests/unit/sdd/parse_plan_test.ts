@@ -11,7 +11,8 @@ const names = (text) => parsePlan(text).tasks.map(({ name }) => name);
 const pieces = (...all) => fc.array(fc.constantFrom(...all)).map((list) => list.join(""));
 
 Deno.test("a plan gives its front matter, objective and tasks, with any line ending", () => {
-  const { tasks, ...rest } = parsePlan(SAMPLE);
+  const { tasks, context, ...rest } = parsePlan(SAMPLE);
+  assertEquals(context.map(({ tag }) => tag), ["objective", "context"]);
   assertEquals(rest, {
     objective: "Write the slug function.",
     wave: 1,

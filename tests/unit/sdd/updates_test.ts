@@ -6,6 +6,9 @@ import { sample } from "../../sdd/_phases.ts";
 const SEEDED = { seed: 7, numRuns: 300 };
 const HALF = {
   phase: "1",
+  phaseName: "Slug Core",
+  plan: "01-01",
+  phases: { finished: 0, total: 4 },
   label: "Phase 01 P01",
   planFile: "01-01-PLAN.md",
   inPhase: { finished: 1, total: 2 },
@@ -41,13 +44,14 @@ Deno.test("the state moves on, and its metric fits the table", () => {
   ]);
 });
 
-Deno.test("bold fields are found, front matter and code are not, and what is missing is named", () => {
+Deno.test("bold fields are found, code is not, and what is missing is named", () => {
   const text = [
     "---\nstatus: executing\nprogress:\n  percent: 0\n---\n```\nProgress: none\n```",
     "**Current Plan:** 01\n- **STATUS**: Planning  ",
     "## Performance Metrics\n| Plan | Duration | Tasks | Files |\n|-|-|-|-|",
   ].join("\n");
   assertEquals(newLines("STATE.md", text), [
+    "  percent: 33",
     "**Current Plan:** 02",
     "- **STATUS**: Ready to execute  ",
     "| Phase 01 P01 | 12min | 3 tasks | 2 files |",
@@ -58,10 +62,37 @@ Deno.test("bold fields are found, front matter and code are not, and what is mis
   );
 });
 
+Deno.test("the state's front matter follows its body, and gains no key", () => {
+  const state = (...fields) => `---\n${fields.join("\n")}\n---\n## Current Position\n`;
+  const before = state(
+    'current_phase: "07"\nstatus: planning # by hand\nstopped_at: >-\n  Two\n  lines',
+    "last_updated: '2020-01-01T00:00:00.000Z'\nother:\n  percent: 5",
+    "progress:\n  total_phases: 1\n  completed_plans: 0\n  percent: 0",
+  );
+  const after = state(
+    'current_phase: "1"\nstatus: verifying # by hand\nstopped_at: Completed 01-01-PLAN.md (SDD)',
+    'last_updated: "2026-04-05T06:07:08.000Z"\nother:\n  percent: 5',
+    "progress:\n  total_phases: 4\n  completed_plans: 1\n  percent: 25",
+  );
+  const facts = { ...WHOLE, phases: { finished: 1, total: 4 } };
+  assertEquals(
+    update("STATE.md", `${before}Phase: 7 of 9 (Old)\nProgress: none`, facts).text,
+    `${after}Phase: 1 of 9 (Slug Core)\nProgress: [███░░░░░░░] 25%`,
+  );
+});
+
+Deno.test("only the plan's own box is ticked, and not in a milestone that has shipped", () => {
+  const old = "<details>\n- [ ] Phase 1: Old\n- [ ] 01-01 old\n</details>";
+  const boxes = ["**01-01**: A", "01-010: B", "01-01b: C", "01-01.1: D", "01-02: after 01-01"];
+  const text = `### Phase 1: New\n${boxes.map((box) => `- [ ] ${box}\n`).join("")}${old}`;
+  assertEquals(newLines("ROADMAP.md", text, WHOLE), ["- [x] **01-01**: A"]);
+});
+
 Deno.test("the roadmap shows a finished phase", () => {
   assertEquals(newLines("ROADMAP.md", sample("ROADMAP.md"), WHOLE), [
     "- [x] **Phase 1: Slug Core** - The slug function and a command that calls it (completed 2026-04-05)",
     "**Plans**: 2/2 plans complete",
+    "- [x] 01-01: The slug function and its length limit",
     "| 1. Slug Core | 2/2 | Complete | 2026-04-05 |",
   ]);
 });
