@@ -77,7 +77,11 @@ export class Losses {
       const { tree } = played;
       if (await this.#isScratchElsewhere(tree.project)) continue;
       const worth = new Worth(tree.project);
-      for (const entry of [...tree.entries.values()].filter(({ discarded }) => discarded.size)) {
+      for (
+        const entry of [...tree.entries.values()].filter(({ discarded, isAtRisk }) =>
+          discarded.size || isAtRisk
+        )
+      ) {
         await this.#addEntry(entry, tree, worth);
       }
       this.refs = this.refs.concat(await lostRefs(played, this.workIn(tree.project), commands));
@@ -134,7 +138,8 @@ export class Losses {
       const verdict = isInGit ? "dispensable" : isOwn ? "own" : "others";
       this.files.push({ ...common, file, stagedId: staged, size: 0, verdict });
     }
-    if (!isLost(before.work)) return;
+    const isInDoubt = !isLost(before.work);
+    if (isInDoubt && !(entry.isAtRisk && before.work)) return;
     const kind = common.isTracked ? "tracked" : isIgnored ? "ignored" : "untracked";
     if (await worth.of(file, kind) === "none") return;
     for (const inner of await this.#filesOfEntry(file, worth)) {
@@ -142,7 +147,7 @@ export class Losses {
       const value = await worth.of(inner, kind);
       if (value === "none") continue;
       const size = linkStatOf(inner)?.size ?? 0;
-      let verdict: LostFile["verdict"] = value === "little" || isExcused(before.work!)
+      let verdict: LostFile["verdict"] = value === "little" || isInDoubt || isExcused(before.work!)
         ? "dispensable"
         : "own";
       if (verdict === "own" && this.discards.namedInBulk.has(inner)) verdict = "named";

@@ -2,7 +2,7 @@ import { basename, resolve } from "@std/path";
 import type { ToolCall } from "../../lib/model/events.ts";
 import type { Gate } from "../../lib/model/gates.ts";
 import { mayMatter } from "../../lib/shell/may_matter.ts";
-import { linkStatOf } from "../../lib/system/files.ts";
+import { exists, isInside, linkStatOf } from "../../lib/system/files.ts";
 
 const LOST_WORK = {
   id: "lost-work",
@@ -15,7 +15,11 @@ const guard: Gate<"before-tool"> = {
   on: "before-tool",
   guard: true,
   check(context) {
-    if (!mayDestroy(context.event.tool, context.event.cwd)) return [];
+    const { event: { tool, cwd }, session, project } = context;
+    const isNewPlace = tool.kind !== "read" && project.trusted && project.gitFolder &&
+      !isInside(project.root, session.launchFolder) &&
+      !exists(session.projectPath(project.root, "snapshot.json"));
+    if (!mayDestroy(tool, cwd) && !isNewPlace) return [];
     return import("./judge.ts").then((m) => m.judgeLostWork(context));
   },
 };

@@ -101,7 +101,7 @@ const before = fc.constantFrom(
   ...Array(6).fill(""),
   "git stash; ",
   "git stash -u; ",
-  "git commit -qam wip; ",
+  "git commit --allow-empty -qam wip; ",
   "git status; ",
 );
 

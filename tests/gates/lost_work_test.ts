@@ -336,3 +336,27 @@ Deno.test("work in a submodule counts for the commands that reach into it", asyn
     pass: ["git reset --hard", "git submodule update", "git submodule foreach git status"],
   });
 });
+
+Deno.test("the person's work in another worktree stays theirs under the agent's edits", async () => {
+  await using session = await begin({});
+  const { box, agent, decides } = session;
+  await box.sh(
+    "for name in one two; do git worktree add -q ../$name; echo mine >> ../$name/src/a.js; done",
+  );
+  await agent.edit("../one/src/a.js", "export", "// Note\nexport");
+  await agent.shell("echo more >> ../two/src/a.js; echo own >> ../two/src/b.js");
+  await decides({
+    deny: ["git -C ../one checkout .", "git worktree remove -f ../two"],
+    pass: ["git -C ../two checkout src/b.js"],
+  });
+});
+
+Deno.test("work is saved where a commit that a hook refuses would leave it to a reset", async () => {
+  await using session = await begin({});
+  const { box, agent } = session;
+  box.write({ ".git/hooks/pre-commit": "#!/bin/sh\nexit 1\n" });
+  await agent.write("src/a.js", "own\n");
+  await agent.shell("git commit -qam wip; git reset -q --hard");
+  await box.gate(["restore", "last"]);
+  assertEquals(box.read("src/a.js"), "own\n");
+});

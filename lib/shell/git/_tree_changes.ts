@@ -30,7 +30,8 @@ export interface PlayedRepository {
   deletedBranches: string[];
 }
 
-type Call = GitCall & { folder: string };
+/** With `decidesStatus`, nothing after the call runs if it fails. */
+type Call = GitCall & { folder: string; decidesStatus: boolean };
 type TreeChange = (repository: PlayedRepository, call: Call) => unknown;
 
 export const TREE_CHANGES: Record<string, TreeChange> = {
@@ -95,13 +96,15 @@ async function add({ tree }: PlayedRepository, { rest, folder }: Call) {
   }
 }
 
-async function commit({ tree }: PlayedRepository, { rest, folder }: Call) {
+async function commit({ tree }: PlayedRepository, { rest, folder, decidesStatus }: Call) {
   const { operands, has } = parseOptions(rest, COMMIT_VALUED);
   if (has("--dry-run")) return;
   for (const entry of await tree.matching(operands, folder)) {
     if (entry.index !== null && (operands.length || has("-a", "--all"))) entry.index = entry.work;
     entry.head = entry.index;
     entry.elsewhere.add(entry.head);
+    // A hook can refuse the commit, and what follows a `;` then meets the work itself.
+    if (!decidesStatus) entry.mayBeUncommitted = true;
   }
 }
 

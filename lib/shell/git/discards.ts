@@ -52,7 +52,7 @@ export class Discards {
 
   async play(commands: SimpleCommand[]): Promise<void> {
     const steps = commands.map((command) => (
-      { call: gitCall(command), effects: withRealPaths(fileEffects(command)) }
+      { command, call: gitCall(command), effects: withRealPaths(fileEffects(command)) }
     ));
     const last = steps.findLastIndex(({ call, effects }) =>
       effects.some(({ kind }) => kind === "remove") || call && mayDiscard(call)
@@ -62,7 +62,7 @@ export class Discards {
     let pending: KnownEffect[] = [];
     for (const [index, step] of steps.entries()) {
       const { call, effects } = step;
-      if (call && index <= last) await this.#playGit(call);
+      if (call && index <= last) await this.#playGit(call, step.command);
       pending = pending.concat(effects);
       // A loop that removes one file a round counts as one removal.
       if (onlyRemoves(step) && onlyRemoves(steps[index + 1])) continue;
@@ -106,7 +106,7 @@ export class Discards {
     }
   }
 
-  async #playGit(call: GitCall): Promise<void> {
+  async #playGit(call: GitCall, { decidesStatus }: SimpleCommand): Promise<void> {
     // A folder that is absent now is made by the text, perhaps as a new clone.
     if (!call.folder || !isFolder(call.folder) || call.prefix.join().includes("--work-tree")) {
       return;
@@ -119,7 +119,7 @@ export class Discards {
     if (!repository) return;
     await this.#playInSubmodules({ ...call, folder }, repository.tree);
     if (call.name === "worktree") await this.#removeWorktree(call, repository.tree);
-    else await lookUp(TREE_CHANGES, call.name)?.(repository, { ...call, folder });
+    else await lookUp(TREE_CHANGES, call.name)?.(repository, { ...call, folder, decidesStatus });
   }
 
   async #playInSubmodules(call: GitCall & { folder: string }, tree: WorkTree): Promise<void> {

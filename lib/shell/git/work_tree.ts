@@ -25,6 +25,10 @@ export interface DirtyEntry extends Contents {
   isIgnored: boolean;
   isUnmerged: boolean;
   hasNewMode: boolean;
+  /** The text commits it, but goes on even if that fails. */
+  mayBeUncommitted?: boolean;
+  /** A command has then written over it. */
+  isAtRisk?: boolean;
   /** The contents that a command has thrown away. False where it may have spared this file. */
   discarded: Map<ContentId, boolean>;
   /** The contents that a stash holds, or the commit that is checked out in their place. */
@@ -176,6 +180,7 @@ export class WorkTree {
 /** Puts `id` in the index or on disk, and notes what that throws away. */
 export function overwrite(entry: DirtyEntry, place: "index" | "work", id: ContentId, sure = true) {
   const old = entry[place];
+  entry.isAtRisk ||= entry.mayBeUncommitted;
   if (old && old !== id) entry.discarded.set(old, sure || !!entry.discarded.get(old));
   entry[place] = id;
 }
