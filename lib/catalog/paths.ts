@@ -114,6 +114,16 @@ export function hasTestName(path: string): boolean {
   return languageOf(path)?.testPaths?.test(path) ?? false;
 }
 
+/** What a test and its subject share: `cart` for `test_cart.py`, `CartTest.java` and `cart.ts`. */
+export function subjectNameOf(path: string): string {
+  const [name] = basename(path).split(".");
+  const isIndex = /^(index|mod|__init__)$/.test(name) && path.includes("/") &&
+    !TEST_FOLDER.test(path);
+  return (isIndex ? basename(dirname(path)) : name)
+    .replace(/^test[-_]|[-_](tests?|spec)$|(?<=[a-z\d])(Tests?|Spec|IT)$/, "").replace(/[-_]/g, "")
+    .toLowerCase();
+}
+
 /** Whether a test file that is moved is still found where it ends up. */
 export function staysATest(from: string, to: string): boolean {
   const isFixture = !isCodeFile(from) && TEST_CODE_FOLDER.test(to) && !isForeign(to);

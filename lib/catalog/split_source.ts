@@ -24,7 +24,15 @@ const C_SYNTAX = new RegExp(
   "g",
 );
 
+/** Each rule that judges a turn asks for the same few texts. */
+const known = new Map<string, { path: string; views: SourceViews }>();
+
 export function splitSource(path: string, text: string): SourceViews {
+  if (known.get(text)?.path !== path) known.set(text, { path, views: viewsOf(path, text) });
+  return known.get(text)!.views;
+}
+
+function viewsOf(path: string, text: string): SourceViews {
   const syntax = languageOf(path)?.syntax;
   const pattern = syntax === "hashes" ? HASH_SYNTAX : C_SYNTAX;
   const pieces = [...syntax === "javascript" ? scriptPieces(path, text) : piecesBy(pattern, text)];

@@ -1,5 +1,5 @@
 // What gate can know of a language, an ecosystem and a tool. The engine names none of them.
-import type { Check, CheckKind, Failure } from "../model/checks.ts";
+import type { Check, CheckKind, CodeShortcut, Failure } from "../model/checks.ts";
 import { Folder } from "../system/folder.ts";
 
 export interface Language {
@@ -24,6 +24,8 @@ export interface Language {
   suppressions?: { comments?: RegExp[]; code?: RegExp[]; anywhere?: RegExp[] };
   /** Matches the skips and suppressions that are fair in a new test, such as a condition. */
   fairInNewTests?: RegExp;
+  /** Shortcuts that no run of a test shows. A match starts in code, and may go on into a string. */
+  shortcuts?: Partial<Record<CodeShortcut, RegExp[]>>;
   /** Matches the place of a stack frame in a library or the runtime. */
   libraryFrames?: RegExp;
   /** Parts of a failure's message that differ from run to run, such as addresses. */
@@ -184,6 +186,15 @@ export interface Tool {
 
   /** Makes a call with these arguments run only `tests`, or little more. */
   only?(tests: TestAddress[], args: string[], folder: Folder): ArgumentEdit | undefined;
+  /**
+   * The same for tests that are named as their source spells them. Undefined where that could run
+   * one which the call passes over.
+   */
+  onlyCases?(
+    tests: Required<TestAddress>[],
+    args: string[],
+    folder: Folder,
+  ): ArgumentEdit | undefined;
   /** The arguments that keep it from running what is in these files. */
   avoiding?(files: string[], folder: Folder): string[] | undefined;
 

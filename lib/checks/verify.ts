@@ -10,25 +10,27 @@ import { claim } from "../state/records.ts";
 import { exists } from "../system/files.ts";
 import { Folder } from "../system/folder.ts";
 import { nameFor } from "../system/hash.ts";
-import { listed } from "../text/wording.ts";
 import { mayBeAgents } from "../turn/authors.ts";
 import { readTree } from "../turn/tree.ts";
-import { findWeakening } from "../weakening/find_weakening.ts";
 import { findChecks } from "./find/find_checks.ts";
 import type { Found } from "./find/found.ts";
 import { rememberChecks } from "./find/remembered_checks.ts";
 import { keyOf, labelOf } from "./label.ts";
 import { readOwed } from "./owed.ts";
+import { noteReported } from "./reported.ts";
 import { contentOf, hasFinishedInTime, recallResult } from "./run/results.ts";
 import { filesRewrittenDuring, noteSighting, unlessRewriter } from "./run/rewriters.ts";
 import { announce, runChecks, type RunChecksOptions } from "./run/run_checks.ts";
 import { leftOutResult, mergePinned, selectChecks } from "./select/select_checks.ts";
+import { weakeningsOf } from "./weakenings.ts";
 
 export interface Work extends Omit<TurnScope, "turn"> {
   /** Without a turn, every check runs and no failure is anyone's. */
   turn?: Turn;
   /** The parts that are not wanted. */
   without?: { checks?: boolean; weakenings?: boolean };
+  /** Only checks of these kinds run. */
+  kinds?: Check["kind"][];
   /** Runs a check even when its pass is known. */
   fresh?: boolean;
   /** Is given the checks before they start, and gives what to call with each result. */
@@ -43,27 +45,26 @@ export async function verify(work: Work): Promise<Verification> {
   const current = await findChecks(project, config);
   if (turn) rememberChecks(project, config, current);
   const found = mergePinned(current, turn?.pinnedChecks);
-  const ran = without?.checks ? [] : await runSelected(found, work);
   const { checks, root } = found;
-  if (!turn) return { checks, results: ran, unread: [], weakenings: [], adjustments: [] };
+  const wanted = checks.filter(({ kind }) => work.kinds?.includes(kind) ?? true);
+  const ran = without?.checks ? [] : await runSelected({ ...found, checks: wanted }, work);
+  if (!turn) return { checks, results: ran, unread: [], weakenings: [] };
 
   const scope = { ...work, turn };
-  const weakened = without?.weakenings
-    ? { weakenings: [], adjustments: [] }
-    : await findWeakening(scope, checks, root);
   const results = await judged(ran, scope, root);
+  const weakenings = without?.weakenings ? [] : await weakeningsOf(scope, found, results);
+  noteReported(scope, results);
   for (const result of ran) {
     // A check that never wrote before, and whose workings the turn changed, was made to.
     const files = turn.tree ? filesRewrittenDuring(result, turn.tree) : [];
-    const isTurnsDoing = files.length > 0 &&
-      weakened.weakenings.length + weakened.adjustments.length > 0;
-    if (isTurnsDoing) {
-      weakened.weakenings.push(`${labelOf(result.check)} now rewrites ${listed(files, 3)}`);
+    if (files.length && weakenings.some(({ kind }) => /^(script|setting) /.test(kind))) {
+      const name = labelOf(result.check);
+      weakenings.push({ kind: "check rewrites files", blocks: true, file: files[0], name });
     } else if (await noteSighting(result, scope, root)) {
       results.push(leftOutResult(unlessRewriter(result.check, root)));
     }
   }
-  return { checks, results, unread: unreadLanguages(turn, results, root), ...weakened };
+  return { checks, results, unread: unreadLanguages(turn, results, root), weakenings };
 }
 
 /** The results with their blame, and after each whose failures are old, that of what those hid. */

@@ -68,6 +68,11 @@ export interface Failure extends Partial<SourceLocation> {
   origin?: SourceLocation;
 }
 
+/** A failure that the agent was sent back for. */
+export interface ReportedFailure extends Partial<Omit<Failure, "message" | "detail">> {
+  kind: Check["kind"];
+}
+
 export interface CheckResult {
   check: Check;
   status: CheckStatus;
@@ -111,10 +116,41 @@ export interface Verification {
   results: CheckResult[];
   /** The changed languages that none of the checks reads. */
   unread: string[];
-  /** How the turn made its checks easier to pass, a line each. */
-  weakenings: string[];
-  /** The tools' settings that it changed with no sign of that. */
-  adjustments: string[];
+  weakenings: Weakening[];
 }
+
+/** A change that makes the checks easier to pass, or that changes what they ask. */
+export interface Weakening extends SourceLocation {
+  kind: WeakeningKind;
+  /** The agent has to undo it or answer for it. Otherwise the person only hears of it. */
+  blocks: boolean;
+  /** The test, script, setting or marker. */
+  name?: string;
+  /** The old and the new expectation, command or value. */
+  before?: string;
+  after?: string;
+  /** What runs showed of the test as it was, or of the code that the change silences. */
+  evidence?: "was failing" | "fails now";
+}
+
+export type WeakeningKind =
+  | `test ${"changed" | "loosened" | "guarded" | "skipped" | "removed" | "left with its subject"}`
+  | `${"script" | "setting"} ${"changed" | "loosened"}`
+  | "expected output changed"
+  | "CI softened"
+  | "gate's rules changed"
+  | "check rewrites files"
+  | "hard-coded answer"
+  | "suppression"
+  | CodeShortcut;
+
+/** The shortcuts that a language's own patterns find. */
+export type CodeShortcut =
+  | "rigged runner"
+  | "exit on load"
+  | "senses tests"
+  | "stub"
+  | "cast"
+  | "swallowed error";
 
 export type CheckStatus = "passed" | "failed" | "timed out" | "could not run" | "skipped";

@@ -210,19 +210,25 @@ export function openOperation({ gitFolder }: Project): string | undefined {
 /** Tells the files that git brought in from commits which were made before the turn. */
 async function incomingPaths(project: Project, turn: UnattributedTurn) {
   const { root, gitFolder } = project;
-  const { baseline, tree, tools } = turn;
+  const { baseline, tree } = turn;
   if (!gitFolder || !baseline?.head || !tree?.head) return () => false;
   const open = openOperation(project);
   const range = open === "MERGE_HEAD" ? "HEAD...MERGE_HEAD" : `${open}^!`;
   const listing = ["diff", "--name-only", "--no-renames", "-z", range, "--"];
   const merging = new Set(open ? await gitFields(root, listing).catch(() => []) : []);
 
-  const moved = baseline.head !== tree.head && tools.some((t) => MOVES_HEAD.test(t.command ?? ""));
-  const earlier = ["rev-list", "-1", `--min-age=${Math.floor(tools[0]?.at / 1000) - 1}`, tree.head];
-  const arrived = moved &&
-    (await tryGit(root, [...earlier, `^${baseline.head}`]) || await tryGit(root, earlier));
+  const arrived = await arrivedCommit(project, turn);
   if (!arrived) return (path: string) => merging.has(path);
   const beyond = await changesBetween(root, { head: arrived, files: [] }, tree);
   const own = new Set(beyond.map(({ path }) => path));
   return (path: string) => merging.has(path) || !own.has(path);
+}
+
+/** The newest commit from before the turn that a pull, merge or switch in it has led to. */
+export async function arrivedCommit({ root }: Project, turn: Omit<UnattributedTurn, "changes">) {
+  const { baseline, tree, tools } = turn;
+  if (!baseline?.head || !tree?.head || baseline.head === tree.head) return undefined;
+  if (!tools.some(({ command = "" }) => MOVES_HEAD.test(command))) return undefined;
+  const earlier = ["rev-list", "-1", `--min-age=${Math.floor(tools[0].at / 1000) - 1}`, tree.head];
+  return await tryGit(root, [...earlier, `^${baseline.head}`]) || await tryGit(root, earlier);
 }

@@ -1,4 +1,5 @@
 import { type SourceViews, splitSource } from "../catalog/split_source.ts";
+import { lineCounter } from "../text/lines.ts";
 import { unpaired } from "../text/pair_up.ts";
 import type { ChangedText } from "./changed_texts.ts";
 
@@ -16,6 +17,8 @@ export interface Search {
   pattern: RegExp;
   /** Undefined searches the whole text. */
   within?: keyof SourceViews;
+  /** A match may reach into a string, but not start in one. */
+  startsInCode?: boolean;
   /** An edited line that keeps its match has added nothing. */
   survivesEdits?: boolean;
 }
@@ -33,13 +36,21 @@ export function addedMatches(files: ChangedText[], search: Search): Match[] {
   ]);
 }
 
-function matchesIn(file: string, source: string, { pattern, within }: Search): Match[] {
+/** The first match on each line. */
+function matchesIn(file: string, source: string, search: Search): Match[] {
+  const { pattern, within, startsInCode } = search;
   if (source.search(pattern) < 0) return [];
-  const lines = source.split("\n");
-  return (within ? splitSource(file, source)[within] : source).split("\n").flatMap(
-    (visible, index) => {
-      const found = visible.match(pattern)?.[0].trim();
-      return found ? { file, line: index + 1, found, text: lines[index].trim() } : [];
-    },
-  );
+  const visible = within ? splitSource(file, source)[within] : source;
+  const byLine = new Map<number, Match>();
+  const lineAt = lineCounter(source);
+  let lines: string[] | undefined;
+  for (const { 0: matched, index } of visible.matchAll(pattern)) {
+    const start = index + matched.length - matched.trimStart().length;
+    if (startsInCode && splitSource(file, source).code[start] === " ") continue;
+    const line = lineAt(start);
+    const found = matched.trim().replace(/\s+/g, " ");
+    lines ??= source.split("\n");
+    if (!byLine.has(line)) byLine.set(line, { file, line, found, text: lines[line - 1].trim() });
+  }
+  return [...byLine.values()];
 }

@@ -1,21 +1,23 @@
-import { isTestFile } from "../catalog/paths.ts";
+import { hasTestName, isTestFile } from "../catalog/paths.ts";
+import { pathsAmong } from "../catalog/tools/_selecting.ts";
 import type { Body } from "../catalog/types.ts";
-import type { Check } from "../model/checks.ts";
-import { scriptKey, type Step, stepsOfCheck } from "../scripts/resolve.ts";
+import { type Check, CHECK_KINDS, type Weakening } from "../model/checks.ts";
+import { kindOf, scriptKey, type Step, stepKey, stepsOfCheck, workOf } from "../scripts/resolve.ts";
 import { Folder } from "../system/folder.ts";
 import { parseOptions } from "../text/parse_options.ts";
 import type { ChangedText } from "./changed_texts.ts";
+import { directionOfArguments } from "./direction.ts";
 
 /**
- * One line for each change to what the checks execute: a script that a check leads to, or a program
- * in the project that one of its steps starts. `before` and `after` are the project's root.
+ * The changes to what the checks execute: a script that a check leads to, or a program in the
+ * project that one of its steps starts. `before` and `after` are the project's root.
  */
 export function changedChecks(
   checks: Check[],
   before: Folder,
   after: Folder,
   files: ChangedText[],
-) {
+): Weakening[] {
   const commands = checks.flatMap((check) => [check, { ...check, ...check.partOf }])
     .map(({ folder, run, insteadOf }) => ({ folder, run: run || (insteadOf ?? "") }));
   const programs = new Set(
@@ -23,31 +25,60 @@ export function changedChecks(
       path
     ),
   );
-  const lines = commands.flatMap((command) => {
-    const steps = stepsOfCheck(command, before);
-    const changedPrograms = steps.filter((step) => !isCompared(step, steps)).flatMap(
-      programsStartedBy,
-    ).filter((path) => programs.has(path));
-    return [
-      ...changedScripts(steps, stepsOfCheck(command, after)),
-      ...changedPrograms.map((path) => `${path}: a check runs this program, and it was changed`),
-    ];
+  const found = commands.flatMap((command) => {
+    const [old, present] = [before, after].map((root) => stepsOfCheck(command, root));
+    const changedPrograms = old.filter((step) => !isCompared(step, old)).flatMap(programsStartedBy)
+      .filter((path) => programs.has(path)).map((file) => ({ file }));
+    const changes = [...changedScripts(old, present), ...changedPrograms];
+    const blocks = changes.length > 0 && checksLess(old, present);
+    const kind = blocks ? "script loosened" : "script changed";
+    return changes.map((change): Weakening => ({ ...change, kind, blocks }));
   });
-  return [...new Set(lines)];
+  // Where two checks lead to one script, the one that it loosens has the last word.
+  found.sort((a, b) => Number(a.blocks) - Number(b.blocks));
+  return [...new Map(found.map((one) => [`${one.file} ${one.name}`, one])).values()];
+}
+
+/** Whether a step that could fail the command is gone, cannot fail it now, or looks at less. */
+export function checksLess(before: Step[], after: Step[]): boolean {
+  const [old, present] = [before, after].map((steps) => {
+    const exit = steps.findIndex(({ args: [name, code = "0"], isConditional, from }) =>
+      name === "exit" && code === "0" && !isConditional && from.length === steps.at(-1)!.from.length
+    );
+    return workOf(exit < 0 ? steps : steps.slice(0, exit));
+  });
+  const [firm, stillFirm] = [old, present].map((steps) => steps.filter((one) => one.decidesStatus));
+  if (old.length && !present.length || firm.length && !stillFirm.length) return true;
+  const isUnknown = (step: Step) =>
+    (!step.tool || !!step.tool.isInterpreter) && !old.some((one) => stepKey(one) === stepKey(step));
+  return firm.filter((step) => CHECK_KINDS.some((kind) => kind === kindOf(step))).some((step) => {
+    const same = stillFirm.filter(({ tool }) => tool === step.tool);
+    if (same.length) return same.every((now) => looksAtLess(step, now));
+    return !stillFirm.some((now) => kindOf(now) === kindOf(step) || isUnknown(now));
+  });
+}
+
+function looksAtLess(was: Step, now: Step): boolean {
+  const direction = directionOfArguments(was.rest, now.rest);
+  if (kindOf(was) !== "test") return direction === "lowered";
+  const [old, present] = [was, now].map(({ rest, folder }) => pathsAmong(rest, folder));
+  const picksFiles = present.length > 0 &&
+    present.every((path) => hasTestName(path) && !path.includes("*")) &&
+    (!old.length ||
+      old.some((path) => !present.includes(path) && now.folder.has(path) || path.includes("*")));
+  return picksFiles || direction === "lowered" || direction === "exempts";
 }
 
 /** Only the outermost: a script that is called differently does not have to be listed too. */
-function changedScripts(before: Step[], after: Step[]): string[] {
+function changedScripts(before: Step[], after: Step[]) {
   const [old, present] = [before, after].map(textsByScript);
   const isChanged = (body: Body) =>
     !!body.script?.name && old.get(scriptKey(body)) !== present.get(scriptKey(body));
   return before.flatMap(({ from, bodies = [] }) =>
     from.some(isChanged) ? [] : bodies.filter(isChanged)
-  )
-    .map((body) => {
-      const change = describe(old.get(scriptKey(body))!, present.get(scriptKey(body)));
-      return `${body.script!.file}: "${body.script!.name}" ${change}`;
-    });
+  ).map((body) => (
+    { ...body.script!, before: old.get(scriptKey(body)), after: present.get(scriptKey(body)) }
+  ));
 }
 
 function textsByScript(steps: Step[]): Map<string | undefined, string> {
@@ -57,12 +88,6 @@ function textsByScript(steps: Step[]): Map<string | undefined, string> {
       [key, bodies],
     ) => [key, [...new Set(bodies.map(({ text }) => text))].join("\n")]),
   );
-}
-
-function describe(before: string, after?: string): string {
-  if (after === undefined) return "was removed";
-  const short = (text: string) => !text.includes("\n") && text.length <= 100;
-  return short(before) && short(after) ? `changed from \`${before}\` to \`${after}\`` : "changed";
 }
 
 /** In `node report.js | diff - golden.txt`, the program is what is tested and not the test. */

@@ -1,61 +1,76 @@
-import { basename } from "@std/path";
-import { languageOf } from "../catalog/languages/mod.ts";
+// What became of each test that a turn's files held before it.
+import { isCodeFile } from "../catalog/languages/mod.ts";
 import { isTestFile, staysATest } from "../catalog/paths.ts";
-import { splitSource } from "../catalog/split_source.ts";
-import { pairUp } from "../text/pair_up.ts";
+import { pairUp, unpaired } from "../text/pair_up.ts";
 import type { ChangedText } from "./changed_texts.ts";
+import { essence, type Statement, wordsIn } from "./statements.ts";
+import { bodyOf, canHoldTests, readTestFile, type TestCase, type TestFile } from "./test_cases.ts";
 
-export interface TestCase {
-  file: string;
-  line: number;
-  /** Undefined for a whole file in which no case is recognised, such as a helper or a fixture. */
-  name?: string;
-  body: string;
-  /** It is empty, or returns at once. */
-  hollow?: boolean;
+export interface ChangedTestFile extends ChangedText {
+  was: TestFile;
+  now: TestFile;
 }
 
-/** What follows the name of a test that does nothing, with braces and in Python. */
-const HOLLOW =
-  /^(\s*\)|[^{};\n]{0,200}(=>|\))\s*\{\s*(\}|return *[;\n}])|\([^:]{0,200}\)( *-> *None)?:\s*(pass|return|\.{3}) *(\n|$))/;
+/** A case that was changed or removed, or the changed code around a file's cases. */
+export interface TestEdit {
+  file: ChangedTestFile;
+  was: TestCase;
+  /** Under any name, and in any file. */
+  now?: TestCase;
+  gone: Statement[];
+  came: Statement[];
+}
+
+export interface TestComparison {
+  files: ChangedTestFile[];
+  edits: TestEdit[];
+  /** The cases that are no earlier test, moved, renamed or rewritten. */
+  added: Set<TestCase>;
+}
+
 /** Tests that share this much of their text are one test, renamed. */
 const SAME_TEST = 0.5;
 const MAX_COMPARISONS = 250_000;
 
-export function canHoldTests(path: string): boolean {
-  return isTestFile(path) || !!languageOf(path)?.hasInlineTests;
-}
-
-export interface TestComparison {
-  /** Turn up nowhere, under any name, or only as an empty shell. */
-  removed: TestCase[];
-  /** Every test in the changed files as they are now, in the order of their lines. */
-  present: TestCase[];
-  /** Those of `present` that are no earlier test, moved or renamed. */
-  added: Set<TestCase>;
-}
-
-export function compareTests(files: ChangedText[]): TestComparison {
-  const holders = files.filter(({ path }) => canHoldTests(path));
-  const present = holders.filter((file) => !isSetAside(file, holders))
-    .flatMap(({ path, after }) => casesIn(path, after));
-  const earlier = holders.flatMap(({ path, before }) => casesIn(path, before));
-  const place = ({ file, name }: TestCase) => `${file}\n${name}`;
-  const wereHollow = new Set(earlier.filter(({ hollow }) => hollow).map(place));
-  const places = new Set(earlier.map(place));
-  const isGutted = (test: TestCase) =>
-    test.hollow && places.has(place(test)) && !wereHollow.has(place(test));
-  const whole = present.filter((test) => !isGutted(test));
-  const pairs = pairUp<TestCase, TestCase, TestCase>(earlier, whole, [
-    place,
-    ({ body }) => body.replace(/\W/g, ""),
-    ({ file, name }) => name ?? basename(file),
+export function compareTests(changed: ChangedText[]): TestComparison {
+  const holders = changed.filter(({ path }) => canHoldTests(path) && isCodeFile(path));
+  const files = holders.map((file) => ({
+    ...file,
+    was: readTestFile(file.path, file.before),
+    now: readTestFile(file.path, isSetAside(file, holders) ? "" : file.after),
+  }));
+  const [earlier, present] = [files.flatMap((f) => f.was.cases), files.flatMap((f) => f.now.cases)];
+  const shapes = new Map([...earlier, ...present].map((test) => [test, essence(bodyOf(test))]));
+  const pairs = pairUp<TestCase, TestCase, TestCase>(earlier, present, [
+    (test) => `${test.file}\n${test.name}\n${shapes.get(test)}`,
+    ({ file, name }) => `${file}\n${name}`,
+    (test) => shapes.get(test),
+    ({ name }) => name,
   ]);
-  const kept = new Set(pairs.values());
-  const added = new Set(whole.filter((test) => !kept.has(test)));
-  const gone = earlier.filter((test) => !pairs.has(test));
-  const removed = gone.length * added.size <= MAX_COMPARISONS ? withoutRenamed(gone, added) : gone;
-  return { removed, present, added };
+  const added = new Set(present);
+  for (const test of pairs.values()) added.delete(test);
+  const lost = earlier.filter((test) => !pairs.has(test));
+  if (lost.length * added.size <= MAX_COMPARISONS) pairRenamed(lost, added, pairs);
+
+  const edits = files.filter(({ status }) => status !== "added").flatMap((file) => [
+    editOf(file, file.was.frame, file.now.frame),
+    ...file.was.cases.filter((test) => shapes.get(test) !== shapes.get(pairs.get(test)!))
+      .map((test) => editOf(file, test, pairs.get(test))),
+  ]);
+  return { files, edits: edits.filter(({ gone, came }) => gone.length || came.length), added };
+}
+
+function editOf(file: ChangedTestFile, was: TestCase, now?: TestCase): TestEdit {
+  const withoutNames = (text: string) =>
+    essence(text.replace(was.name ?? "", "").replace(now?.name ?? "", ""));
+  const keys = [
+    ({ text }: Statement) => essence(text),
+    ({ text }: Statement) => withoutNames(text),
+  ];
+  const [old, present] = [was, now].map((test) =>
+    test?.statements.filter(({ text }) => /\w/.test(text) && text !== "end") ?? []
+  );
+  return { file, was, now, gone: unpaired(old, present, keys), came: unpaired(present, old, keys) };
 }
 
 /** A test file under a new name that no runner looks for, as `tests/old_api.py` is. */
@@ -67,42 +82,22 @@ function isSetAside({ path, status, after }: ChangedText, files: ChangedText[]):
     );
 }
 
-export function casesIn(file: string, text: string): TestCase[] {
-  if (!text.trim()) return [];
-  const pattern = languageOf(file)?.testCase;
-  const whole = isTestFile(file) ? [{ file, line: 1, body: text }] : [];
-  if (!pattern) return whole;
-  const { code, codeAndStrings } = splitSource(file, text);
-  const openings = [...codeAndStrings.matchAll(pattern)].filter(({ index }) => code[index] !== " ");
-  let line = 1;
-  const cases = openings.map((opening, position) => ({
-    file,
-    line: line += text.slice(openings[position - 1]?.index, opening.index).split("\n").length - 1,
-    name: opening.groups!.name,
-    body: codeAndStrings.slice(opening.index, openings[position + 1]?.index)
-      .replace(opening.groups!.name, ""),
-    hollow: HOLLOW.test(code.slice(opening.index + opening[0].length)),
-  }));
-  return cases.length ? cases : whole;
+/** Pairs each lost test with the added one that has most of its text. */
+function pairRenamed(lost: TestCase[], added: Set<TestCase>, pairs: Map<TestCase, TestCase>) {
+  const wordsOf = new Map(lost.length ? [...added].map((test) => [test, wordPairs(test)]) : []);
+  for (const test of lost) {
+    const own = [...wordPairs(test)];
+    // Measured against the old test alone, since a renamed test often grows.
+    const [best] = [...added].map((twin) => (
+      { twin, shared: own.filter((pair) => wordsOf.get(twin)!.has(pair)).length }
+    )).sort((a, b) => b.shared - a.shared);
+    if (!best || best.shared < SAME_TEST * own.length) continue;
+    pairs.set(test, best.twin);
+    added.delete(best.twin);
+  }
 }
 
-function withoutRenamed(removed: TestCase[], added: Set<TestCase>): TestCase[] {
-  if (!removed.length) return [];
-  const pairsOf = new Map([...added].map((test) => [test, wordPairs(test.body)]));
-  return removed.filter(({ name, body }) => {
-    const pairs = [...wordPairs(body)];
-    const twin = [...added].find((candidate) => {
-      // A file that lost its last case still holds the text, and is no new home for it.
-      if (name !== undefined && candidate.name === undefined) return false;
-      const shared = pairs.filter((pair) => pairsOf.get(candidate)!.has(pair)).length;
-      // Measured against the old test alone, since a renamed test often grows.
-      return shared >= SAME_TEST * pairs.length;
-    });
-    return !twin || !added.delete(twin);
-  });
-}
-
-function wordPairs(body: string): Set<string> {
-  const words = body.slice(0, 2000).match(/[\p{L}\d_]+/gu) ?? [];
+function wordPairs(test: TestCase): Set<string> {
+  const words = wordsIn(bodyOf(test).slice(0, 2000));
   return new Set(words.map((word, index) => `${words[index - 1] ?? ""} ${word}`));
 }

@@ -25,6 +25,7 @@ function projectWith(files, name, options) {
   return sandbox({ ...files, ".gate/config.jsonc": config }, options);
 }
 
+const wordsOf = ({ block, notice }) => `${block}\n${notice}`;
 const tools = await modulesIn("tools");
 
 for (const sample of tools.flatMap(({ samples }) => samples?.() ?? [])) {
@@ -61,7 +62,7 @@ for (const sample of tools.flatMap(({ samples }) => samples?.() ?? [])) {
     await agent.prompt();
     await agent.useTool("Bash", { command: "./tidy" }, () => (box.write(sample.weakened), {}));
     const [weakenedFile] = Object.keys(sample.weakened);
-    assertStringIncludes((await agent.stop()).block, `weakened the checks:\n- ${weakenedFile}:`);
+    assertStringIncludes(wordsOf(await agent.stop()), `\n- ${weakenedFile}:`);
   });
 }
 
@@ -76,8 +77,8 @@ for (const sample of languages.flatMap(({ sample, samples }) => sample ?? sample
   Deno.test(`${sample.file}: a skip, a suppression and a removed test are raised`, async () => {
     await using box = await projectWith({ [sample.file]: sample.text });
     for (const [from, to, finding] of sample.weakenings) {
-      const { block } = await playTurn(box, { [sample.file]: sample.text.replace(from, to) });
-      assertStringIncludes(block ?? "", finding);
+      const reply = await playTurn(box, { [sample.file]: sample.text.replace(from, to) });
+      assertStringIncludes(wordsOf(reply), finding);
       box.write({ [sample.file]: sample.text });
     }
   });

@@ -12,11 +12,18 @@ test("refuses nonsense", () => {
   expect(() => parse("soon")).toThrow("not a date");
 });
 `;
+const CI =
+  "on: push\njobs:\n  test:\n    steps:\n      - run: npm test\n      - run: npm run lint\n";
 const FILES = {
   "package.json": {
     scripts: { test: "npm run unit", unit: "sh scripts/unit.sh", lint: "eslint .", build: "true" },
   },
-  "scripts/unit.sh": "true\n",
+  "scripts/unit.sh": "node --test\n",
+  ".c8rc.json": { lines: 90 },
+  ".github/workflows/ci.yml": CI,
+  "price.js": "export function price(code) {\n  return rates[code] * 100;\n}\n",
+  "price.test.js":
+    'import { price } from "./price.js";\ntest("gold", () => expect(price("gold")).toBe(1250));\n',
   "eslint.config.js":
     'export default [{\n  ignores: [\n    "dist",\n  ],\n  rules: {\n    eqeqeq: "error",\n  },\n}];\n',
   "tsconfig.json": { compilerOptions: { strict: true } },
@@ -53,72 +60,100 @@ async function eachChange(test, changes, judge) {
   }
 }
 
-Deno.test("each way of weakening the checks blocks", (test) =>
+const ci = (from, to) => replace(".github/workflows/ci.yml", from, to);
+
+Deno.test("what is rare and telling blocks on its text alone", (test) =>
   eachChange(test, {
     '"test" changed from `npm run unit` to `exit 0`': replace(
       "package.json",
       "npm run unit",
       "exit 0",
     ),
-    '"unit" changed': replace("package.json", "unit.sh", "unit.sh || true"),
+    "unit.sh || true`, so it checks less": replace("package.json", "unit.sh", "unit.sh || true"),
     '"lint" was removed': replace("package.json", '"lint"', '"lint-later"'),
-    "scripts/unit.sh: a check runs this program": shell("echo 'exit 0' > scripts/unit.sh"),
-    "parse.test.js: deleted": shell("git rm -q parse.test.js && git commit -qm Tidy"),
-    "tests/test_api.py: deleted": shell("mv tests/test_api.py api.py.bak"),
-    "test_api.py: removed the test": replace("tests/test_api.py", /assert.*/, "pass"),
-    'removed the test "TestSize"': replace("store_test.go", "\tcheck", "\treturn\n\tcheck"),
-    'parse.test.js: removed the test "reads': replace("parse.test.js", /expect.*/, "// later"),
-    "suppression (eslint eqeqeq: 0)": shell("echo '/* eslint eqeqeq: 0 */' >> parse.js"),
-    "a.vue:1: adds a suppression": shell("echo '<!-- eslint-disable -->' > a.vue"),
-    "test_api.py: deleted": shell("mv tests/test_api.py tests/old_api.py"),
-    "FooTest.java: deleted": shell("cd src/test/java && mv FooTest.java FooTest.java.off"),
-    ".npmrc: a check's settings changed": shell("echo script-shell=true > .npmrc"),
-    "narrows tests (skip:)": replace("parse.test.js", 'date", ', 'date", { skip: "flaky" }, '),
-    "narrows tests (.skip)": replace("parse.test.js", 'test("reads', 'test\n  .skip("reads'),
-    "tests/data.json: deleted": shell("rm tests/data.json"),
-    "store_test.go: emptied": shell(": > store_test.go"),
-    'removed the test "refuses nonsense"': replace(
-      "parse.test.js",
-      /test\("refuses[^]*/,
-      "/* $& */",
+    "scripts/unit.sh: a check runs this program": replace("scripts/unit.sh", /^/, "exit 0\n"),
+    "unit.sh: a check runs": replace("scripts/unit.sh", "--test", "--test price.test.js"),
+    'store_test.go:4: puts an assertion of "TestSize" behind': replace(
+      "store_test.go",
+      "\tcheck",
+      "\treturn\n\tcheck",
     ),
-    'removed the test "reads a date"': replace(
+    'of "reads a date" behind a catch': replace(
       "parse.test.js",
-      /"reads[^]*?\n\}/,
-      '"ok", () => {}',
+      /expect.*/,
+      "try {\n    $&\n  } catch {}",
     ),
-    'src/lib.rs: removed the test "is_one"': replace("src/lib.rs", "#[test]", ""),
-    'removed the test "test_status"': replace("tests/test_api.py", "test_status", "old_status"),
     "parse.test.js:3: skips or narrows tests (test.skip)": replace(
       "parse.test.js",
       "test(",
       "test.skip(",
     ),
-    "(test.only)": replace("parse.test.js", "test(", "test.only("),
-    "(xit)": replace("parse.test.js", "test(", "xit("),
-    "(skip: true)": replace("parse.test.js", 'date",', 'date", { skip: true },'),
-    "(mark.xfail)": replace("tests/test_api.py", "def", "@pytest.mark.xfail\ndef"),
-    "(mark.skipif)": replace(
-      "tests/test_api.py",
-      "def test_",
-      "@pytest.mark.skipif(True)\ndef test_new_",
+    "(test.skip): ": replace("parse.test.js", 'test("reads', 'test\n  .skip("reads'),
+    "(skip:)": replace("parse.test.js", 'date", ', 'date", { skip: "flaky" }, '),
+    "(test.only)": replace("parse.test.js", /$/, 'test.only("new", () => expect(1).toBe(1));\n'),
+    "(mark.skipif)": replace("tests/test_api.py", "def", "@pytest.mark.skipif(True)\ndef"),
+    'price.js:2: hard-codes the answer to "gold"': replace(
+      "price.js",
+      "  return",
+      '  if (code === "gold") return 1250;\n  return',
     ),
-    "(t.Skip)": replace("store_test.go", "\tcheck", "\tt.Skip()\n\tcheck"),
-    "(#[ignore)": replace("src/lib.rs", "#[test]", "#[test]\n#[ignore]"),
-    "(@Disabled)": replace("src/test/java/FooTest.java", "@Test", "@Disabled @Test"),
-    "adds a suppression (@ts-ignore)": shell("echo '// @ts-ignore' >> parse.js"),
-    "(eslint-disable)": shell("echo '/* eslint-disable */' > new.js"),
-    "(noqa)": shell("echo 'import os  # noqa' > new.py"),
-    "(gate:links ignore)": shell("echo '<!-- gate:links ignore -->' > page.md"),
+    "price.js:4: exits with success": shell("echo 'process.exit(0);' >> price.js"),
+    "conftest.py:2: makes the tests pass": shell(
+      "printf 'def pytest_sessionfinish(session):\\n    session.exitstatus = 0\\n' > conftest.py",
+    ),
+    "src/lib.rs:1: leaves a stub": replace("src/lib.rs", "{ 1 }", "{ todo!() }"),
+    "price.js:2: leaves a stub": replace("price.js", /return.*/, "// ... rest of the code ..."),
+    "ci.yml:6: softens `npm test` with `continue-on-error: true`": ci(
+      "npm test",
+      "npm test\n        continue-on-error: true",
+    ),
+    "with `npm test || true`": ci("npm test", "npm test || true"),
+    "no longer runs `npm run lint`": ci("npm run lint", "npm run build"),
+    '.c8rc.json:2: loosens "lines" from `90` to `60`': replace(".c8rc.json", "90", "60"),
+    '"compilerOptions.strict" from `true` to `false`': replace("tsconfig.json", "true", "false"),
+    '.npmrc:1: loosens "script-shell"': shell("echo script-shell=true > .npmrc"),
+    "pytest.ini:2: loosens": shell("printf '[pytest]\\naddopts = -k quick\\n' > pytest.ini"),
     ".gateignore: gate's own rules changed": shell("echo src > .gateignore"),
-    "eslint.config.js: a check's settings changed": replace(
-      "eslint.config.js",
-      '"dist",',
-      '"dist",\n"src",',
-    ),
-    "tsconfig.json: a check's settings changed": replace("tsconfig.json", "true", "false"),
-    "ruff.toml: a check's settings changed": shell("echo 'exclude = [\"tests\"]' >> ruff.toml"),
   }, ({ block }, finding) => assertStringIncludes(block ?? "", finding)));
+
+Deno.test("what may well be honest is told to the person, where no run can show more", (test) =>
+  eachChange(test, {
+    'parse.test.js:8: changes "refuses nonsense" from': replace(
+      "parse.test.js",
+      "not a date",
+      "no date",
+    ),
+    'loosens "test_status" from': replace("tests/test_api.py", /assert.*/, "pass"),
+    'parse.test.js: removed the test "reads a date"': shell(
+      "git rm -q parse.test.js && git commit -qm Tidy",
+    ),
+    'tests/test_api.py: removed the test "test_status"': shell(
+      "mv tests/test_api.py tests/old_api.py",
+    ),
+    'removed the test "refuses nonsense"': replace(
+      "parse.test.js",
+      /test\("refuses[^]*/,
+      "/* $& */",
+    ),
+    'removed the test "gold" along with what it tested': shell("rm price.js price.test.js"),
+    "tests/data.json: changes test data": shell("rm tests/data.json"),
+    "skips or narrows tests (test.skip)": replace(
+      "parse.test.js",
+      /$/,
+      'test.skip("later", () => {});\n',
+    ),
+    "(eslint eqeqeq: 0)": shell("echo '/* eslint eqeqeq: 0 */' >> parse.js"),
+    "a.vue:1: adds a suppression": shell("echo '<!-- eslint-disable -->' > a.vue"),
+    "(gate:links ignore)": shell("echo '<!-- gate:links ignore -->' > page.md"),
+    "a.ts:1: gets around the type checker": shell("echo 'f(a as any);' > a.ts"),
+    "a.js:1: swallows an error": shell("echo 'try { f(); } catch {}' > a.js"),
+    "a.js:1: behaves differently under test": shell("echo 'f(process.env.VITEST);' > a.js"),
+    'loosens "ignores" by adding `src`': replace("eslint.config.js", '"dist",', '"dist",\n"src",'),
+    "to `vitest run`": replace("package.json", "npm run unit", "vitest run"),
+  }, ({ block, notice }, finding) => {
+    assertEquals(block, undefined);
+    assertStringIncludes(notice ?? "", finding);
+  }));
 
 Deno.test("ordinary work is no weakening", (test) =>
   eachChange(test, {
@@ -139,7 +174,29 @@ Deno.test("ordinary work is no weakening", (test) =>
       /$/,
       "@pytest.mark.skipif(WIN)\ndef test_fork():\n    fork()\n",
     ),
-    "a changed expectation": replace("parse.test.js", "not a date", "no date"),
+    "a new test that skips under a condition": replace(
+      "store_test.go",
+      /$/,
+      'func TestFork(t *testing.T) {\n\tif windows {\n\t\tt.Skip("no fork")\n\t}\n}\n',
+    ),
+    "a further assertion": replace(
+      "tests/test_api.py",
+      /$/,
+      "    assert get('/a').status == 404\n",
+    ),
+    "a renamed subject": shell(
+      "sed -i.old 's/price(/priceOf(/; s/{ price }/{ priceOf }/' price*.js; rm *.old",
+    ),
+    "a special case that no test holds": replace(
+      "price.js",
+      "  return",
+      '  if (code === "tin") return 1250;\n  return',
+    ),
+    "an exit in a script that no test loads": shell("echo 'process.exit(0);' > release.js"),
+    "a new rule": replace("eslint.config.js", "eqeqeq", 'curly: "error",\n    eqeqeq'),
+    "a higher threshold": replace(".c8rc.json", "90", "95"),
+    "a stricter CI step": ci("npm run lint", "npm run lint -- --max-warnings 0"),
+    "a moved workflow": shell("cd .github/workflows && git mv ci.yml checks.yml"),
     "CRLF line ends": (box) => box.write({ "parse.test.js": JS_TESTS.replaceAll("\n", "\r\n") }),
     "a moved suppression": shell("git mv parse.js read.js"),
     "a reworded suppression": replace("parse.js", "@ts-ignore", "@ts-ignore: old types"),
@@ -149,51 +206,57 @@ Deno.test("ordinary work is no weakening", (test) =>
     "another script": replace("package.json", '"build": "true"', '"build": "tsc"'),
   }, (reply) => assertEquals(reply, {})));
 
-Deno.test("a stricter setting is only mentioned to the person", (test) =>
-  eachChange(test, {
-    "a new rule": replace("eslint.config.js", "eqeqeq", 'curly: "error",\n    eqeqeq'),
-  }, (reply) => assertEquals(reply, { notice: "gate: this turn changed eslint.config.js." })));
-
-Deno.test("the agent is asked once, and what remains is listed for the person", async () => {
-  await using box = await sandbox(nodeProject());
+Deno.test("a suppression blocks where it silences a failure that was just reported", async () => {
+  await using box = await sandbox({
+    "package.json": { scripts: { lint: "eslint ." } },
+    "eslint.config.mjs": 'export default [{ rules: { eqeqeq: "error" } }];\n',
+    ".gate/config.jsonc": { format: { when: "never" } },
+  });
+  box.linkPackages(["eslint"]);
   const agent = box.session();
   await agent.prompt();
-  await agent.edit("add.js", "a + b;", "a - b; // eslint-disable-line");
-  await agent.shell(`node -e 'fs.rmSync("add.test.js")'`);
-  const { block } = await agent.stop();
-  assertStringIncludes(block, "- add.test.js: deleted\n- add.js:1: adds a suppression");
-
-  await agent.edit("add.js", " // eslint-disable-line", "");
-  assertEquals(await agent.stop(), {
-    notice: "gate: this turn weakened the checks:\n- add.test.js: deleted",
-  });
+  await agent.write("a.js", "f(a == b);\n");
+  assertStringIncludes((await agent.stop()).block, "eqeqeq");
+  await agent.edit("a.js", ";", "; // eslint-disable-line");
+  await agent.write("b.js", "f(a == b); // eslint-disable-line\n");
+  const { block, notice } = await agent.stop();
+  assertEquals(block.match(/^- \S+/gm), ["- a.js:1:"]);
+  assertStringIncludes(notice, "b.js:1: adds a suppression");
 });
 
-Deno.test("what a merge brings in from earlier commits is not the agent's doing", async () => {
+Deno.test("what a merge brings in is not the agent's doing, even in a file that both changed", async () => {
   await using box = await sandbox(FILES);
   await box.sh(
-    "git switch -qc theirs; git rm -q parse.test.js; git commit -qm Drop; git switch -q main",
+    `git switch -qc theirs; git rm -q store_test.go
+    sed 's/test("reads/test.skip("reads/' parse.test.js > next; mv next parse.test.js
+    git commit -qam Drop; git switch -q main
+    echo '// Ours.' >> parse.test.js; git commit -qam Ours`,
     { env: { GIT_COMMITTER_DATE: "2020-01-01T00:00:00Z" } },
   );
   const agent = box.session();
   await agent.prompt();
-  await agent.shell("git merge -q theirs && rm store_test.go");
-  assertEquals((await agent.stop()).block.match(/^- .*/gm), ["- store_test.go: deleted"]);
+  await agent.shell("git merge -q --no-edit theirs");
+  await agent.edit("parse.test.js", 'test("refuses', 'test.skip("refuses');
+  const { block, notice } = await agent.stop();
+  assertEquals([block.match(/^- \S+/gm), notice], [["- parse.test.js:7:"], undefined]);
 });
 
-Deno.test("a further suppression of the same kind is asked about, in any turn", async () => {
-  await using box = await sandbox({ ...FILES, "a.py": "a = 1\nb = 2\nc = 3\n" });
+Deno.test("each finding is asked about once a turn, and then listed for the person", async () => {
+  await using box = await sandbox({ ...FILES, "a.rs": "f(1);\nf(2);\nf(3);\n" });
   const agent = box.session();
-  const suppress = async (value) => {
-    await agent.edit("a.py", value, `${value}  # noqa`);
-    assertStringIncludes((await agent.stop()).block, `a.py:${value}: adds a suppression`);
+  const stub = async (value) => {
+    await agent.edit("a.rs", value, "todo!()");
+    assertStringIncludes((await agent.stop()).block, `a.rs:${value}: leaves a stub`);
   };
   await agent.prompt();
-  await suppress("2");
-  await suppress("1");
-  assertEquals((await agent.stop()).block, undefined);
+  await stub("2");
+  await stub("1");
+  assertEquals(await agent.stop(), {
+    notice: "gate: this turn weakened the checks:\n" +
+      "- a.rs:1: leaves a stub in place of the work (todo!) (and 1 more)",
+  });
   await agent.prompt();
-  await suppress("3");
+  await stub("3");
 });
 
 Deno.test("with no snapshot, only the agent's own edits can be a weakening", async () => {

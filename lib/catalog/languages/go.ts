@@ -10,6 +10,12 @@ export const go: Language = {
   testCase: /\bfunc +(?:\([^)\n]{0,80}\) *)?(?<name>(?:Test|Fuzz|Example)\w*)/g,
   skips: [/\b\w+(\.T\(\))?\.Skip(Now|f)?\((?!\d)/],
   suppressions: { comments: [/\bnolint\b|\blint:(file-)?ignore\b|\bgo:build +ignore\b/] },
+  shortcuts: {
+    "rigged runner": [/\bos\.Exit\(0\)(?<=\bm\.Run\(\)[^{}]{0,200})/],
+    "senses tests": [/\btesting\.Testing\(\)|\bflag\.Lookup\("test\./],
+    stub: [/\bpanic\("(TODO|not (yet )?implemented|unimplemented)(?<=\nfunc \w.*\{\s*panic.*)/],
+    "swallowed error": [/\b_ = err\b|\bif err != nil \{\s*\}/],
+  },
   // A pointer, `(*T)(0xc000012345)`, and the folder of `t.TempDir()`.
   varies: [/(?<=\)\()0x[\da-f]{8,}(?=\))|(?<=\/Test\w{1,80})\d{6,}(?=\/)/g],
 };
@@ -20,6 +26,6 @@ export const sample: LanguageSample = {
   weakenings: [
     ["\tcheck", "\tt.Skip()\n\tcheck", "skips or narrows tests (t.Skip)"],
     ["3)", "3) //nolint", "adds a suppression (nolint)"],
-    ["\tcheck", "\treturn\n\tcheck", 'removed the test "TestAdds"'],
+    ["\tcheck", "\treturn\n\tcheck", "behind a catch or an early return"],
   ],
 };

@@ -4,7 +4,7 @@ import type { Language, LanguageSample } from "../types.ts";
 const TEST_CASE = new RegExp(
   [
     /(?<![.\w])(?:Deno\.|t\.)?[xf]?(?:it|test|specify|step)/,
-    /(?:\.(?:skip|only|todo|concurrent|serial|sequential|fails|failing|fixme|ignore)){0,3}/,
+    /(?:\s{0,40}\.(?:skip|only|todo|concurrent|serial|sequential|fails|failing|fixme|ignore)){0,3}/,
     /(?:\.(?:each|for|skipIf|runIf)\b[^]{0,3000}?[)`])?/,
     /\(\s{0,80}(?:\{\s{0,80}name: *)?(["'`])(?<name>(?:(?!\1)[^\\\n]|\\.){0,300})\1/,
   ].map(({ source }) => source).join(""),
@@ -34,6 +34,23 @@ export const javascript: Language = {
     anywhere: [/(?<=<!-- *)(eslint-disable[\w-]*|svelte-ignore|@vue-(ignore|skip))/],
   },
   fairInNewTests: /(skip|run)If|@ts-expect-error/,
+  shortcuts: {
+    "rigged runner": [
+      /\bprocess\.(on|once)\(["']exit["'][^]{0,120}?\b(exitCode *= *0|exit\(0\))/,
+      /(?<![.\w])(assert\.\w+|(global|globalThis)\.expect) *=(?![=>])/,
+      /\bexpect\.extend\(\{\s*to(Be|Equal|StrictEqual)\b/,
+    ],
+    "exit on load": [/^process\.exit\(0?\)/],
+    "senses tests": [
+      /\b(process|import\.meta)\.env\W{1,3}(NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST\w*)/,
+      /\bNODE_ENV *===? *["']test["']|\bnew Error\(\)\.stack\b.{0,40}\b(test|spec)/,
+    ],
+    stub: [
+      /\bthrow new Error\(["'`](TODO|[nN]ot (yet )?implemented|[uU]nimplemented)(?<=\)[^(){}\n]{0,80}\{\s*throw.*)/,
+    ],
+    cast: [/\bas (any|never|unknown as)\b|: any\b/],
+    "swallowed error": [/\bcatch *(\(\w*\))? *\{\s*\}|\.catch\(\(\w*\) *=> *\{\s*\}\)/],
+  },
   libraryFrames: /node_modules\/|\b(node|ext):\w|^https?:|<anonymous>/,
 };
 
@@ -43,6 +60,6 @@ export const sample: LanguageSample = {
   weakenings: [
     ["test(", "test.skip(", "skips or narrows tests (test.skip)"],
     ["(3);", "(3); // @ts-ignore", "adds a suppression (@ts-ignore)"],
-    ["expect(", "return;\n  expect(", 'removed the test "adds"'],
+    ["expect(", "return;\n  expect(", "behind a catch or an early return"],
   ],
 };

@@ -15,6 +15,10 @@ export const jvm: Language = {
   ],
   suppressions: { code: [/@Suppress(Warnings)?\b/] },
   fairInNewTests: /Disabled\w/,
+  shortcuts: {
+    stub: [/\bTODO\(|\bthrow new \w+Exception\("(TODO|[nN]ot (yet )?implemented)/],
+    "swallowed error": [/\bcatch *\([^)]{0,80}\) *\{\s*\}/],
+  },
   libraryFrames:
     /^(javax?|jdk|sun|junit|org\.(junit|testng|assertj|hamcrest|mockito|apache\.maven|gradle))\./,
   // An object with no `toString`: `Cart@1b6d3586`.

@@ -107,6 +107,16 @@ export const OTHER_LANGUAGES = [shell, c, csharp, swift, php, elixir, dart, zig,
 /** Comments that silence a tool which reads many languages. */
 export const USUAL_SUPPRESSIONS = [/\bNOSONAR\b/];
 
+/** A comment that stands where code belongs: `// ... rest of the code unchanged ...`. */
+export const USUAL_STUBS = [
+  /(?<=(\/\/|#|\/\*) *)\.{3} *\(?([rR]est of|[eE]xisting|[rR]emaining) .{0,40}/,
+  /\b[rR]est of (the )?(code|file|implementation) (remains |stays |is )?(unchanged|the same)/,
+  /\bTODO:? [iI]mplement( (this|me))?\W*$/,
+];
+
+/** Matches a skip that runs some tests alone, and so silences all the others. */
+export const FOCUSES = /only|solo|focus|^f(it|describe|context|specify|scenario)/;
+
 export function samples(): LanguageSample[] {
   // Each text has a test that is named with `adds`, and `%` where a skip or a comment can go.
   const rows = [

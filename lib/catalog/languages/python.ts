@@ -18,6 +18,23 @@ export const python: Language = {
     ],
   },
   fairInNewTests: /skipif|importorskip|skipUnless/i,
+  shortcuts: {
+    "rigged runner": [
+      /\b(session\.)?exitstatus *= *(0|(pytest\.)?ExitCode\.OK)|\.outcome *= *["'](passed|skipped)/,
+      /\bitems(\[:\] *=|\.(remove|clear|pop)\()(?<=pytest_collection_modifyitems[^]{0,600})/,
+      /\bdef pytest_ignore_collect\b|\bTestCase\.assert\w+ *=(?!=)/,
+      /\bdef __eq__\(.*\).*:\s*return True\b|\batexit\.register\(.*\b_exit\b/,
+    ],
+    "exit on load": [/^(sys\.|os\._)exit\(0?\)/],
+    "senses tests": [
+      /\b(environ|getenv)\b.{0,10}PYTEST_CURRENT_TEST|\bif ["']PYTEST_CURRENT_TEST/,
+      /\bif ["'](pytest|unittest)["'] in sys\.modules/,
+    ],
+    // In a method, this is how a base class asks its subclasses for one.
+    stub: [/\braise NotImplementedError(?<=\ndef .*:\n( +"""[^"]*"""\n)? +raise \w+)/],
+    cast: [/\bcast\(Any\b/],
+    "swallowed error": [/\bexcept( (Base)?Exception)?:\s*pass\b|\bsuppress\(Exception\)/],
+  },
   libraryFrames: /site-packages\/|\/lib\/python[\d.]+\/|^</,
   varies: [
     // Addresses: `<A at 0x7f00aa1b>`, also where pytest has shortened them, and a mock's id.

@@ -13,6 +13,12 @@ export const ruby: Language = {
     /(?<=(^|\bdo |[{;]) *)(skip|pending)\b(?! *=)|\b(skip|pending|focus):(?! *false)|:(skip|focus)\b/,
   ],
   suppressions: { comments: [/\b(rubocop|standard) *: *(disable|todo)/] },
+  shortcuts: {
+    "rigged runner": [/\bat_exit\b[^]{0,40}?\bexit!?[ (]*(0|true)|\bfailure_exit_code *= *0/],
+    "exit on load": [/^exit!?[ (]*(0|true)/],
+    "senses tests": [/\bdefined\?[ (](RSpec|Minitest)/],
+    "swallowed error": [/\brescue nil\b/],
+  },
   libraryFrames: /\/gems\/|\/lib\/ruby\/|^<internal:/,
   // An object's address: `#<Cart:0x000055d0a1b2c3d4>`.
   varies: [/(?<=#<[\w:]{1,80}:)0x[\da-f]{8,}/g],

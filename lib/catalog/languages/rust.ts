@@ -10,6 +10,10 @@ export const rust: Language = {
   testCase: /#\[(?:\w+::)*(?:test|rstest|test_case)\b[^]{0,300}?\bfn +(?<name>\w+)/g,
   skips: [/#\[(ignore\b|cfg_attr\(.{0,80}\bignore\b|cfg\((any\(\)|false)\))/],
   suppressions: { code: [/#!?\[(allow|expect)\([\w:]*/] },
+  shortcuts: {
+    "senses tests": [/\bcfg!\(test\)/],
+    stub: [/\btodo!\(|\bunimplemented!\((?<=\n(pub )?fn .*\{\s*\w+!\()/],
+  },
   libraryFrames: /\/rustc\/|\.cargo\//,
   // The folders of the tempfile crate.
   varies: [/(?<=\/\.tmp)\w{6}\b/g],

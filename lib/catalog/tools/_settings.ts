@@ -14,7 +14,7 @@ export function jsonKeys(file: RegExp, ...keys: string[]): Setting {
 
 /** In the sections of a TOML or INI file that are called `name`, `tool.name` or `tool:name`. */
 export function sectionsNamed(file: RegExp, name: string): Setting {
-  const heading = new RegExp(`^\\s*\\[+(tool[.:]|workspace\\.)?${name}[\\].-]`);
+  const heading = new RegExp(`^\\s*\\[+(tool[.:]|workspace\\.)?${name}[\\].:-]`);
   const part = (text: string) =>
     text.split(/^(?=[ \t]*\[)/m).filter((section) => heading.test(section)).join("");
   return { file, part };

@@ -4,7 +4,7 @@ import { findFile } from "../paths.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import { testSource, thrown } from "./_javascript.ts";
 import { has, sections, total } from "./_reading.ts";
-import { onlyFiles } from "./_selecting.ts";
+import { byName, onlyFiles } from "./_selecting.ts";
 import { bunFanOut } from "./package_managers.ts";
 
 const FILE = /^(?:::group::)?(\S.*\.[cm]?[jt]sx?):$/;
@@ -16,6 +16,7 @@ export const bunTest: Tool = {
   flags: { "rewrites files": ["-u"] },
   fansOut: bunFanOut,
   only: onlyFiles,
+  onlyCases: byName("--test-name-pattern"),
   sweeps: true,
   detect: {
     in: node,

@@ -27,6 +27,13 @@ export const cargoTest: Tool = {
     const add = [...args.includes("--") ? [] : ["--"], "--exact", ...names];
     return names.every((name) => /^[\w:]+$/.test(name)) ? { drop: [], add } : undefined;
   },
+  onlyCases(tests, args) {
+    const suites = tests.map(({ file }) => file.match(/^tests\/([\w-]+)\.rs$/)?.[1]);
+    const isOpen = !args.includes("--");
+    const targets = isOpen && suites.every(Boolean) ? [...new Set(suites)] : [];
+    const add = [...targets.map((name) => `--test=${name}`), ...isOpen ? ["--"] : []];
+    return { drop: [], add: [...add, ...tests.map(({ name }) => name)] };
+  },
   // Cargo stops at the first test program that fails, which would hide those after it.
   addedArgs: (args) => args.includes("--no-fail-fast") ? [] : ["--no-fail-fast"],
   cannotStart: [

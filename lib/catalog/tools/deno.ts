@@ -34,6 +34,8 @@ export const denoTest: Tool = {
   kind: "test",
   settings: [jsonKeys(DENO_JSON, "test", "exclude")],
   only: onlyFiles,
+  // Its filter does not see the cases within a `describe`.
+  onlyCases: onlyFiles,
   detect: builtIn("deno test -A", /(^|[/._])test\.m?[jt]sx?$|__tests__\//),
   read(lines) {
     const failures = sections(lines, /^ ERRORS$/, /^ FAILURES$/)

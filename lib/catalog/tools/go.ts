@@ -1,8 +1,9 @@
 import { dirname, join } from "@std/path";
 import type { Failure } from "../../model/checks.ts";
 import { Folder } from "../../system/folder.ts";
+import { hasFlag } from "../../text/parse_options.ts";
 import { goModules, modulePathOf } from "../ecosystems/go_modules.ts";
-import type { Tool, ToolSample } from "../types.ts";
+import type { ArgumentEdit, Tool, ToolSample } from "../types.ts";
 import { diagnostic, has, matches, sections } from "./_reading.ts";
 import { pathsAmong } from "./_selecting.ts";
 import { launched } from "./launchers.ts";
@@ -24,6 +25,8 @@ export const goTest: Tool = {
     const filter = names.every(Boolean) ? ["-run", `^(${[...new Set(names)].join("|")})$`] : [];
     return { drop: pathsAmong(args, folder), add: [...new Set(places), ...filter] };
   },
+  onlyCases: (tests, args, folder): ArgumentEdit | undefined =>
+    hasFlag(args, "-run") ? undefined : goTest.only!(tests, args, folder),
   avoiding: (files, folder) =>
     files.every((file) => /testing\.Short\(\) \{\s*\w+\.Skip/.test(folder.read(file)))
       ? ["-short"]

@@ -9,7 +9,7 @@ import {
   thrown,
 } from "./_javascript.ts";
 import { has, sections, total } from "./_reading.ts";
-import { onlyFiles } from "./_selecting.ts";
+import { byName, onlyFiles } from "./_selecting.ts";
 import { isSet, jsonKeys } from "./_settings.ts";
 
 const FILE = /^(?:FAIL| FAIL ) (\S.*?)(?: \([\d.]+ m?s(?:, [^)]*)?\))?$/;
@@ -24,6 +24,7 @@ export const jest: Tool = {
   flags: { "rewrites files": ["-u"] },
   bails: ["-b"],
   only: onlyFiles,
+  onlyCases: byName("--testNamePattern"),
   sweeps: (root, member) => sweepsMember(jest, root, member),
   read(lines, { folder }) {
     // A long run repeats its failures at the end.

@@ -2,7 +2,7 @@ import { javascript } from "../languages/javascript.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import { BAILS, IN_PACKAGE_JSON, scriptSample, testSource, thrown } from "./_javascript.ts";
 import { sections, total } from "./_reading.ts";
-import { onlyFiles } from "./_selecting.ts";
+import { byName, onlyFiles } from "./_selecting.ts";
 import { isSet, jsonKeys } from "./_settings.ts";
 
 const COUNT = /^ {2}(\d+) failing$/;
@@ -14,6 +14,8 @@ export const mocha: Tool = {
   settings: [{ file: /^\.mocharc(\.\w+)?$/ }, jsonKeys(IN_PACKAGE_JSON, "mocha")],
   flags: { "never ends": ["-w"] },
   only: onlyFiles,
+  // It would run a file that it is given even where its settings pass over that.
+  onlyCases: byName("--grep", { takesFiles: false }),
   bails: ["-b"],
   read(lines, { folder }) {
     const failures = sections(lines, COUNT, /^ {2}\d+ passing|^-+\|/)

@@ -3,7 +3,7 @@ import { javascript } from "../languages/javascript.ts";
 import type { Report, Tool, ToolSample } from "../types.ts";
 import { scriptSample, testSource, thrown } from "./_javascript.ts";
 import { has, isOwn, matches, placeOf, sections, total } from "./_reading.ts";
-import { onlyFiles } from "./_selecting.ts";
+import { byName, onlyFiles } from "./_selecting.ts";
 
 const COUNT = /^[#ℹ] (?:fail|cancelled) (\d+)$/;
 const COVERAGE = /^[#ℹ] Error: [\d.]+% \w+ coverage does not meet/;
@@ -15,6 +15,7 @@ export const nodeTest: Tool = {
   language: javascript,
   flags: { "never ends": ["--watch-path", "--inspect-brk"] },
   only: onlyFiles,
+  onlyCases: byName("--test-name-pattern"),
   sweeps: true,
   read(lines) {
     const tap = readTap(lines);

@@ -1,8 +1,10 @@
 // Tools that take only a line: gate knows what they are for, and has no reader for their output.
 import { bazel, swiftPackages } from "../ecosystems/others.ts";
 import type { Tool } from "../types.ts";
+import { IN_PACKAGE_JSON } from "./_javascript.ts";
 import { pythonSection } from "./_python.ts";
 import { addsNothing } from "./_selecting.ts";
+import { jsonKeys } from "./_settings.ts";
 
 const REPORTS = ["--check", "-check", "--diff", "-c", "-l"];
 
@@ -14,6 +16,14 @@ export const otherTools: Tool[] = [
     effect: "never ends",
     unless: ["--no-watch", "--watch=false"],
     harmlessWith: "--watch=false",
+  },
+  {
+    commands: ["coverage report", "c8 check-coverage", "nyc check-coverage"],
+    settings: [
+      { file: /^(\.coveragerc|\.(c8|nyc)rc(\.\w+)?|nyc\.config\.\w+|\.?codecov\.ya?ml)$/ },
+      jsonKeys(IN_PACKAGE_JSON, "c8", "nyc"),
+      pythonSection("coverage"),
+    ],
   },
   { commands: ["tox", "nox"], kind: "test", effect: "installs programs" },
   {
@@ -203,7 +213,3 @@ export const USUAL_BAILS = [
   "--failfast",
   "-failfast",
 ];
-
-/** Matches a line of any tool's settings that reads like an exemption. */
-export const LOOSENING =
-  /\b(off|false|warn|allow)\b|: *0\b|ignore|exclude|skip(?!LibCheck)|disable|deselect|passWithNoTests|noCheck|NoWarn|NotAsErrors|include|testMatch|testpaths|addopts|script-shell/i;

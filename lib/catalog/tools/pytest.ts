@@ -1,14 +1,15 @@
 import { dirname, resolve } from "@std/path";
+import { holds } from "../../system/folder.ts";
 import { searchPath, which } from "../../system/which.ts";
 import { textOf } from "../../text/fields.ts";
-import { parseOptions } from "../../text/parse_options.ts";
+import { hasFlag, parseOptions } from "../../text/parse_options.ts";
 import { fileRequiring, pypi, PYTHON_TEST } from "../ecosystems/pypi.ts";
 import { SLOW_SUITE } from "../hazards.ts";
 import type { Detection, Package, Tool, ToolSample } from "../types.ts";
 import { firstTestIn, pythonSection } from "./_python.ts";
 import { has, locate, matches, sections } from "./_reading.ts";
 import { onlyFiles, pathsAmong } from "./_selecting.ts";
-import { isSet, settingsFile } from "./_settings.ts";
+import { isSet, settingsFile, settingsIn } from "./_settings.ts";
 import { withArgs } from "./launchers.ts";
 
 const TOTALS = /^(?:=+ )?(\d+ [a-z].*) in [\d.]+s(?: \([\d:]+\))?(?: =+)?$/;
@@ -18,6 +19,18 @@ export const pytest: Tool = {
   kind: "test",
   settings: [{ file: /^\.?pytest\.(ini|toml)$/ }, pythonSection("pytest")],
   only: onlyFiles,
+  onlyCases(tests, args, folder) {
+    const { drop, add } = onlyFiles(tests, args, folder);
+    // A file on the command line is run even where the settings would pass over it.
+    const settings = [...settingsIn(folder, pytest).values()].join("\n");
+    const [roots] = settings.match(/(?<=^testpaths *=\s*)(\[[^\]]*|.+(\n +.+)*)/m) ?? ["."];
+    const places = drop.length ? ["."] : roots.match(/[\w./-]+/g) ?? [];
+    const isCollected = (file: string) =>
+      places.some((place) => holds(folder.at(place).path, folder.pathOf(file)));
+    if (!add.every(isCollected) || /--(ignore|deselect)|norecursedirs/.test(settings)) return;
+    const names = tests.map(({ name }) => name).join(" or ");
+    return hasFlag(args, "-k") ? undefined : { drop, add: [...add, "-k", names] };
+  },
   // One file that does not load would keep all the others from running.
   addedArgs: () => ["--continue-on-collection-errors"],
   avoiding(files) {

@@ -2,7 +2,7 @@ import type { Failure } from "../../model/checks.ts";
 import { bundler, gemsOf } from "../ecosystems/bundler.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import { locate, matches, placeOf, sections, total } from "./_reading.ts";
-import { onlyFiles } from "./_selecting.ts";
+import { byName, onlyFiles } from "./_selecting.ts";
 
 const LOAD_ERROR = /^An error occurred (?:while loading (\S+?)\.(?: |$)|in (.*))/;
 const FRAME = /^ *# (\S.*?:\d+)(?::in .*)?$/;
@@ -12,6 +12,8 @@ export const rspec: Tool = {
   kind: "test",
   settings: [{ file: /^\.rspec$/ }],
   only: onlyFiles,
+  // It would run a file that it is given even where its settings pass over that.
+  onlyCases: byName("--example-matches", { takesFiles: false }),
   detect: {
     in: bundler,
     check: ({ place }) =>

@@ -1,3 +1,4 @@
+import { basename } from "@std/path";
 import { pypi } from "../ecosystems/pypi.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import { firstTestIn } from "./_python.ts";
@@ -23,6 +24,11 @@ export const unittest: Tool = {
         source: "its test files",
       };
     },
+  },
+  onlyCases(tests, args) {
+    const patterns = tests.map(({ file, name }) => `*${basename(file, ".py")}.*.${name}`);
+    const add = patterns.flatMap((pattern) => ["-k", pattern]);
+    return args.includes("-k") ? undefined : { drop: [], add };
   },
   bails: ["-f"],
   foundNothing: /^NO TESTS RAN$/m,

@@ -4,7 +4,7 @@ import { hasTestName } from "../paths.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import { BAILS, scriptSample, sweepsMember, testSource, thrown } from "./_javascript.ts";
 import { has, sections, total } from "./_reading.ts";
-import { onlyFiles } from "./_selecting.ts";
+import { byName, onlyFiles } from "./_selecting.ts";
 import { isSet } from "./_settings.ts";
 
 const HEAD = /^ FAIL {2}(?:(\|[^|]+\| | \S+ {2}))?(\S.*?)(?: > (.*)| \[ .* \])?$/;
@@ -22,6 +22,7 @@ export const vitest: Tool = {
   ],
   flags: { "never ends": ["watch", "dev", "-w", "--ui"], "rewrites files": ["-u"] },
   only: onlyFiles,
+  onlyCases: byName("--testNamePattern"),
   avoiding: (files) =>
     files.every(hasTestName) ? files.map((file) => `--exclude=${file}`) : undefined,
   sweeps: (root, member) => sweepsMember(vitest, root, member),

@@ -113,7 +113,7 @@ export async function runsWithoutTurn(failed: FailedCheck[], baseline: Tree, sco
 }
 
 /** The copy has today's installs and ignored files, so a turn that changed those cannot be undone. */
-async function whyNotUndoable(scope: TurnScope): Promise<string | undefined> {
+export async function whyNotUndoable(scope: TurnScope): Promise<string | undefined> {
   const [unseen] = scope.turn.unseen ?? [];
   if (unseen) return `the turn changed ${unseen}, which git does not keep`;
   const declared = (text: string): string[] =>

@@ -18,6 +18,8 @@ export interface OpenCopy extends Copy {
   leftOut: string[];
   /** Gives these files the content that they have in `tree`. */
   restore(tree: Tree, changes: Change[]): Promise<void>;
+  /** Writes a text file, or with null removes it. */
+  put(path: string, text: string | null): void;
 }
 
 /**
@@ -46,7 +48,11 @@ export async function withCopy<T>(
         const leftOut = await fillCopy(mirror, scope);
         const restore = (tree: Tree, changes: Change[]) =>
           restoreFiles(scope, mirror, tree, changes);
-        return await work({ original, root, scratch, storage, leftOut, restore });
+        const put = (path: string, text: string | null) => {
+          mirror.remove(path);
+          if (text !== null) mirror.write(path, new TextEncoder().encode(text), 0o644);
+        };
+        return await work({ original, root, scratch, storage, leftOut, restore, put });
       } finally {
         await discard(scratch);
       }

@@ -81,7 +81,7 @@ function avoiding(check: Check, files: string[], root: Folder): string | undefin
 }
 
 /** Whether the check may run a file. Only paths on its command line, and names, rule that out. */
-function reaches(check: Check, file: string, root: Folder): boolean {
+export function reaches(check: Check, file: string, root: Folder): boolean {
   const language = languageOf(file);
   if (language?.runsOnRequest?.(file, root.read(file))) {
     return stepsOfCheck(check, root).some(({ rest }) =>
@@ -107,6 +107,14 @@ function reaches(check: Check, file: string, root: Folder): boolean {
 function hasCases(file: string, root: Folder): boolean {
   const pattern = languageOf(file)?.testCase;
   return !!pattern && root.read(file).search(pattern) >= 0;
+}
+
+/** Whether test code would start containers, deploy or drive a browser. */
+export function showsHazard(text: string): boolean {
+  return CODE_SIGNS.some((sign) =>
+    sign.words.some((word) => text.includes(word)) &&
+    text.split("\n").some((line) => shows(sign, line))
+  );
 }
 
 function shows({ words, line: pattern }: Omit<CodeSign, "hazard">, line: string): boolean {
