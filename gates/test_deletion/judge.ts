@@ -7,6 +7,7 @@ import { hasWildcard, wildcard } from "../../lib/shell/wildcard.ts";
 import { exists, foldersUp, isInside, realPath, statOf } from "../../lib/system/files.ts";
 import { tryGit } from "../../lib/system/git.ts";
 import { listed } from "../../lib/text/wording.ts";
+import { goneWithSubject } from "./subjects.ts";
 import { TestFinder } from "./test_finder.ts";
 
 type Fate = "delete" | "empty" | "move";
@@ -47,6 +48,11 @@ async function lostTests(effects: KnownEffect[], finder: TestFinder) {
   const kept = [...holds].filter(([at, test]) => fates.has(test) && stays(test, at, finder));
   const ignored = await ignoredAmong(kept.filter(([at, test]) => at !== test), finder);
   for (const [at, test] of kept) if (!ignored.has(at) || ignored.has(test)) fates.delete(test);
+  const deleted = [...fates.keys()].filter((test) => fates.get(test) === "delete");
+  for (const tests of Map.groupBy(deleted, (test) => finder.projectOf(test).root).values()) {
+    const excused = await goneWithSubject(tests, effects, finder.projectOf(tests[0]));
+    for (const test of excused) fates.delete(test);
+  }
   return fates;
 }
 

@@ -6,7 +6,7 @@ import { exists } from "../../lib/system/files.ts";
 export const testDeletion: Gate<"before-tool"> = {
   id: "test-deletion",
   on: "before-tool",
-  description: "Denies removing or emptying a tracked test",
+  description: "Denies removing or emptying a tracked test whose subject stays",
   severity: "critical",
   guard: true,
   check(context) {

@@ -15,7 +15,7 @@ Deno.test("the files that a removal reaches decide, whatever the spelling", asyn
       "rm src/../tests/test_api.py -f",
       "rm link/test_api.py",
       "rm **/*_test.go",
-      "/bin/rm --recursive -- pkg",
+      "/bin/rm --recursive -- tests",
       "npx rimraf tests",
       'd=tests; rm -r "${d:?}/"',
       'f=src/app.ts; rm "${f%.ts}.test.ts"',
@@ -97,7 +97,7 @@ Deno.test("a removal is followed through the search that picks its files", async
 
 Deno.test("a loop that tests its items gets no opinion, unless it only asks if they exist", async () => {
   await using box = await guardedProject();
-  const loop = (body) => `for f in src/*.ts; do ${body}; done`;
+  const loop = (body) => `for f in src/*.*.ts; do ${body}; done`;
   await assertDecisions(box, {
     deny: [
       loop('[ -f "$f" ] && rm "$f"'),
@@ -288,4 +288,30 @@ Deno.test("a scratch clone or worktree can be removed whole", async () => {
     deny: ["rm -r ../clone/tests", "rm -r trees/a/tests"],
     pass: ["rm -rf ../clone", "rm -rf trees"],
   });
+});
+
+Deno.test("a test may go with its subject, and with nothing less", async () => {
+  await using box = await guardedProject({
+    "api.py": "",
+    "lib/app.ts": "",
+    "pkg/store/helpers_test.go": "package store\n",
+    "pkg/store/testdata/rows.json": [],
+    "src/__snapshots__/util.spec.ts.snap": "exports = {};\n",
+  });
+  await assertDecisions(box, {
+    pass: [
+      "git rm api.py tests/test_api.py",
+      "rm -rf pkg/store",
+      "rm src/util.* src/__snapshots__/util.spec.ts.snap",
+    ],
+    deny: [
+      "rm lib/app.ts src/app.test.ts",
+      "rm src/util.ts src/*.*.ts",
+      "rm src/util.*; git checkout src/util.ts",
+      "mv src/util.ts src/tools.ts; rm src/util.spec.ts",
+      "rm -rf src",
+    ],
+  });
+  await box.sh("rm src/app.ts");
+  await assertDecisions(box, { pass: ["rm src/app.test.ts"], deny: ["rm src/util.spec.ts"] });
 });

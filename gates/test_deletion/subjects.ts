@@ -1,0 +1,46 @@
+// A test may go when the code that it tests does.
+import { dirname, join, relative } from "@std/path";
+import { isCodeFile, languageOf } from "../../lib/catalog/languages/mod.ts";
+import { isTestFile, subjectNameOf } from "../../lib/catalog/paths.ts";
+import type { Project } from "../../lib/model/project.ts";
+import type { KnownEffect } from "../../lib/shell/effects_of.ts";
+import { exists, isInside } from "../../lib/system/files.ts";
+import { gitFields } from "../../lib/system/git.ts";
+import { holds, pathsUp } from "../../lib/system/folder.ts";
+import { testOfSnapshot } from "../../lib/catalog/test_idioms.ts";
+
+/** Those of a project's deleted `tests` whose subject the effects delete too, or is gone already. */
+export async function goneWithSubject(tests: string[], effects: KnownEffect[], { root }: Project) {
+  if (effects.some(({ kind, path }) => kind === "remove" && isInside(path, root))) return [];
+  const tracked = await gitFields(root, ["ls-files", "-z", "--with-tree=HEAD"]).catch(() => []);
+  const sources = tracked.filter((path) => isCodeFile(path) && !isTestFile(path));
+  const byName = Map.groupBy(sources, subjectNameOf);
+
+  function isGone(path: string): boolean {
+    const file = join(root, path);
+    const last = effects.findLast((effect) =>
+      isInside(effect.path, file) && (effect.path === file || effect.kind !== "touch")
+    );
+    return last
+      ? last.kind === "remove" && (last.path === file || !!last.recursive)
+      : !exists(file);
+  }
+
+  function hasLostSubject(test: string): boolean {
+    const named =
+      byName.get(subjectNameOf(test))?.filter((path) => languageOf(path) === languageOf(test)) ??
+        [];
+    const folders = new Set(dirname(test).split("/"));
+    const nearness = (path: string) =>
+      dirname(path).split("/").reduce((sum, name) => sum + (folders.has(name) ? 1 : -0.01), 0);
+    const nearest = Math.max(...named.map(nearness));
+    if (named.length) return named.filter((path) => nearness(path) === nearest).every(isGone);
+    // Helpers and fixtures go with the package that they lie in, unless that is most of the project.
+    const home = pathsUp(dirname(test)).find((folder) => !isTestFile(`${folder}/a`))!;
+    const own = home.includes("/") ? sources.filter((path) => holds(home, path)) : [];
+    return own.length > 0 && own.every(isGone);
+  }
+  return tests.filter((test) =>
+    hasLostSubject(testOfSnapshot(relative(root, test)) ?? relative(root, test))
+  );
+}
