@@ -25,10 +25,17 @@ const GATES: Gate[] = [
 
 /** The built-in gates, in the order in which they run. One that has several events repeats. */
 export async function allGates(): Promise<Gate[]> {
-  return [...(await import("./_on_change.ts")).ON_CHANGE, ...GATES];
+  return [...(await import("./_on_change.ts")).ON_CHANGE, ...await stopGates(), ...GATES];
 }
 
 /** `changed` adds the gates that judge a turn's changes at its stop. */
 export async function gatesOn(event: EventKind, { changed = false } = {}): Promise<Gate[]> {
-  return (changed ? await allGates() : GATES).filter(({ on }) => on === event);
+  const gates = changed
+    ? await allGates()
+    : [...event === "stop" ? await stopGates() : [], ...GATES];
+  return gates.filter(({ on }) => on === event);
+}
+
+async function stopGates(): Promise<Gate[]> {
+  return (await import("./_on_stop.ts")).ON_STOP;
 }

@@ -71,7 +71,7 @@ export async function reviewTurn(
   const verify = async () =>
     (await import("../checks/verify.ts")).verify({ ...context, turn, without });
   const verification = () => verifying ??= recheck?.(verify) ?? verify();
-  const withTurn: StopContext = { ...context, turn, verification };
+  const withTurn: StopContext = { ...context, turn, isChanged: checked, verification };
   findings.push(...await runGates(gates, withTurn));
   // A gate that broke or ran out of time has said so, and may still be waiting.
   const isKnown = verifying && !findings.some(({ gate, broken }) => broken && gate === "verify");

@@ -50,6 +50,8 @@ export interface TurnScope extends Scope {
 
 interface StopDetails {
   turn: Turn;
+  /** The session changed something here, so the checks have something to judge. */
+  isChanged: boolean;
   /** What the checks make of the turn. They run once, when a gate first asks. */
   verification(): Promise<Verification>;
 }
