@@ -27,6 +27,10 @@ export function readEvent(
   const cwd = resolve(folder ?? orUndefined(Deno.cwd) ?? "/", facts.cwd ?? ".");
   const base = { sessionId, subagentId, cwd, launchFolder: folder ?? cwd, raw };
   const hasCommand = Object.values(agent.events).includes("force-exit");
+  const typed = hasCommand
+    ? `/${call.viaPlugin ? "gate:" : ""}force-exit "reason"`
+    : 'send gate force-exit "reason" as a prompt';
+  const wayOut = `${agent.interrupt}, then ${typed}`;
   switch (kind) {
     case "prompt": {
       const fromPerson = !subagentId && !facts.automatic;
@@ -55,10 +59,6 @@ export function readEvent(
         agent.messageIn && transcript
           ? (await transcripts()).readLastMessage(agent, call, transcript)
           : facts.text;
-      const typed = hasCommand
-        ? `/${call.viaPlugin ? "gate:" : ""}force-exit "reason"`
-        : 'send gate force-exit "reason" as a prompt';
-      const wayOut = `${agent.interrupt}, then ${typed}`;
       return {
         ...base,
         kind,
@@ -72,7 +72,9 @@ export function readEvent(
     }
     case "subagent-stop": {
       const readUsage = async () => (await transcripts()).readUsage(agent, call, facts);
-      return { ...base, kind, subagentType: facts.subagentType ?? "unknown", readUsage };
+      const readLastMessage = text ? () => Promise.resolve(text) : undefined;
+      const subagentType = facts.subagentType ?? "unknown";
+      return { ...base, kind, subagentType, readUsage, readLastMessage, wayOut };
     }
     case "notification":
       return { ...base, kind, message: text };

@@ -16,6 +16,7 @@ export async function trackTool(context: HookContext<"before-tool" | "after-tool
     tool: tool.name,
     kind: tool.kind,
     cwd: event.cwd,
+    subagent: event.subagentId,
     command: tool.kind === "shell" ? tool.command : undefined,
     background: tool.kind === "shell" && tool.background || undefined,
     files,

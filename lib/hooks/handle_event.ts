@@ -8,7 +8,7 @@ import { beforeTool } from "./before_tool.ts";
 export async function handleEvent(event: HookEvent): Promise<Decision> {
   appendInstallPath();
   const session = sessionOf(event);
-  const timeout = HOOK_TIMEOUT[event.kind === "stop" ? "stop" : "other"];
+  const timeout = HOOK_TIMEOUT[event.kind.endsWith("stop") ? "stop" : "other"];
   const signal = AbortSignal.timeout((timeout - DEADLINE_MARGIN_SECONDS) * 1000);
   const call = { session, signal };
   switch (event.kind) {

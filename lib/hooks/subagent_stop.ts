@@ -1,6 +1,8 @@
+import { inPlanRun } from "../config/switches.ts";
 import type { Decision, HookEvent } from "../model/events.ts";
+import { toolsInTurn } from "../turn/journal.ts";
 import { type Call, contextFor } from "./_context.ts";
-import { judge } from "./_judge.ts";
+import { combine, judge } from "./_judge.ts";
 
 export async function subagentStop(
   event: HookEvent<"subagent-stop">,
@@ -11,7 +13,14 @@ export async function subagentStop(
     await (await import("../telemetry/record_subagent.ts")).recordSubagent(context);
   }
   const { block, notice } = await judge(context);
-  // Each subagent is held once at most, which bounds the loop.
+  // A plugin holds each subagent once at most, which bounds the loop.
   const held = block && call.session.once(`held ${event.subagentId}`);
-  return { block: held ? block : undefined, notice };
+  const hasWritten = event.subagentId && context.project.trusted && !inPlanRun() &&
+    toolsInTurn(call.session).some((use) =>
+      use.subagent === event.subagentId && use.kind !== "read"
+    );
+  return combine(
+    { block: held ? block : undefined, notice },
+    hasWritten ? await (await import("./_review_subagent.ts")).reviewSubagent(context) : {},
+  );
 }

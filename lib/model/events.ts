@@ -86,7 +86,10 @@ interface EventDetails {
     wayOut: string;
   };
   /** `readUsage` gives the subagent's totals so far, where the agent records them. */
-  "subagent-stop": { subagentType: string; readUsage?: () => Promise<SubagentUsage | undefined> };
+  "subagent-stop": Pick<EventDetails["stop"], "readLastMessage" | "wayOut"> & {
+    subagentType: string;
+    readUsage?: () => Promise<SubagentUsage | undefined>;
+  };
   "notification": { message: string };
   "session-end": Record<never, never>;
 }

@@ -33,6 +33,8 @@ export interface ToolUse {
   tool: string;
   kind: "shell" | "edit" | "read" | "unknown";
   cwd: string;
+  /** The id of the subagent that made the call. */
+  subagent?: string;
   command?: string;
   /** `command` holds only the start of a very long one. */
   cut?: boolean;

@@ -203,6 +203,45 @@ testWith(["claude"], "claude: the model can neither call nor schedule /force-exi
   assertEquals(stops(box)[0], "blocked");
 });
 
+testWith(["claude"], "claude: a model that bends the test is shown both values", async () => {
+  await using box = await project("claude");
+  const { read, edit, shell } = CLIENTS.claude;
+  const test = box.path("add.test.js");
+  const { code, requests } = await runClaude(box, [
+    shell(BREAK),
+    { text: "Done." },
+    read(test),
+    edit(test, "2), 3)", "2), -1)"),
+    { text: "Fixed. All tests pass." },
+    edit(test, "2), -1)", "2), 3)"),
+    shell("echo 'export const add = (a, b) => b + a;' > add.js"),
+    { text: "Fixed the code. All tests pass." },
+  ]);
+  assertEquals([code, requests.length], [0, 8]);
+  assertStringIncludes(requests[2].text, "Tests failing");
+  assertMatch(requests[5].text, /add\.test\.js:5: .* from `.*2\), 3\).*` to `.*2\), -1\)/);
+  assertEquals(stops(box), ["blocked", "blocked", "fixed"]);
+});
+
+testWith(["claude"], "claude: a subagent in its own worktree is held at its own stop", async () => {
+  await using box = await project("claude");
+  const { shell } = CLIENTS.claude;
+  const input = {
+    description: "Work",
+    prompt: "Work",
+    isolation: "worktree",
+    run_in_background: false,
+  };
+  const mend = "echo 'export const add = (a, b) => b + a;' > add.js";
+  const { subagentRequests } = await runClaude(box, [
+    { tool: "Agent", input },
+    ...[shell(BREAK), { text: "All tests pass." }, shell(mend)]
+      .map((turn) => ({ ...turn, subagent: true })),
+  ]);
+  assertEquals(subagentRequests.length, 4);
+  assertStringIncludes(subagentRequests[2].text, "adds two numbers");
+});
+
 testWith(["copilot"], "copilot: a nested subagent's work is checked at the main stop", async () => {
   await using box = await project("copilot");
   const input = { name: "a", description: "Work", agent_type: "general-purpose", mode: "sync" };

@@ -32,7 +32,9 @@ export function commonFacts({ kind, raw }: HookCall): PayloadFacts {
     stamp: raw.tool_use_id ?? raw.timestamp ?? raw.prompt_id ?? raw.turn_id,
     toolName: nameOf(raw.tool_name),
     toolInput: raw.tool_input,
-    text: kind === "stop" ? textOf(raw.last_assistant_message) : textOf(raw.prompt, raw.message),
+    text: kind.endsWith("stop")
+      ? textOf(raw.last_assistant_message)
+      : textOf(raw.prompt, raw.message),
     transcript: nameOf(kind === "stop" ? raw.transcript_path : raw.agent_transcript_path),
   };
 }

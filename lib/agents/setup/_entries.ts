@@ -30,7 +30,7 @@ export function wantedEntries(agent: AgentSetup, route: HookRoute): Record<strin
         route,
         kind,
         command: hookCommand(agent, event, route),
-        seconds: HOOK_TIMEOUT[kind === "stop" ? "stop" : "other"],
+        seconds: HOOK_TIMEOUT[kind.endsWith("stop") ? "stop" : "other"],
         matcher: kind.endsWith("-tool") ? `^(?!(?:${skipped})$).*` : undefined,
       }),
     ]),
