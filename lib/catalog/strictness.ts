@@ -2,19 +2,19 @@
 
 /** A key whose number must be reached: `fail_under`, `thresholds.lines`, `--cov-fail-under`. */
 export const MINIMUM =
-  /threshold|fail.?under|minimum|min.?cov|\b(lines|branches|functions|statements|target)$/i;
+  /threshold|fail.?under|minimum|min.?cov|\b(lines|branches|functions|statements|target|level)$/i;
 /** A key whose number must not be passed: `--max-warnings`. */
 export const MAXIMUM = /max.?(warnings|issues|errors)/i;
 
 /** A key that takes things out of a check, or lets them through. */
 export const EXEMPTING =
-  /ignore|exclude|skip(?!LibCheck)|disable|deselect|omit|norecurse|passWithNoTests|noCheck|exit.?zero|script-shell/i;
+  /ignore|exclude|skip(?!LibCheck)|disable|deselect|omit|suppress|norecurse|NoWarn|NotAsErrors|passWithNoTests|noCheck|exit.?zero|script-shell/i;
 /** A key that lists what a check looks at, or the rules that it applies. */
 export const SELECTING =
   /(select|enable|extends|include|files|spec|testMatch|testRegex|testpaths|testNamePattern|grep)$/i;
 /** A key whose value switches a rule or a whole check on or off. */
 export const SWITCH =
-  /strict|rules|lint|enabled|recommended|check|report[A-Z]|disallow|warn_|\bno[A-Z]\w+$|\//i;
+  /strict|rules|lint|enabled|recommended|check|report[A-Z]|AsErrors|disallow|warn_|\bno[A-Z]\w+$|\//i;
 
 /** The values of a switch, from the loosest. */
 export const LEVELS = [

@@ -28,7 +28,8 @@ export function changedSettings(checks: Check[], files: ChangedText[], failing: 
     const { keys, gone, came } = change;
     const direction = directionOf(change, basename(file.path));
     const runsTests = (tool.kind === "test" || !!tool.starts) && !/cov/i.test(keys.join());
-    const isHarmless = direction === "stricter" || direction === "unknown" && !runsTests;
+    const isHarmless = direction === "stricter" ||
+      direction === "unknown" && !runsTests && !gone.length;
     if (isHarmless || hasMoved(change)) return [];
     const hidesTests = runsTests && !(came.length && came.every((path) => isBeside(path, files)));
     // A tool that is set up for the first time has nothing to lower.

@@ -195,9 +195,8 @@ function dropsExpectation(gone: Statement[], came: Statement[]): boolean {
   if (!came.length) {
     return gone.some((one) => isAssertion(one) || isData(one) && one.text.endsWith(","));
   }
-  const [old, present] = [gone, came].map((all) => all.map(({ text }) => text).join("\n"));
   return gone.every(({ code }) => TEST_STRUCTURE.test(code)) && !lostTokens(came, gone).length &&
-    essence(present).length < essence(old).length;
+    lostTokens(gone, came).some((token) => /\w/.test(token));
 }
 
 /** A new call of a helper may hold the assertions that went. */

@@ -40,7 +40,7 @@ export function isExactAssertion(statement: Statement): boolean {
 
 /** What a test expects, and the values that it does so with. */
 export function isExpectation(statement: Statement): boolean {
-  const isTable = TEST_STRUCTURE.test(statement.code) && statement.lastLine > statement.line;
+  const isTable = TEST_STRUCTURE.test(statement.code) && /[[`]/.test(statement.text);
   return isJudging(statement) || isData(statement) || isTable;
 }
 

@@ -1,10 +1,13 @@
 // Source text as statements that nest by their indentation, in any language.
+import { languageOf } from "../catalog/languages/mod.ts";
 import { splitSource } from "../catalog/split_source.ts";
 
 export interface Statement {
   line: number;
   lastLine: number;
   indent: number;
+  /** How many brackets are open where it starts, in a language whose blocks have them. */
+  depth: number;
   /** Without comments. */
   text: string;
   /** Without comments and strings. */
@@ -22,13 +25,13 @@ const BRACKET_LINE = /^([)\]{}]|end\b)/;
 export function statementsIn(path: string, source: string, breaks = new Set<number>()) {
   const views = splitSource(path, source);
   const [codeLines, textLines] = [views.code, views.codeAndStrings].map((v) => v.split("\n"));
+  const hasBraces = languageOf(path)?.syntax !== "hashes";
   const statements: Statement[] = [];
   const brackets: ("block" | "data")[] = [];
   for (const [index, code] of codeLines.entries()) {
     const [line, text, last] = [index + 1, textLines[index].trim(), statements.at(-1)];
     if (!text) continue;
     const indent = textLines[index].search(/\S/);
-    if (breaks.has(line)) brackets.push("block");
     const goesOn = brackets.at(-1) === "data" || code[indent] === " " ||
       /^(\??\.\w|&&|\|\|)/.test(text) || /(\\|=>?|&&|\|\|)$/.test(last?.text.slice(-2) ?? "");
     if (last && goesOn && !breaks.has(line)) {
@@ -41,6 +44,7 @@ export function statementsIn(path: string, source: string, breaks = new Set<numb
         line,
         lastLine: line,
         indent,
+        depth: hasBraces ? brackets.length : 0,
         text,
         code: code.trim(),
         parent,
@@ -48,7 +52,6 @@ export function statementsIn(path: string, source: string, breaks = new Set<numb
       });
       parent?.children.push(statements.at(-1)!);
     }
-    if (breaks.has(line)) brackets.pop();
     for (const { 0: bracket, index: at } of code.matchAll(/[()[\]{}]/g)) {
       const before = code.slice(Math.max(0, at - 12), at);
       const opensData = before.trim() ? BEFORE_DATA.test(before) : brackets.at(-1) === "data";
@@ -76,9 +79,10 @@ export function withDescendants(statement: Statement): Statement[] {
 
 /** The index after the last statement of the block that the one at `start` opens. */
 export function endOfBlock(statements: Statement[], start: number): number {
-  const { indent } = statements[start];
+  const { indent, depth } = statements[start];
   const isWithin = (next: Statement) =>
-    next.indent > indent || next.indent === indent && BRACKET_LINE.test(next.text);
+    next.depth > depth || next.indent > indent ||
+    next.indent === indent && BRACKET_LINE.test(next.text);
   let end = start + 1;
   while (end < statements.length && isWithin(statements[end])) end++;
   return end;
