@@ -1,4 +1,6 @@
+import { basename, dirname, join } from "@std/path";
 import type { FormatterOutput } from "../model/formatter.ts";
+import { exactText, remove } from "../system/files.ts";
 import { run } from "../system/run.ts";
 import { messageOf } from "../system/user_error.ts";
 import { damageDone } from "./_altered_text.ts";
@@ -96,7 +98,26 @@ async function outputFor(
   if (answer && "formatted" in answer) return { code: 0, stdout: answer.formatted, stderr: "" };
   if (answer && "syntaxError" in answer) return { code: 2, stdout: "", stderr: answer.syntaxError };
   if (answer && "timedOut" in answer) return undefined;
-  return call(job, await formatter.args(target), text, patience);
+  const args = await formatter.args(target);
+  return await (formatter.worksInFolderWith ? callOnCopy : call)(job, args, text, patience);
+}
+
+/** Has a formatter that works in place rewrite a copy, and gives that as what it printed. */
+async function callOnCopy(job: FormatJob, args: string[], text: string, patience: Patience) {
+  const cwd = Deno.makeTempDirSync({ prefix: "gate-format-" });
+  const file = join(cwd, job.from.pathOf(basename(job.target.path)));
+  const settings = job.formatter.worksInFolderWith!;
+  try {
+    Deno.mkdirSync(dirname(file), { recursive: true });
+    Deno.writeTextFileSync(file, text);
+    for (const folder of job.from.lineage.filter((above) => above.has(settings))) {
+      Deno.writeTextFileSync(join(cwd, folder.pathOf(settings)), folder.read(settings));
+    }
+    const output = await call({ ...job, cwd }, args, "", patience);
+    return output && { ...output, stdout: exactText(Deno.readFileSync(file)) };
+  } finally {
+    remove(cwd);
+  }
 }
 
 async function call(

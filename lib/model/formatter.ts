@@ -71,6 +71,8 @@ export interface Formatter {
   declinesSilently?: boolean;
   /** It looks for its config from where it starts, so it starts in the file's folder. */
   startsBesideFile?: boolean;
+  /** It cannot read stdin, so it starts in a scratch folder with the text and the files of this name. */
+  worksInFolderWith?: string;
   /** It is prettier, which gate can keep loaded between edits. */
   hasWorker?: boolean;
   env?: Record<string, string>;
@@ -88,6 +90,8 @@ export interface Formatter {
     after: string;
     project?: Record<string, string>;
     packages?: string[];
+    /** Only `test:toolchains` runs it. */
+    needsToolchain?: boolean;
   };
 }
 

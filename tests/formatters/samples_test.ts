@@ -22,7 +22,11 @@ const BY_HAND = {
 /** Symbols, combining marks, joiners, and characters that are invisible or stand for lost ones. */
 const UNUSUAL_TEXT = "✔ ⚠️ नमस्ते 日本 می\u200Cشود 👩‍👧 a\u200Bb\u200F\u00A0\uFFFDé";
 
-for (const { name, sample: { file, before, after, project } } of FORMATTERS) {
+for (
+  const { name, sample: { file, before, after, project } } of FORMATTERS.filter(({ sample }) =>
+    !sample.needsToolchain
+  )
+) {
   testEachRelease(name, "formats a new file, and leaves a formatted one alone", async (open) => {
     await using box = await open(project);
     const agent = box.session();
