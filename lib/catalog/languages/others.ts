@@ -93,6 +93,7 @@ export const zig: Language = {
   testCase: /^[ \t]*test +"?(?<name>[^"{\n]{1,300})/gm,
   skips: [/\bSkipZigTest\b/],
   libraryFrames: /\/lib\/(zig\/)?(std|compiler)\//,
+  varies: [/(?<=thread )\d+(?= panic)|(?<=--seed[ =]0x| -Z|cache\/o\/)[\da-f]+/g],
 };
 
 export const hcl: Language = {

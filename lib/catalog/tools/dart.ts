@@ -21,6 +21,7 @@ export const dartTools: Tool[] = [{
   settings: [{ file: /^dart_test\.yaml$/ }],
   flags: { "rewrites files": ["--update-goldens"] },
   only: onlyFiles,
+  cannotStart: [/^Got \w+ error trying to find package \w+/m],
   detect: {
     in: pub,
     check: (found) => found.place.has("test") ? withVerb(found, "test") : undefined,

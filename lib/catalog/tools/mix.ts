@@ -15,7 +15,7 @@ export const mixTest: Tool = {
   only: onlyFiles,
   detect: { in: mix, check: () => ({ run: "mix test", source: "mix.exs", lock: "mix" }) },
   cannotStart: [
-    /^\*\* \(Mix\) (?:Can't continue due to errors on dependencies|Could not find an SCM).*/m,
+    /\*\* \(Mix\) (?:Can't continue due to errors on dependencies|Could not find an SCM).*/m,
   ],
   read(lines, { folder }) {
     const tests = sections(lines, /^ +\d+\) ((?:test|doctest|property) .*)/, /^\S/)

@@ -46,7 +46,7 @@ function raised(name: string, body: string[]): Failure {
 
 export const samples = (): ToolSample[] => [{
   needs: { programs: ["bundle", "rspec"], replay: "rspec" },
-  files: { "Gemfile": 'gem "rspec"\n' },
+  files: { "Gemfile": 'gem "rspec"\n', ".gitignore": "*.lock\n" },
   check: ["test", "bundle exec rspec"],
   source: {
     file: "spec/sum_spec.rb",

@@ -45,7 +45,7 @@ export function samples(): ToolSample[] {
   const shows = /main\.rb:1 Lint\/UselessAssignment: Useless assignment to variable - `?recent/;
   return [{
     needs: { programs: ["bundle", "rubocop"], replay: "rubocop" },
-    files: { "Gemfile": 'gem "rubocop"\n', ".rubocop.yml": config(true) },
+    files: { "Gemfile": 'gem "rubocop"\n', ".rubocop.yml": config(true), ".gitignore": "*.lock\n" },
     check: ["lint", "bundle exec rubocop"],
     source,
     shows,
