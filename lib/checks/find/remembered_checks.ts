@@ -19,6 +19,8 @@ interface Remembered {
 
 /** A file this young could change again without getting another time. */
 const CLOCK_TICK_MS = 20;
+/** The variables that say where tools and their files are. Others differ from session to session. */
+const PLACE_VARIABLE = /(PATH|HOME|_DIR|_ENV|ENVIRONMENT|CACHE|TOOLCHAIN)$/;
 
 /** The project's root, which notes in `stamps` all that is listed or read through it. */
 export function watchedRoot(root: string, stamps: Found["stamps"]): Folder {
@@ -62,9 +64,8 @@ function stampOf(path: string): string {
 }
 
 function keyOf({ checks, defaultTimeout }: Config): string {
-  return nameFor(
-    JSON.stringify([checks, defaultTimeout, Object.entries(Deno.env.toObject()).sort()]),
-  );
+  const places = Object.entries(Deno.env.toObject()).filter(([name]) => PLACE_VARIABLE.test(name));
+  return nameFor(JSON.stringify([checks, defaultTimeout, places.sort()]));
 }
 
 function pathOf({ root }: Project): string {
