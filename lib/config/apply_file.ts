@@ -31,9 +31,10 @@ export function applyConfigFile(
   gates: readonly ConfigurableGate[],
   /** Undefined for the user's own file. */
   project: Project | undefined,
+  text?: string,
 ): void {
   try {
-    const parsed = readConfigFile(file, gates);
+    const parsed = readConfigFile(file, gates, text);
     const personal = project && USER_ONLY_KEYS.find((key) => key in parsed.settings);
     if (personal) throw parsed.mistake([personal], "can be set only in the user's own config");
     checkGateNames(parsed, gates.map(({ id }) => id), project);
@@ -104,8 +105,11 @@ function gateIdOf(builtInName: string): string {
 }
 
 /** Parses and validates a config file. Throws a {@linkcode UserError} for the first mistake. */
-export function readConfigFile(file: string, gates: readonly ConfigurableGate[]): ParsedConfig {
-  const text = readText(file, MAX_CONFIG_BYTES);
+export function readConfigFile(
+  file: string,
+  gates: readonly ConfigurableGate[],
+  text = readText(file, MAX_CONFIG_BYTES),
+): ParsedConfig {
   if (text === undefined) throw new UserError(`${file}: expected a readable file of at most 1 MB`);
   if (text.includes("\0")) throw new UserError(`${file}: expected UTF-8 text, not UTF-16`);
   const errorAt = (offset: number, what: string) =>

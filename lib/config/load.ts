@@ -16,7 +16,12 @@ export function userConfigPath(): string {
 }
 
 /** Reads the config as it is on disk. A file with a mistake is left out whole, and reported. */
-export async function loadConfig(project: Project, listGates: ListGates): Promise<Config> {
+export async function loadConfig(
+  project: Project,
+  listGates: ListGates,
+  /** In place of the project's file. Null is none. */
+  projectText?: string | null,
+): Promise<Config> {
   const config: Config = {
     checks: {},
     defaultTimeout: 180,
@@ -31,10 +36,12 @@ export async function loadConfig(project: Project, listGates: ListGates): Promis
     sources: [],
     problems: [],
   };
-  for (const file of configFiles(project).filter(exists)) {
-    const { applyConfigFile } = await import("./apply_file.ts");
+  for (const file of configFiles(project)) {
     const owner = file === userConfigPath() ? undefined : project;
-    applyConfigFile(config, file, await listGates(), owner);
+    const text = owner && projectText;
+    if (text === null || text === undefined && !exists(file)) continue;
+    const { applyConfigFile } = await import("./apply_file.ts");
+    applyConfigFile(config, file, await listGates(), owner, text);
   }
   return config;
 }

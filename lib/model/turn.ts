@@ -70,6 +70,8 @@ export interface Turn {
   changes: TurnChange[];
   /** Files that it changed although git ignores or skips them. What they held before is not known. */
   unseen?: string[];
+  /** It stands for a whole branch, so any ignored file but the machine's settings may be its work. */
+  isBranch?: boolean;
   /** The checks that were in force at the person's prompt. */
   pinnedChecks?: Check[];
   /** The session's tool calls in this turn, in any project. */

@@ -124,5 +124,6 @@ function originalPath({ session, project }: Scope, path: string): string {
 
 /** When the turn began: at its snapshot or, where that was kept from earlier, at its first tool. */
 export function startOf(scope: Scope & { turn: Turn }): number {
+  if (scope.turn.isBranch) return 0;
   return Math.min(snapshotTime(scope) || Infinity, scope.turn.tools[0]?.at ?? Infinity);
 }

@@ -206,6 +206,7 @@ Deno.test("the script installs nothing when asked for help or a dry run", async 
 
 testWith(["shellcheck", "actionlint"], "the scripts and workflows pass their linters", async () => {
   await using box = await sandbox({}, { tools: ["shellcheck", "actionlint"] });
-  const lint = "shellcheck install.sh .ci/run && actionlint .github/workflows/*.yml";
+  const lint =
+    "shellcheck install.sh .ci/run scripts/action.sh && actionlint .github/workflows/*.yml";
   assertEquals(await box.sh(lint, { cwd: ROOT }), "");
 });

@@ -20,7 +20,7 @@ export const LEVELS_ABOVE = 3;
 const MAX_NEIGHBOURS = 1000;
 
 export interface Filling {
-  /** An ignored file that was written after this may be the turn's work, so its folder is left out. */
+  /** An ignored file that was written after this may be the turn's work, so its folder is left out. At 0, all are but `.env` files. */
   since: number;
   /** The check will write to ignored folders, so none is shared. */
   isolated?: boolean;
@@ -56,7 +56,8 @@ export async function fillCopy(mirror: Mirror, { since, isolated, signal }: Fill
       const isLarge = entries.length >= MAX_IGNORED.files ||
         (bytes += stat.size) > MAX_IGNORED.bytes;
       if (isLarge && !isolated && !isBuildOutput(top)) return mirror.share(top);
-      if (isLarge || stat.mtime!.getTime() > since) return void leftOut.push(top);
+      const isRecent = since ? stat.mtime!.getTime() > since : !isEnvFile(path);
+      if (isLarge || isRecent) return void leftOut.push(top);
       entries.push({ path, stat });
     }
     for (const { path, stat } of entries) mirror.copy(path, stat);
@@ -99,6 +100,10 @@ export async function fillCopy(mirror: Mirror, { since, isolated, signal }: Fill
   await copyRepository("");
   linkNeighbours(mirror);
   return leftOut;
+}
+
+function isEnvFile(path: string): boolean {
+  return basename(path).startsWith(".env");
 }
 
 /** Tests reach for `../shared`, and programs look upwards for settings and packages. */

@@ -1,13 +1,13 @@
-import { join, normalize } from "@std/path";
+import { normalize } from "@std/path";
 import { PROJECT_CONFIG } from "../../config/load.ts";
 import { type Check, CHECK_KINDS } from "../../model/checks.ts";
 import type { Config } from "../../model/config.ts";
-import { readText } from "../../system/files.ts";
+import { Folder } from "../../system/folder.ts";
 import { labelOf } from "../label.ts";
 
 /** The detected checks, with those that the config adds, replaces, removes or softens. */
 export function applySettings(
-  root: string,
+  root: Folder,
   found: Check[],
   config: Config,
 ): Check[] {
@@ -71,7 +71,7 @@ function configured(key: string): Omit<Check, "timeout"> {
 }
 
 /** The person's own file can set options for tests without every project having any. */
-function isGeneralPreference(root: string, key: string): boolean {
+function isGeneralPreference(root: Folder, key: string): boolean {
   return CHECK_KINDS.some((kind) => kind === key) &&
-    !readText(join(root, PROJECT_CONFIG))?.includes(JSON.stringify(key));
+    !root.read(PROJECT_CONFIG).includes(JSON.stringify(key));
 }

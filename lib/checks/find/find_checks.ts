@@ -12,9 +12,14 @@ import { watchedRoot } from "./remembered_checks.ts";
 import { settleOverlaps } from "./settle_overlaps.ts";
 
 /** Every check of the project: those detected, with the config applied. It starts no process. */
-export async function findChecks(project: Project, config: Config): Promise<Found> {
+export async function findChecks(
+  project: Project,
+  config: Config,
+  /** In place of some of the files. */
+  texts?: Map<string, string | null>,
+): Promise<Found> {
   const stamps = {};
-  const root = watchedRoot(project.root, stamps);
+  const root = watchedRoot(project.root, stamps, texts);
   const packages = await findPackages(project, root);
   const own = packages.flatMap(({ checks, ecosystem }) =>
     checks.map((check) => ({ ...check, ecosystem: ecosystem.name }))
@@ -22,7 +27,7 @@ export async function findChecks(project: Project, config: Config): Promise<Foun
   const byFolder = Map.groupBy(packages, ({ folder }) => folder);
   const learned = await learnFromCi(settleOverlaps(own, root), packages, root);
   const checks = applySettings(
-    project.root,
+    root,
     [...learned.checks, ...packages.flatMap(extrasOf)],
     config,
   ).map(

@@ -23,8 +23,12 @@ const CLOCK_TICK_MS = 20;
 const PLACE_VARIABLE = /(PATH|HOME|_DIR|_ENV|ENVIRONMENT|CACHE|TOOLCHAIN)$/;
 
 /** The project's root, which notes in `stamps` all that is listed or read through it. */
-export function watchedRoot(root: string, stamps: Found["stamps"]): Folder {
-  const { files } = rootFolder(root);
+export function watchedRoot(
+  root: string,
+  stamps: Found["stamps"],
+  texts?: Map<string, string | null>,
+): Folder {
+  const { files } = rootFolder(root, texts);
   const noting = <T>(look: (path: string) => T) => (path: string): T => {
     stamps[join(root, path)] ??= stampOf(join(root, path));
     return look(path);

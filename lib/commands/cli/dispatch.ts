@@ -15,7 +15,9 @@ export async function dispatch(args: string[], commands: Commands): Promise<numb
   }
 
   // Switches may come first, as in `gate --dry-run install`.
-  const at = args.findIndex((argument) => !argument.startsWith("-"));
+  const at = args.findIndex((argument, index) =>
+    !argument.startsWith("-") && args[index - 1] !== "--since"
+  );
   const [name, rest] = at < 0 ? ["check", args] : [args[at], args.toSpliced(at, 1)];
   if (!Object.hasOwn(commands, name)) {
     const nearest = suggestion(name, Object.keys(commands));
