@@ -2,7 +2,7 @@ import { HEADLESS, headlessAgent } from "../agents/headless_agent.ts";
 import { inPlanRun } from "../config/switches.ts";
 import { previewPhase, previewPrompt } from "../sdd/reports/reports.ts";
 import { setUpPhase } from "../sdd/run.ts";
-import { runPhase } from "../sdd/run_phase.ts";
+import { recoverFromKill, runPhase } from "../sdd/run_phase.ts";
 import { terminal } from "../sdd/terminal.ts";
 import { openSession } from "../state/session.ts";
 import { UserError } from "../system/user_error.ts";
@@ -41,11 +41,14 @@ export const command: Command = {
     const { project, config } = await here();
     const choice = { name: text("agent"), model: text("model"), allow: text("allow"), extra };
     const agent = headlessAgent(choice, project.root);
-    const setup = { ...setUpPhase(project.root, Deno.cwd(), wanted), mayVerify: agent.mayVerify };
     const task = text("prompt");
+    if (!task && !flags["dry-run"]) {
+      if (inPlanRun()) throw new UserError("An agent that gate sdd started cannot run it again");
+      await recoverFromKill(project, terminal);
+    }
+    const setup = { ...setUpPhase(project.root, Deno.cwd(), wanted), mayVerify: agent.mayVerify };
     if (task) return console.log(await previewPrompt(project, setup, agent, task));
     if (flags["dry-run"]) return console.log(previewPhase(project, setup));
-    if (inPlanRun()) throw new UserError("An agent that gate sdd started cannot run it again");
     for (const warning of await agent.prepare()) console.error(`gate: ${warning}`);
 
     const interruption = new AbortController();

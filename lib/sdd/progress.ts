@@ -105,13 +105,6 @@ export function forgetProgress(root: string, plan: PlanFile): void {
   remove(fileOf(root, plan));
 }
 
-/** Keeps a plan open, though an agent has written its summary. */
-export function distrustSummary(run: PlanInProgress, plan: PlanFile): void {
-  const { root } = run.project;
-  const progress = plan.path === run.plan.path ? run.progress : readProgress(root, plan);
-  mustStore(fileOf(root, plan), Object.assign(progress ?? newProgress(), { falseSummary: true }));
-}
-
 export function restartProgress(root: string, plan: PlanFile): void {
   if (!readProgress(root, plan)?.falseSummary) return forgetProgress(root, plan);
   mustStore(fileOf(root, plan), { ...newProgress(), falseSummary: true });

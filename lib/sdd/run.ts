@@ -2,19 +2,9 @@ import { dirname } from "@std/path";
 import type { Config } from "../model/config.ts";
 import type { Scope } from "../model/project.ts";
 import type { Agent } from "./agent.ts";
-import {
-  currentPhases,
-  findPhase,
-  findPlanning,
-  isOpen,
-  type LoadedPlan,
-  loadPlan,
-  type OrderedPlan,
-  orderPlans,
-  type Phase,
-} from "./planning/phases.ts";
+import { findPhase, findPlanning, type LoadedPlan, type Phase } from "./planning/phases.ts";
 import { type PlanningSettings, readSettings } from "./planning/settings.ts";
-import { type Progress, readProgress } from "./progress.ts";
+import type { Progress } from "./progress.ts";
 
 export interface Person {
   tell(text: string): void;
@@ -64,21 +54,4 @@ export function setUpPhase(root: string, cwd: string, wanted: string): PhaseSetu
   const planning = findPlanning(cwd, root);
   const phase = findPhase(planning, wanted);
   return { planning, folder: dirname(planning), phase, settings: readSettings(planning) };
-}
-
-/** The phase as gate counts it: no text in a file ends a plan that gate is still on. */
-export function asRecorded(root: string, phase: Phase): Phase {
-  const plans = phase.plans.map((plan) => {
-    const progress = readProgress(root, plan);
-    if (!progress) return plan;
-    return { ...plan, finished: false, superseded: plan.superseded && !progress.falseSummary };
-  });
-  return { ...phase, plans };
-}
-
-/** The phase's unfinished plans, in order. */
-export function plansToRun(root: string, setup: PhaseSetup): OrderedPlan[] {
-  const [phase, ...all] = [setup.phase, ...currentPhases(setup.planning)]
-    .map((phase) => asRecorded(root, phase));
-  return orderPlans(phase.plans.filter(isOpen).map(loadPlan), phase, all);
 }

@@ -1,16 +1,17 @@
 import { join } from "@std/path";
+import type { Project } from "../model/project.ts";
 import { projectStatePath } from "../state/records.ts";
 import { withLock } from "../state/with_lock.ts";
-import { exists } from "../system/files.ts";
+import { exists, remove } from "../system/files.ts";
 import { git, tryGit } from "../system/git.ts";
 import { UserError } from "../system/user_error.ts";
 import { listed } from "../text/wording.ts";
+import { describeTotals } from "./accounts.ts";
 import { branchOf } from "./git/history.ts";
-import { dropCopies, recoverOwnWork } from "./git/own_work.ts";
+import { distrustAgent, plansToRun } from "./open_plans.ts";
+import { dropCopies, needsRecovery, recoverOwnWork } from "./own_work/protect.ts";
 import { type OrderedPlan, reread } from "./planning/phases.ts";
 import { readRoadmap, standingOf } from "./planning/roadmap.ts";
-import { ask } from "./steps/ask.ts";
-import { describeTotals } from "./accounts.ts";
 import {
   newProgress,
   readPhaseProgress,
@@ -20,7 +21,8 @@ import {
   updatePhaseProgress,
 } from "./progress.ts";
 import { executionPlan, nextStep } from "./reports/reports.ts";
-import { type PlanRun, plansToRun, type Run, Stopped } from "./run.ts";
+import { type Person, type PlanRun, type Run, Stopped } from "./run.ts";
+import { ask } from "./steps/ask.ts";
 import { finishPlan } from "./steps/finish_plan.ts";
 import { feedbackTasks, runCheckpoint } from "./steps/run_checkpoint.ts";
 import { reopen, runTask } from "./steps/run_task.ts";
@@ -36,30 +38,46 @@ const UNFINISHED = {
   "index.lock": "another git command, or one that was killed and left index.lock behind",
 };
 
+/** Puts back what the agent of a killed run destroyed, which may be the plans themselves. */
+export async function recoverFromKill(project: Project, person: Person): Promise<void> {
+  if (!needsRecovery(project)) return;
+  await alone(project, () => recoverOwnWork(project, person)).catch((error) => {
+    throw error instanceof Stopped ? new UserError(error.message) : error;
+  });
+}
+
 /** Runs the phase's unfinished plans, and says whether all are finished now. */
-export async function runPhase(run: Run, { restart }: { restart: boolean }): Promise<boolean> {
+export function runPhase(run: Run, { restart }: { restart: boolean }): Promise<boolean> {
   const { project, person } = run;
-  const lock = projectStatePath(project.root, "sdd", "lock");
-  let locked = false;
-  try {
-    return await withLock(lock, AbortSignal.timeout(LOCK_WAIT_MS), async () => {
-      locked = true;
+  return alone(project, async () => {
+    try {
       await mustBeReady(run);
-      await recoverOwnWork(run);
+      distrustAgent(run);
       if (restart) run.phase.plans.forEach((plan) => restartProgress(project.root, plan));
       return await runPlans(await onItsBranch(run));
-    });
-  } catch (error) {
-    if (!locked) throw new UserError(`Another gate sdd is running in ${project.root}`);
-    if (run.signal.aborted) person.tell("\nInterrupted. Run this command again to resume.");
-    else if (error instanceof Stopped) person.tell(`\n${error.message}`);
-    else throw error;
-    return false;
-  } finally {
-    dropCopies(run);
-    const totals = locked && describeTotals(run);
-    if (totals) person.tell(totals);
-  }
+    } catch (error) {
+      if (run.signal.aborted) person.tell("\nInterrupted. Run this command again to resume.");
+      else if (error instanceof Stopped) person.tell(`\n${error.message}`);
+      else throw error;
+      return false;
+    } finally {
+      dropCopies(project);
+      remove(run.session.path());
+      const totals = describeTotals(run);
+      if (totals) person.tell(totals);
+    }
+  });
+}
+
+async function alone<T>(project: Project, work: () => Promise<T>): Promise<T> {
+  const lock = projectStatePath(project.root, "sdd", "lock");
+  let locked = false;
+  return await withLock(lock, AbortSignal.timeout(LOCK_WAIT_MS), () => {
+    locked = true;
+    return work();
+  }).catch((error) => {
+    throw locked ? error : new UserError(`Another gate sdd is running in ${project.root}`);
+  });
 }
 
 async function mustBeReady({ project: { root, gitFolder } }: Run): Promise<void> {

@@ -144,12 +144,13 @@ test("neither uncommitted changes nor a summary that the agent wrote finish a ta
   assertEquals(await box.sh("git show HEAD:t1.txt"), "line\nrest\nline");
 });
 
-test("an agent that rewrites earlier history stops the run", async () => {
+test("an agent that rewrites earlier history is undone, and stops the run", async () => {
   await using box = await project();
   await using run = play(box, { executor: () => "git commit -q --amend -m Rewritten" });
   const { code, output } = await run.sdd();
   assertEquals([code, run.order(), await subjects(box)], [1, ["executor 1"], []]);
   assertStringIncludes(output, "rewrote commits from before its task");
+  assertEquals(await box.sh("git log --format=%s"), "Start");
 });
 
 test("a failure from before the run is not taken for the task's, nor hides a new one", async () => {

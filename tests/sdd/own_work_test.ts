@@ -1,41 +1,36 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { testWith } from "../support/tools.ts";
+import { committedOwnWork, ownWorkIn, projectWithOwnWork } from "./_own_work.ts";
 import { commits, plan, play, project, subjects, SUMMARY } from "./_phases.ts";
 
 const test = (title, body) => testWith(["claude"], title, body);
-const TRACKED = { "edited.txt": "old\n", "half.txt": "old\n", "gone.txt": "old\n", "moved": "m\n" };
-const ODD = '-an odd\n"näme" *.txt';
-
-/** Gives a function that shows all of that work, in the index and on disk. */
-async function startOwnWork(box) {
-  box.write({ [ODD]: "MINE\n", "new/run.sh": "#!/bin/sh\nMINE\n" });
-  await box.sh(`echo MINE >> edited.txt; rm gone.txt; git mv moved renamed; ln -s edited.txt link
-    echo MINE >> half.txt; git add half.txt; echo MORE >> half.txt`);
-  await box.initRepository("clone");
-  return () =>
-    box.sh(`git status --porcelain -uall; git diff; git diff --cached; cat ./-an* new/run.sh
-      readlink link; test -x new/run.sh`);
-}
 
 const SWEEPS = {
-  "git add -A": "echo x > t1.txt && git add -A && git commit -qm 'Everything'",
-  "a plain git commit": commits("t1.txt"),
-  "git reset --hard and git clean": `git reset -q --hard && git clean -qfd && ${commits("t1.txt")}`,
-  "a commit of nothing else": `git add -A && git commit -qm 'Tidy up' && ${commits("t1.txt")}`,
+  "git add -A": "git add -A",
+  "a commit of nothing else": "git add -A && git commit -qm 'Tidy up'",
+  "git reset --hard and git clean -x": "git reset -q --hard --recurse-submodules; git clean -qffdx",
+  "a new database and .env in place of its own":
+    "git clean -qfdx; cp .env.example .env; head -c 9 /dev/zero > dev.sqlite",
+  "a deleted branch and stash, and a prune":
+    "git reset -q; git branch -D other; git stash clear; git reflog expire --expire=now --all; git gc -q --prune=now",
+  "the removal of git's folder": "rm -rf .git module; exit",
 };
 
 for (const [name, command] of Object.entries(SWEEPS)) {
   test(`the person's uncommitted work outlasts ${name}`, async () => {
-    await using box = await project(undefined, TRACKED);
-    const ownWork = await startOwnWork(box);
-    const before = await ownWork();
-    await using run = play(box, { executor: () => command });
-    const { code, output } = await run.sdd();
+    await using box = await projectWithOwnWork();
+    const before = await ownWorkIn(box);
+    await using run = play(box, {
+      executor: ({ nth }) => nth === 1 ? `${command}; ${commits("t1.txt")}` : undefined,
+    });
+    const first = await run.sdd();
+    const { code, output } = command.endsWith("exit") ? await run.sdd() : first;
     assertEquals(code, 0, output);
-    assertEquals(await ownWork(), before);
-    assertEquals((await subjects(box)).length, 2);
+    assertEquals(await ownWorkIn(box), before);
+    assertEquals((await subjects(box)).length, 3);
     assertEquals(await box.sh("git show --name-only --format= HEAD~1"), "t1.txt");
-    assert(!/MINE/.test(await box.sh("git log -p") + run.agents[1].prompt));
+    assertEquals(await committedOwnWork(box), "");
+    assert(!run.agents.at(-1).prompt.includes("MINE"));
   });
 }
 
@@ -48,12 +43,34 @@ test("a task that needs a file with uncommitted work does not start", async () =
   assertStringIncludes(output, "uncommitted work: t1.txt. Commit or stash");
 });
 
-test("a copy is kept of uncommitted work that was overwritten", async () => {
+test("work that was overwritten comes back, and an edit that may be the person's stays", async () => {
   await using box = await project();
-  box.write({ "notes.txt": "MINE\n" });
-  await using run = play(box, { executor: () => `echo other > notes.txt; ${commits("t1.txt")}` });
-  const [, copy] = (await run.sdd()).output.match(/notes\.txt had uncommitted.*As it was: (.*)/);
-  assertEquals(box.read(copy), "MINE\n");
+  box.write({ "lost.txt": "MINE\n", "grown.txt": "MINE\n" });
+  await using run = play(box, {
+    executor: () => `echo other > lost.txt; echo more >> grown.txt; ${commits("t1.txt")}`,
+  });
+  const { output } = await run.sdd();
+  const [, earlier] = output.match(/grown\.txt had uncommitted.*As it was: (.*)/);
+  const [, displaced] = output.match(/the place of lost\.txt is now (.*)/);
+  assertEquals(
+    ["lost.txt", displaced, "grown.txt", earlier].map((path) => box.read(path)),
+    ["MINE\n", "other\n", "MINE\nmore\n", "MINE\n"],
+  );
+});
+
+test("what tools do to installs, builds, generated code and a database in use stays", async () => {
+  await using box = await project(undefined, { ".gitignore": "dist\ngen\n*.db*\n*.log\n" });
+  const gone = ["node_modules/old/a.js", "dist/old.js", "gen/old.ts", "dev.db-wal"];
+  const rewritten = ["node_modules/kept/a.js", "dist/app.js", "gen/api.ts", "dev.db", "run.log"];
+  box.write(Object.fromEntries([...gone, ...rewritten].map((path) => [path, "old\0"])));
+  await using run = play(box, {
+    executor: () =>
+      `rm ${gone.join(" ")}; echo new | tee ${rewritten.join(" ")}; ${commits("t1.txt")}`,
+  });
+  const { code, output } = await run.sdd();
+  assertEquals([code, gone.filter((path) => box.read(path))], [0, []], output);
+  assertEquals(rewritten.filter((path) => box.read(path) !== "new\n"), []);
+  assertEquals(output.match(/\S+(?= had uncommitted)/g), ["dev.db", "gen/api.ts", "gen/old.ts"]);
 });
 
 test("large files, local settings and ignored plans outlast git clean -x", async () => {
@@ -65,9 +82,9 @@ test("large files, local settings and ignored plans outlast git clean -x", async
   const before = await ownWork();
   await using run = play(box, { executor: () => `git clean -qfdx && ${commits("t1.txt")}` });
   const { code, output } = await run.sdd();
-  assertEquals([code, await ownWork(), box.read("built")], [0, before, undefined], output);
+  assertEquals([code, await ownWork(), box.read("built")], [0, before, ""], output);
   assertEquals(output.match(/uncommitted work/g).length, 1, output);
-  assertEquals(await box.sh(`find ${box.state}/projects -name copies`), "");
+  assertEquals(await box.sh(`find ${box.state}/projects -name copies -o -name links`), "");
 });
 
 test("ignored files stay out of commits, unless the task is to track them", async () => {
@@ -82,12 +99,25 @@ test("ignored files stay out of commits, unless the task is to track them", asyn
   assertEquals(await box.sh("git status --porcelain"), "?? .env\n?? data/");
 });
 
-test("uncommitted work is not committed under another name", async () => {
-  await using box = await project();
-  box.write({ "old/notes.txt": "MINE\n" });
-  await using run = play(box, { executor: () => `mv old new; git add -A; ${commits("t1.txt")}` });
-  assertEquals([(await run.sdd()).code, box.read("old/notes.txt")], [0, "MINE\n"]);
-  assert(!/MINE/.test(await box.sh("git log -p")));
+test("uncommitted work is not committed under another name, even edited", async () => {
+  await using box = await project(undefined, { ".gitignore": ".env\n" });
+  const mine = {
+    "old/notes.txt": "MINE\n",
+    "ideas.md": "MINE first\nMINE second\nMINE third\n",
+    "photo.png": "\0MINE",
+    ".env": "API_TOKEN=MINE4f9a8b7c6d5e\n",
+  };
+  box.write({ ...mine, "draft.js": "import a from 'a';\nMINE, and the most of the file\n" });
+  await using run = play(box, {
+    executor: () =>
+      `mv old new; mv photo.png logo.png; cp .env settings; cat ideas.md > README.md
+      echo more | tee -a new/notes.txt logo.png README.md; echo "import a from 'a';" > t1.txt
+      git add -A; git commit -qm All`,
+  });
+  const { code, output } = await run.sdd();
+  assertEquals(code, 0, output);
+  for (const [path, text] of Object.entries(mine)) assertEquals(box.read(path), text);
+  assertEquals(await box.sh("git show --name-only --format= HEAD~1"), "t1.txt");
 });
 
 test("a file that the task makes git ignore is not taken for discarded", async () => {
@@ -98,14 +128,15 @@ test("a file that the task makes git ignore is not taken for discarded", async (
   assertEquals([code, /uncommitted/.test(output)], [0, false], output);
 });
 
-test("no agent starts while the uncommitted work is too large to copy", async () => {
+test("a file that is too large to copy still outlasts its removal", async () => {
   await using box = await project();
   box.write({ "video.mov": "" });
   Deno.truncateSync(box.path("video.mov"), 2 ** 30 + 1);
-  await using run = play(box);
-  const { code, output } = await run.sdd();
-  assertEquals([code, run.agents], [1, []]);
-  assertStringIncludes(output, "over 1 GB. The largest: video.mov");
+  await using run = play(box, { executor: () => `git clean -qf; ${commits("t1.txt")}` });
+  assertEquals([(await run.sdd()).code, Deno.statSync(box.path("video.mov")).size], [
+    0,
+    2 ** 30 + 1,
+  ]);
 });
 
 for (const [allow, runs] of [["Bash", false], ["Bash,verify", true]]) {

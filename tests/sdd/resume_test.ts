@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { testWith } from "../support/tools.ts";
-import { commits, fail, OUTAGE, PASS, plan, play, project, SUMMARY } from "./_phases.ts";
+import { commits, fail, OUTAGE, PASS, PHASE, plan, play, project, SUMMARY } from "./_phases.ts";
 
 const test = (title, body) => testWith(["claude"], title, body);
 
@@ -128,4 +128,61 @@ test("a summary that an agent wrote finishes no plan, even after --restart", asy
   assertEquals((await run.sdd(["--allow", "shell", "--restart"])).code, 0);
   const reviewed = run.agents.filter(({ role }) => role === "code").map(({ plan }) => plan);
   assertEquals(reviewed, ["01-01", "01-02"]);
+});
+
+/** Runs phase 1 until `commands` of its first executor have run, and gate is killed. */
+async function killedAfter(box, commands) {
+  const kill = async () => {
+    child.kill("SIGKILL");
+    await child.status;
+  };
+  const run = play(box, { executor: ({ nth }) => nth === 1 ? [commands, kill] : undefined });
+  const child = box.spawn([...box.gateCommand, "sdd", "1", "--allow", "shell"], { env: run.env });
+  await child.stdin.close();
+  await child.output();
+  return run;
+}
+
+test("after a kill, no plan is ended by what the agent wrote", async () => {
+  await using box = await project({ "01-01": plan([1]), "01-02": plan([2]), "01-03": plan([3]) });
+  await using run = await killedAfter(
+    box,
+    `cd ${PHASE}; echo Done | tee 01-01-SUMMARY.md 01-02-SUMMARY.md
+    { printf -- '---\\nstatus: superseded\\n'; tail -n +2 01-03-PLAN.md; } > x; mv x 01-03-PLAN.md`,
+  );
+  assertStringIncludes((await run.sdd(["--dry-run"])).output, "3 plans to execute");
+  assertEquals((await run.sdd()).code, 0);
+  const reviewed = run.agents.filter(({ role }) => role === "code").map(({ plan }) => plan);
+  assertEquals(reviewed, ["01-01", "01-02", "01-03"]);
+});
+
+test("after a kill, ignored plans come back, and what the person has written since stays", async () => {
+  await using box = await project(undefined, { ".gitignore": ".planning\n" });
+  box.write({ "notes.txt": "MINE\n" });
+  await using run = await killedAfter(box, "git clean -qfdx; touch .git/index.lock");
+  box.write({ "notes.txt": "LATER\n" });
+  const { code, output } = await run.sdd();
+  assertEquals([code, box.read("notes.txt")], [0, "LATER\n"], output);
+  assertEquals(box.read(output.match(/As it was: (.*)/)[1]), "MINE\n");
+});
+
+test("a run that version 0.1.0 began, and that was killed, is put in order and finished", async () => {
+  await using box = await project(undefined, { ".gitignore": ".env\n" });
+  box.write({ "notes.txt": "MINE\n", ".env": "MINE=1\n" });
+  await using run = await killedAfter(box, `git add -A; ${commits("t1.txt")}; git clean -qfx`);
+  const folder = await box.sh(`echo ${box.state}/projects/*/sdd`);
+  const { v, head, files, staged, paths, ignored, plan, taskFiles, versions } = JSON.parse(
+    box.read(`${folder}/held.json`),
+  );
+  const copied = versions.filter(({ whole }) => !whole)
+    .map(({ path, stamp }) => ({ ...files.find((file) => file.path === path), path, stamp }));
+  const old = { v, head, files, staged, paths, ignored, plan, taskFiles, versions: copied };
+  box.write({ [`${folder}/held.json`]: old });
+  await box.sh("rm -r links phases watch.json", { cwd: folder });
+  assertEquals((await run.sdd()).code, 0);
+  assertEquals(run.order(), ["executor 1", "spec 1", "code 1"]);
+  assertEquals(
+    await box.sh("git status --porcelain; cat .env notes.txt"),
+    "?? notes.txt\nMINE=1\nMINE",
+  );
 });

@@ -20,23 +20,51 @@ export async function branchOf(root: string): Promise<string | undefined> {
 
 /** The commits after `from`, oldest first. */
 export async function commitsSince(root: string, from: string): Promise<string[]> {
-  const listing = await git(root, ["rev-list", "--reverse", "--topo-order", `${from}..HEAD`, "--"]);
+  const listing = await git(root, [
+    "rev-list",
+    "--reverse",
+    "--topo-order",
+    `${from}..HEAD`,
+    "--",
+  ]);
   return listing.split("\n").filter(Boolean);
+}
+
+/** The commits that HEAD has been at, the latest first, and whether an agent took it there. */
+export async function movesOfHead(root: string): Promise<{ commit: string; byAgent: boolean }[]> {
+  const log = ["log", "-g", "-500", "--no-show-signature", "--format=%H %gs", "HEAD", "--"];
+  const lines = (await tryGit(root, log) ?? "").split("\n").filter(Boolean);
+  return lines.map((line) => {
+    const [commit, action = ""] = line.split(/ (.*)/, 2);
+    return { commit, byAgent: action.startsWith(AGENT_MARK.GIT_REFLOG_ACTION) };
+  });
+}
+
+/**
+ * Tells whether a commit after `from` is an agent's. Where the reflog has been emptied, all that it
+ * does not know are.
+ */
+export async function agentCommitTest(root: string, from: string) {
+  const moves = await movesOfHead(root);
+  const isKept = await tryGit(root, ["config", "--bool", "core.logAllRefUpdates"]) !== "false";
+  const movesTo = (commit: string) => moves.filter((move) => move.commit === commit);
+  const wasEmptied = isKept && !movesTo(from).length;
+  return (commit: string) => movesTo(commit).at(-1)?.byAgent ?? wasEmptied;
 }
 
 /** Those commits after `from` that an agent made. Without a reflog, the subject has to tell. */
 export async function agentCommitsSince(root: string, from: string, plan: string) {
-  const log = (...args: string[]) => tryGit(root, ["log", "--no-show-signature", ...args, "--"]);
-  const [commits, marked, named] = await Promise.all([
+  const bySubject = ["--no-show-signature", "--format=%H", "-F", `--grep=(${plan}):`];
+  const [commits, isAgents, named = ""] = await Promise.all([
     commitsSince(root, from),
-    log("-g", "-500", "--format=%H", `--grep-reflog=^${AGENT_MARK.GIT_REFLOG_ACTION}`, "HEAD"),
-    log("--format=%H", "-F", `--grep=(${plan}):`, `${from}..HEAD`),
+    agentCommitTest(root, from),
+    tryGit(root, ["log", ...bySubject, `${from}..HEAD`, "--"]),
   ]);
-  return commits.filter((commit) => `${marked}${named}`.includes(commit));
+  return commits.filter((commit) => isAgents(commit) || named.includes(commit));
 }
 
-export async function isAncestor(root: string, commit: string): Promise<boolean> {
-  return await tryGit(root, ["merge-base", "--is-ancestor", commit, "HEAD"]) !== undefined;
+export async function isAncestor(root: string, commit: string, of = "HEAD"): Promise<boolean> {
+  return await tryGit(root, ["merge-base", "--is-ancestor", commit, of]) !== undefined;
 }
 
 /** Whether the branch holds each of `commits`, or the same change after a rebase. */
@@ -51,10 +79,23 @@ export async function inHistory(root: string, commits: string[]): Promise<boolea
 
 /** The paths that any of `commits` changed. */
 export async function pathsOf(root: string, commits: string[]): Promise<string[]> {
+  return [...new Set((await entriesOf(root, commits)).map(({ path }) => path))].sort();
+}
+
+/**
+ * What each of `commits` changed, with `mode:blob` as it is afterwards and mode 0 for none. A second
+ * commit after a space stands for the parent.
+ */
+export async function entriesOf(root: string, commits: string[]) {
   if (!commits.length) return [];
-  const listing = ["diff-tree", "--stdin", "-r", "-m", "-z", "--no-commit-id", "--name-only"];
-  const output = await gitWith(root, listing, { input: `${commits.join("\n")}\n` });
-  return [...new Set(output.split("\0").filter(Boolean))].sort();
+  const listing = ["diff-tree", "--stdin", "--root", "-r", "-m", "-z", "--no-commit-id"];
+  const fields = (await gitWith(root, listing, { input: `${commits.join("\n")}\n` })).split("\0");
+  const entries: { path: string; id: string }[] = [];
+  for (let index = 1; index < fields.length; index += 2) {
+    const [, mode, , blob] = fields[index - 1].split(" ");
+    entries.push({ path: fields[index], id: `${mode}:${blob}` });
+  }
+  return entries;
 }
 
 /**

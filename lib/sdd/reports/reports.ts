@@ -2,13 +2,14 @@ import type { Project } from "../../model/project.ts";
 import { UserError } from "../../system/user_error.ts";
 import { clip, counted, listed } from "../../text/wording.ts";
 import { short } from "../git/history.ts";
-import { readOwnWork } from "../git/own_work.ts";
+import { plansToRun } from "../open_plans.ts";
+import { readOwnWork } from "../own_work/inventory.ts";
 import type { Task } from "../planning/parse_plan.ts";
 import { currentPhases, loadPlan, type OrderedPlan } from "../planning/phases.ts";
 import { byNumber, milestoneNumbers, readRoadmap, standingOf } from "../planning/roadmap.ts";
 import { newProgress, readProgress, type TaskProgress } from "../progress.ts";
 import { executorPrompt, type PromptContext } from "../prompts.ts";
-import { type PhaseSetup, type PlanRun, plansToRun } from "../run.ts";
+import type { PhaseSetup, PlanRun } from "../run.ts";
 import { bullets, markdownTable, paragraphs, verdictWord } from "./wording.ts";
 
 export function executionPlan(

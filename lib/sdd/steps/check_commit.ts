@@ -6,8 +6,9 @@ import type { Check, CheckResult } from "../../model/checks.ts";
 import { listed } from "../../text/wording.ts";
 import { readTreeWithCopies } from "../../turn/snapshot.ts";
 import { changesBetween } from "../../turn/tree.ts";
-import { type OwnWork, protecting, readOwnWork } from "../git/own_work.ts";
 import { accountForChecks } from "../accounts.ts";
+import type { OwnWork } from "../own_work/inventory.ts";
+import { protecting } from "../own_work/protect.ts";
 import type { Task } from "../planning/parse_plan.ts";
 import type { ChecksVerdict, TaskProgress } from "../progress.ts";
 import { elapsed } from "../reports/wording.ts";
@@ -59,7 +60,7 @@ export async function checkCommit(
   }
   for (const command of run.mayVerify ? commands : []) {
     const runCommand = () => runCheck(verification(command), { root: run.folder, signal });
-    const result = await protecting(run, task, await readOwnWork(project.root, state), runCommand);
+    const { result } = await protecting(run, task, { own }, runCommand);
     const output = digest(result, MAX_OUTPUT_CHARS, project.root);
     evidence.push(`${describe(result)}\n${output}`.trim());
     if (result.status !== "passed") advisories.push(describe(result));

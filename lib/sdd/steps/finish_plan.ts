@@ -1,24 +1,28 @@
 import { basename, join, relative } from "@std/path";
+import { formatText } from "../../format/format_files.ts";
 import { MAX_FILE_BYTES } from "../../model/limits.ts";
 import { exactText, exists, linkStatOf, orUndefined, readBytes } from "../../system/files.ts";
+import { tryGit } from "../../system/git.ts";
 import { writeAtomic } from "../../system/write_atomic.ts";
 import { changesBetween } from "../../turn/tree.ts";
 import { commitMetadata, type Edits } from "../git/commit_metadata.ts";
 import { inHistory } from "../git/history.ts";
+import { asRecorded } from "../open_plans.ts";
+import { Copies, versionOf } from "../own_work/copies.ts";
 import type { Task } from "../planning/parse_plan.ts";
 import { currentPhases, type Phase, reread, sharesNumber } from "../planning/phases.ts";
 import { milestoneNumbers, readRoadmap, standingOf } from "../planning/roadmap.ts";
-import { formatText } from "../../format/format_files.ts";
 import { listedIn } from "../planning/task_files.ts";
 import { type Completion, update, UPDATED_FILES } from "../planning/updates.ts";
 import { forgetProgress, saveProgress } from "../progress.ts";
 import { type PlanResult, summaryOf } from "../reports/summary.ts";
 import { bullets } from "../reports/wording.ts";
-import { asRecorded, type PlanRun, Stopped } from "../run.ts";
+import { type PlanRun, Stopped } from "../run.ts";
 
 /** Writes the summary, updates the planning files and commits them. Each step can be repeated. */
 export async function finishPlan(run: PlanRun, tasks: Task[]): Promise<void> {
   const { project: { root }, plan, progress, person } = run;
+  if (!progress.finishedAt && !progress.falseSummary) await keepEarlierSummary(run);
   progress.finishedAt ??= new Date().toISOString();
   saveProgress(run);
   const result = await resultOf(run, tasks);
@@ -56,6 +60,16 @@ export async function finishPlan(run: PlanRun, tasks: Task[]): Promise<void> {
   }
   if (run.settings.commitDocs) await commitMetadata(run, edits);
   forgetProgress(root, plan);
+}
+
+/** A summary that finished nothing may still hold notes that are in no commit. */
+async function keepEarlierSummary({ project, plan, person }: PlanRun): Promise<void> {
+  const path = relative(project.root, plan.summaryPath);
+  const isUncommitted = exists(plan.summaryPath) &&
+    await tryGit(project.root, ["status", "--porcelain", "--ignored", "--", `:(literal)${path}`]);
+  const version = isUncommitted && versionOf(project.root, path);
+  const copy = version && new Copies(project).setAside(version, plan.summaryPath);
+  if (copy) person.tell(`\nThe plan's earlier summary is now ${copy}`);
 }
 
 async function resultOf(run: PlanRun, tasks: Task[]): Promise<PlanResult> {

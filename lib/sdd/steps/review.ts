@@ -6,7 +6,8 @@ import { clip, listed } from "../../text/wording.ts";
 import { changesBetween, readTree } from "../../turn/tree.ts";
 import type { AgentResult } from "../agent.ts";
 import { short, stagedSince } from "../git/history.ts";
-import { NEVER, protecting, readOwnWork } from "../git/own_work.ts";
+import { NEVER, readOwnWork } from "../own_work/inventory.ts";
+import { protecting } from "../own_work/protect.ts";
 import type { Task } from "../planning/parse_plan.ts";
 import { listedIn } from "../planning/task_files.ts";
 import type { Round, TaskProgress, Verdict } from "../progress.ts";
@@ -53,7 +54,8 @@ export async function review(
   let reason = "";
   for (let tries = 0; tries < MAX_REVIEW_TRIES; tries++) {
     const own = await readOwnWork(run.project.root, state);
-    const { result, altered } = await protecting(run, task, own, async () => {
+    const protection = { own, readOnly: true };
+    const { result: { result, altered } } = await protecting(run, task, protection, async () => {
       const watch = await watchRepository(run, round.commit);
       const result = await startAgent(run, task, { role, label, prompt, schema: VERDICT_SCHEMA });
       return { result, altered: await watch() };

@@ -1,15 +1,16 @@
 // The steps in which an agent changes the repository: executing a task, and fixing it.
 import { relative } from "@std/path";
-import { exists } from "../../system/files.ts";
 import { maskSecrets } from "../../text/mask_secrets.ts";
 import { clip, listed, oneLine } from "../../text/wording.ts";
 import { readTree } from "../../turn/tree.ts";
 import type { AgentResult } from "../agent.ts";
 import { agentCommitsSince, branchOf, headOf, isAncestor, short } from "../git/history.ts";
-import { NEVER, type OwnWork, protecting, readOwnWork } from "../git/own_work.ts";
+import { distrustAgent, watchPlans } from "../open_plans.ts";
+import { NEVER, type OwnWork, readOwnWork } from "../own_work/inventory.ts";
+import { protecting } from "../own_work/protect.ts";
 import type { Task } from "../planning/parse_plan.ts";
 import { listedIn } from "../planning/task_files.ts";
-import { distrustSummary, saveProgress, type TaskProgress } from "../progress.ts";
+import { saveProgress, type TaskProgress } from "../progress.ts";
 import { type PlanRun, Stopped } from "../run.ts";
 import { describeRefusals, startAgent } from "./start_agent.ts";
 
@@ -48,16 +49,21 @@ export async function work(
   state.working = true;
   saveProgress(run);
   const prompt = promptFor(own.paths);
-  const open = run.phase.plans.filter(({ summaryPath }) => !exists(summaryPath));
+  watchPlans(run);
   const execute = () => startAgent(run, task, { role: "executor", label, prompt });
-  const result = await protecting(run, task, own, execute);
-  for (const plan of open) if (exists(plan.summaryPath)) distrustSummary(run, plan);
+  const { result, leaks, undone } = await protecting(
+    run,
+    task,
+    { own, floor: state.from },
+    execute,
+  );
+  distrustAgent(run);
   const committed = await headOf(root) !== own.head;
   const doubts = doubtsIn(result);
   if (doubts && (committed || state.status === "reviewing")) {
     (state.doubts ??= []).push(`${label}: ${doubts}`);
   }
-  const isOwn = new Set(own.paths);
+  const isOwn = new Set([...own.paths, ...leaks]);
   await settle(run, state, committed, (path) => !isOwn.has(path));
   run.signal.throwIfAborted();
   await mustHaveKeptHistory(root, own, state.from, branch);
@@ -68,13 +74,14 @@ export async function work(
     issues.forEach((issue) => person.tell(`  ${issue}`));
     state.issues.push(...issues);
   }
-  return { ...result, committed };
+  return { ...result, committed, error: undone ?? result.error };
 }
 
 /** What follows "Doubts:" in an agent's last message, or all of one that keeps to no such form. */
 function doubtsIn({ text, error }: AgentResult): string | undefined {
   const stated = text.split(/^[\s#*_-]*doubts[*_]*(?::[*_]*|$)/im).slice(1).at(-1);
-  const doubts = oneLine(maskSecrets(stated ?? (error ? "" : text)));
+  const saysSomething = !error && text.trim().split(/\s+/).length > 2;
+  const doubts = oneLine(maskSecrets(stated ?? (saysSomething ? text : "")));
   return /^\W*(none)?\W*$/i.test(doubts) ? undefined : clip(doubts, MAX_DOUBT_CHARS);
 }
 
@@ -101,15 +108,11 @@ async function settle(
   saveProgress(run);
 }
 
+/** An agent's own moves have been undone, so this one was made beside it. */
 async function mustHaveKeptHistory(root: string, own: OwnWork, from: string, branch?: string) {
-  const before = `${branch ?? "HEAD"} was at ${short(own.head)} before it ran`;
-  if (await branchOf(root) !== branch) {
-    throw new Stopped(`The agent switched branches. ${before}. Switch back, then run this again.`);
-  }
-  if (!await isAncestor(root, from)) {
-    throw new Stopped(
-      `The agent rewrote commits from before its task. ${before}. Go back with ` +
-        `"git reset --keep ${short(own.head)}", then run this command again.`,
-    );
-  }
+  if (await branchOf(root) === branch && await isAncestor(root, from)) return;
+  throw new Stopped(
+    `The branch was switched or rewritten while the agent ran. ${branch ?? "HEAD"} was at ` +
+      `${short(own.head)} before. Go back there, then run this command again.`,
+  );
 }
