@@ -7,7 +7,7 @@ import { requireCommit } from "./require_commit.ts";
 import { requireLint, requireTests } from "./require_run.ts";
 import { stopScripts } from "./stop_scripts.ts";
 import { verify } from "./verify/mod.ts";
-import { weakenedChecks } from "./weakened_checks/mod.ts";
+import { weakenedChecks } from "./weakened_checks.ts";
 
 /** The gates that run at a stop only when the turn changed something. */
 export const ON_CHANGE: Gate[] = [

@@ -1,5 +1,5 @@
 import { allGates } from "../../../gates/mod.ts";
-import { describeWeakening } from "../../../gates/weakened_checks/wording.ts";
+import { describeWeakening } from "../../weakening/describe_weakening.ts";
 import { findChecks } from "../../checks/find/find_checks.ts";
 import { configEntry, labelOf } from "../../checks/label.ts";
 import { digest } from "../../checks/report/digest.ts";

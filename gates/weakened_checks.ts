@@ -1,7 +1,7 @@
-import type { Weakening } from "../../lib/model/checks.ts";
-import type { Finding, Gate } from "../../lib/model/gates.ts";
-import { listed } from "../../lib/text/wording.ts";
-import { describeWeakening } from "./wording.ts";
+import type { Weakening } from "../lib/model/checks.ts";
+import type { Finding, Gate } from "../lib/model/gates.ts";
+import { listed } from "../lib/text/wording.ts";
+import { describeWeakening } from "../lib/weakening/describe_weakening.ts";
 
 const MAX_SHOWN = 8;
 

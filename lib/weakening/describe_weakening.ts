@@ -1,5 +1,5 @@
-import type { Weakening, WeakeningKind } from "../../lib/model/checks.ts";
-import { clip, oneLine } from "../../lib/text/wording.ts";
+import type { Weakening, WeakeningKind } from "../model/checks.ts";
+import { clip, oneLine } from "../text/wording.ts";
 
 const MAX_QUOTED_CHARS = 140;
 /** How much of their common start two long texts keep. */
