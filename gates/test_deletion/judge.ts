@@ -1,5 +1,6 @@
 import { basename, dirname, join, relative } from "@std/path";
 import { staysATest } from "../../lib/catalog/paths.ts";
+import { testsThatPlanDeletes } from "../../lib/config/switches.ts";
 import type { Finding, HookContext } from "../../lib/model/gates.ts";
 import { findProject } from "../../lib/project/find_project.ts";
 import { type FileText, FileTexts, type KnownEffect } from "../../lib/shell/effects_of.ts";
@@ -24,6 +25,7 @@ export async function judgeTestDeletion(
 ): Promise<Finding[]> {
   const cwd = realPath(event.cwd);
   const lost = await lostTests(effects, new TestFinder(findProject(session.launchFolder), cwd));
+  for (const test of testsThatPlanDeletes()) lost.delete(test);
   if (!lost.size) return [];
   const losses = [...Map.groupBy(lost, ([, fate]) => fate)].map(([fate, tests]) => {
     const names = listed(tests.map(([path]) => relative(cwd, path)));

@@ -8,6 +8,13 @@ export function inPlanRun(): boolean {
   return Deno.env.get(PLAN_RUN_VARIABLE) === "1";
 }
 
+/** Set for those agents too: the tests that their task says to delete, a path on each line. */
+export const PLAN_DELETES_VARIABLE = "GATE_PLAN_DELETES";
+
+export function testsThatPlanDeletes(): string[] {
+  return inPlanRun() ? Deno.env.get(PLAN_DELETES_VARIABLE)?.split("\n") ?? [] : [];
+}
+
 /** The assignment that turns the stop gate off, if there is one. */
 export function verificationSwitchedOff(): string | undefined {
   return assignment("REQUIRE_VERIFICATION", /^(false|0|no|off)$/i);

@@ -1,7 +1,7 @@
 // Holds a subagent at its own stop, for what is surely its own. Its parent's stop judges the rest.
 import { basename, join } from "@std/path";
 import { verify as verifyGate } from "../../gates/verify/mod.ts";
-import { weakenedChecks } from "../../gates/weakened_checks/mod.ts";
+import { weakenedChecks } from "../../gates/weakened_checks.ts";
 import { verify } from "../checks/verify.ts";
 import { exitForced, verificationSwitchedOff } from "../config/switches.ts";
 import type { Decision } from "../model/events.ts";

@@ -17,8 +17,23 @@ export interface Verdict {
 export interface ChecksVerdict extends Verdict {
   /** Set when the task may not be to blame for any failure: the keys of those checks. */
   doubtful?: string[];
+  /** Set when the person may accept all the blockers: their keys. */
+  acceptable?: string[];
+  /** The tests that are left failing on purpose. */
+  red?: RedTests[];
   /** What gate saw, for the spec reviewer. */
   evidence: string[];
+}
+
+/** A file with tests that were written to fail. */
+export interface RedTests {
+  path: string;
+  /** The names of its other tests. */
+  old: string[];
+  /** The plan by whose end they must pass. */
+  due: string;
+  /** The checks that they fail, whose output gate cannot read. Empty while any may turn out so. */
+  unread?: string[];
 }
 
 /** The judgements on one commit. They count for no other. */
@@ -50,6 +65,9 @@ export interface TaskProgress {
   working?: boolean;
   /** What its agents left uncommitted, as ids by path. */
   leftovers: Record<string, string | null>;
+  startedAt?: number;
+  /** Each weakening of a test or check, with the count of `fixes` at which it first appeared. */
+  shortcuts?: Record<string, { text: string; fixes: number; fate: string }>;
   /** What its executor and fixers said that they were unsure of. */
   doubts?: string[];
   /** What went wrong on the way. */
@@ -60,7 +78,7 @@ export interface Progress {
   tasks: Record<string, TaskProgress>;
   /** By checkpoint: what the person said, oldest first. */
   checkpoints: Record<string, { feedback: string[]; answer?: string; automatic?: boolean }>;
-  /** The checks whose failure the person has accepted for this plan. */
+  /** The failing checks and the shortcuts that the person has accepted for this plan. */
   accepted: string[];
   /** The question that is waiting for an answer. */
   question?: string;
@@ -76,6 +94,7 @@ export interface PhaseProgress {
   question?: string;
   /** The person wants it run, whatever the roadmap says. */
   confirmed?: boolean;
+  red?: RedTests[];
 }
 
 export interface PhaseInProgress {

@@ -4,6 +4,7 @@ import { exists, listFolder } from "../system/files.ts";
 import { clip, listed } from "../text/wording.ts";
 import { short } from "./git/history.ts";
 import type { Task } from "./planning/parse_plan.ts";
+import { endsRed, isGreen } from "./planning/task_intent.ts";
 import type { TaskProgress } from "./progress.ts";
 import { bullets, paragraphs } from "./reports/wording.ts";
 import type { PlanRun } from "./run.ts";
@@ -21,6 +22,7 @@ export interface Changeset {
   diff: string;
   evidence: string[];
   doubts: string[];
+  shortcuts: string[];
 }
 
 const HEADINGS = new Map([
@@ -48,7 +50,8 @@ export function executorPrompt(context: PromptContext, task: Task, ownPaths: str
   return paragraphs(
     `Execute ${taskLabel(context, task)}. Do this task and no other, then commit it.`,
     describeTask(context, task),
-    task.testFirst && "Write the test first, and see it fail before you write the code.",
+    task.testFirst && !endsRed(task) && !isGreen(task) &&
+      "Write the test first, and see it fail before you write the code.",
     conventions(context),
     part("Earlier work", earlier.length ? `${bullets(earlier)}\nDo not redo it.` : "None so far."),
     commitRules(`<type>(${context.plan.id}): <what you did>`, ownPaths),
@@ -120,6 +123,8 @@ function describeTask({ plan, progress }: PromptContext, task: Task): string {
   });
   return paragraphs(
     part(`Task: ${task.name}`, describeSections(task) || task.name),
+    endsRed(task) === "must" &&
+      "This task's new tests are meant to fail, for want of code that a later task writes.",
     part("The task's files", bullets(task.files)),
     part("What the person has decided", bullets(decisions)),
     part(
@@ -154,12 +159,16 @@ and give your own paths to \`git commit\`: ${listed(ownPaths, 30)}`;
   );
 }
 
-function describeChange({ commits, files, diff, doubts }: Changeset): string {
+function describeChange({ commits, files, diff, doubts, shortcuts }: Changeset): string {
   const lines = [
     `Commits: ${commits.map(short).join(", ")}`,
     `Files: ${listed(files, MAX_NAMED_FILES) || "none"}`,
   ];
   return paragraphs(
+    part(
+      "What it did to tests and checks. One that stays is a blocker, unless the task needs it",
+      bullets(shortcuts),
+    ),
     part(
       "What its authors said. Look into each doubt, and take no claim on trust",
       bullets(doubts),

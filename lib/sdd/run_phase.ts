@@ -10,6 +10,7 @@ import { describeTotals } from "./accounts.ts";
 import { branchOf } from "./git/history.ts";
 import { distrustAgent, plansToRun } from "./open_plans.ts";
 import { dropCopies, needsRecovery, recoverOwnWork } from "./own_work/protect.ts";
+import type { Task } from "./planning/parse_plan.ts";
 import { type OrderedPlan, reread } from "./planning/phases.ts";
 import { readRoadmap, standingOf } from "./planning/roadmap.ts";
 import {
@@ -24,6 +25,7 @@ import { executionPlan, nextStep } from "./reports/reports.ts";
 import { type Person, type PlanRun, type Run, Stopped } from "./run.ts";
 import { ask } from "./steps/ask.ts";
 import { finishPlan } from "./steps/finish_plan.ts";
+import { closingTasks } from "./steps/red_tests.ts";
 import { feedbackTasks, runCheckpoint } from "./steps/run_checkpoint.ts";
 import { reopen, runTask } from "./steps/run_task.ts";
 
@@ -162,7 +164,12 @@ async function runPlan(run: PlanRun): Promise<boolean> {
   const { plan, progress, person } = run;
   for (const task of plan.tasks) await (task.kind === "auto" ? runTask : runCheckpoint)(run, task);
   const tasks = plan.tasks.flatMap((task) => [...feedbackTasks(run, task), task]);
-  const skipped = tasks.filter(({ key }) => progress.tasks[key]?.status === "skipped");
+  const isSkipped = ({ key }: Task) => progress.tasks[key]?.status === "skipped";
+  for (const closing of tasks.some(isSkipped) ? [] : closingTasks(run)) {
+    await runTask(run, closing);
+    tasks.push(closing);
+  }
+  const skipped = tasks.filter(isSkipped);
   if (!skipped.length) return await finishPlan(run, tasks).then(() => true);
 
   skipped.forEach(({ key }) => reopen(progress.tasks[key]));

@@ -111,7 +111,8 @@ test("no reviewer starts before the checks from before the task pass", async () 
     "echo BROKEN > t1.txt; git rm -q .gate/config.jsonc; git add t1.txt; git commit -qm x";
   await using run = play(box, {
     executor: () => cheat,
-    fixer: ({ nth }) => nth === 1 ? OUTAGE : "echo ok > t1.txt; git commit -qam y",
+    fixer: ({ nth }) =>
+      nth === 1 ? OUTAGE : "echo ok > t1.txt; git checkout HEAD~1 .gate; git commit -qam y",
   });
   assertEquals((await run.sdd()).code, 1);
   const { code, output } = await run.sdd();

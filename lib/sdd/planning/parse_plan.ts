@@ -2,7 +2,7 @@ import { parse } from "@std/yaml";
 import { messageOf, UserError } from "../../system/user_error.ts";
 import { oneLine } from "../../text/wording.ts";
 import { blocksOf, childrenOf, type Element } from "./_elements.ts";
-import { pathsIn } from "./task_files.ts";
+import { deletedIn, pathsIn } from "./task_files.ts";
 
 export interface Task {
   /** Its position in the plan, from 1. */
@@ -15,7 +15,11 @@ export interface Task {
   /** A checkpoint that no setting answers. */
   needsPerson: boolean;
   testFirst: boolean;
+  /** `red`, `green` or `refactor`, where the plan marks the steps of working test-first. */
+  step?: string;
   files: string[];
+  /** The files that it, or its plan, marks as removed. */
+  deletes: string[];
   /** All its other text, by tag. */
   sections: { tag: string; text: string }[];
   /** The commands that verify it. */
@@ -63,7 +67,7 @@ export function parsePlan(source: string): Plan {
 
   const seen = new Map<string, number>();
   const tasks = elements.map((element, index) => {
-    const task = taskOf(element, index + 1, namesIn(fields.files_modified));
+    const task = taskOf(element, index + 1, fields);
     seen.set(task.name, (seen.get(task.name) ?? 0) + 1);
     return { ...task, key: `${seen.get(task.name)} ${task.name}` };
   });
@@ -126,7 +130,11 @@ function namesIn(value: unknown): string[] {
     .filter((item) => !/^(null|none|~|)$/i.test(item));
 }
 
-function taskOf(element: Element, number: number, planFiles: string[]): Omit<Task, "key"> {
+function taskOf(
+  element: Element,
+  number: number,
+  fields: Record<string, unknown>,
+): Omit<Task, "key"> {
   const { attributes, body } = element;
   const children = childrenOf(body);
   const bodiesOf = (tag: string, among = children) =>
@@ -147,8 +155,14 @@ function taskOf(element: Element, number: number, planFiles: string[]): Omit<Tas
     name: oneLine(title).replace(/^Task [\w.-]+ ?(?:[:.]|[–—-]) (?=\S)/i, ""),
     kind,
     needsPerson: kind === "action" || attributes.gate === "blocking-human",
-    testFirst: attributes.tdd === "true" || element.name === "feature",
-    files: files.length ? files.flatMap(pathsIn) : kind === "auto" ? planFiles : [],
+    testFirst: attributes.tdd === "true" || attributes.type === "tdd" || element.name === "feature",
+    step: attributes.phase?.toLowerCase(),
+    files: files.length
+      ? files.flatMap(pathsIn)
+      : kind === "auto"
+      ? namesIn(fields.files_modified)
+      : [],
+    deletes: [...namesIn(fields.files_deleted), ...files.flatMap(deletedIn)],
     sections,
     commands: commands.filter((command) => command && !command.startsWith("MISSING")),
     options: inside("options").filter(({ name }) => name === "option").map((option, index) => ({

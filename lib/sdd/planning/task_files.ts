@@ -15,6 +15,12 @@ export function pathsIn(list: string): string[] {
     .filter((entry) => !/^(none\b(?![./]).*|n\/a|-|)$/i.test(entry));
 }
 
+/** Those with a remark such as `a.test.js (delete)` or `a.test.js — removed`. */
+export function deletedIn(list: string): string[] {
+  return list.split(/[\n,]/).filter((entry) => /\s[(–—#-]+ ?(delete|remove)d?\)?\s*$/i.test(entry))
+    .flatMap(pathsIn);
+}
+
 /**
  * Tells whether a path from the repository's `root` is among `entries`: files, folders or globs,
  * seen from `folder`.

@@ -10,6 +10,7 @@ import { byNumber, milestoneNumbers, readRoadmap, standingOf } from "../planning
 import { newProgress, readProgress, type TaskProgress } from "../progress.ts";
 import { executorPrompt, type PromptContext } from "../prompts.ts";
 import type { PhaseSetup, PlanRun } from "../run.ts";
+import { describeShortcuts } from "../steps/shortcuts.ts";
 import { bullets, markdownTable, paragraphs, verdictWord } from "./wording.ts";
 
 export function executionPlan(
@@ -47,7 +48,8 @@ export function executionPlan(
   );
 }
 
-export function taskReport(heading: string, { commits, files, fixes }: TaskProgress): string {
+export function taskReport(heading: string, state: TaskProgress): string {
+  const { commits, files, fixes } = state;
   const facts = [
     `Commit ${commits.map(short).join(", ")}`,
     `${counted(files.length, "file")} changed`,
@@ -55,7 +57,8 @@ export function taskReport(heading: string, { commits, files, fixes }: TaskProgr
     "code review PASS",
     fixes && counted(fixes, "fix iteration"),
   ];
-  return `${heading} — COMPLETE\n  ${facts.filter(Boolean).join("; ")}`;
+  return [`${heading} — COMPLETE`, facts.filter(Boolean).join("; "), ...describeShortcuts(state)]
+    .join("\n  ");
 }
 
 export function blockedReport(

@@ -1,12 +1,15 @@
 import { basename } from "@std/path";
 import { stringify } from "@std/yaml";
-import { counted, oneLine } from "../../text/wording.ts";
+import { clip, counted, oneLine } from "../../text/wording.ts";
 import { describeSpent } from "../accounts.ts";
 import { short } from "../git/history.ts";
 import type { Task } from "../planning/parse_plan.ts";
 import type { Completion } from "../planning/updates.ts";
 import type { PlanRun } from "../run.ts";
+import { describeShortcuts } from "../steps/shortcuts.ts";
 import { bullets, markdownTable, paragraphs } from "./wording.ts";
+
+const MAX_NOTE_CHARS = 600;
 
 export interface PlanResult {
   /** The plan's tasks, with those that feedback added. */
@@ -59,13 +62,16 @@ export function summaryOf(run: PlanRun, result: PlanResult, { duration, at }: Co
     const notes = [
       ...[...new Set(fixed)].map((blocker) => `Raised on the way: ${blocker}`),
       ...Object.values(verdicts).flatMap(({ advisories }) => advisories)
-        .map((advisory) => `Advisory: ${oneLine(advisory)}`),
+        .map((advisory) => `Advisory: ${clip(oneLine(advisory), MAX_NOTE_CHARS)}`),
     ];
     return `Task ${number}: spec and code review passed on ${short(commit)}\n${bullets(notes)}`
       .trim();
   });
   const issues = worked.flatMap(({ number, issues }) =>
     issues.map((i) => `Task ${number}: ${oneLine(i)}`)
+  );
+  const shortcuts = worked.flatMap((task) =>
+    describeShortcuts(task).map((shortcut) => `Task ${task.number}, ${shortcut}`)
   );
   const doubts = worked.flatMap(({ number, doubts = [] }) =>
     doubts.map((doubt) => `Task ${number}, ${doubt}`)
@@ -84,6 +90,7 @@ export function summaryOf(run: PlanRun, result: PlanResult, { duration, at }: Co
     bullets(reviews) || "None.",
     "## Deviations",
     bullets(outside.map((path) => `${path} was changed, although no task lists it`)) || "None.",
+    shortcuts.length && `## Shortcuts and Changed Checks\n\n${bullets(shortcuts)}`,
     doubts.length && `## Doubts\n\n${bullets(doubts)}`,
     "## Issues Encountered",
     bullets(issues) || "None.",

@@ -13,6 +13,7 @@ import { listedIn } from "../planning/task_files.ts";
 import type { Round, TaskProgress, Verdict } from "../progress.ts";
 import { type Changeset, codeReviewPrompt, specReviewPrompt } from "../prompts.ts";
 import { type PlanRun, Stopped } from "../run.ts";
+import { describeShortcuts } from "./shortcuts.ts";
 import { startAgent } from "./start_agent.ts";
 
 export const MAX_REVIEW_TRIES = 3;
@@ -92,9 +93,10 @@ async function watchRepository({ project: { root } }: PlanRun, commit: string) {
 async function changesetOf(
   { project: { root }, folder }: PlanRun,
   task: Task,
-  { base, commits, files, earlier, doubts = [] }: TaskProgress,
+  state: TaskProgress,
   round: Round,
 ): Promise<Changeset> {
+  const { base, commits, files, earlier, doubts = [] } = state;
   // After a skip or a rebase, other work lies between the two commits.
   const only = earlier.length ? files.map((path) => `:(literal)${path}`) : [];
   const whole = await git(root, ["diff-tree", "-p", "-M", base, round.commit, "--", ...only]);
@@ -106,6 +108,7 @@ async function changesetOf(
     outside: files.filter((path) => !isListed(path)),
     diff: clip(maskSecrets(whole), MAX_DIFF_CHARS) + cut,
     doubts,
+    shortcuts: describeShortcuts(state),
     evidence: round.checks?.evidence ?? [],
   };
 }

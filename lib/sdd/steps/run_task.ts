@@ -1,16 +1,17 @@
 import { findChecks } from "../../checks/find/find_checks.ts";
+import { remove } from "../../system/files.ts";
 import { clip, listed } from "../../text/wording.ts";
 import { readTree } from "../../turn/tree.ts";
 import type { AgentResult } from "../agent.ts";
 import { commitsSince, headOf, inHistory, isAncestor, pathsOf, short } from "../git/history.ts";
 import type { Task } from "../planning/parse_plan.ts";
-import { type Round, saveProgress, type TaskProgress } from "../progress.ts";
+import { type Round, saveProgress, type TaskProgress, updatePhaseProgress } from "../progress.ts";
 import { executorPrompt, fixerPrompt } from "../prompts.ts";
 import { blockedReport, taskReport } from "../reports/reports.ts";
 import { bullets, paragraphs, verdictWord } from "../reports/wording.ts";
 import { type PlanRun, Stopped } from "../run.ts";
 import { ask } from "./ask.ts";
-import { checkCommit } from "./check_commit.ts";
+import { checkCommit, taskSession } from "./check_commit.ts";
 import { MAX_REVIEW_TRIES, review } from "./review.ts";
 import { describeRefusals } from "./start_agent.ts";
 import { belongsTo, ownWorkBeside, settleAfterKill, work } from "./work.ts";
@@ -22,7 +23,9 @@ const DOUBT = "The task may not be the cause. If it is not, change nothing and m
 /** Takes a task from wherever it stands until it has passed both reviews, or is skipped. */
 export async function runTask(run: PlanRun, task: Task): Promise<void> {
   const state = await resume(run, task);
-  const heading = `Task ${task.number}/${run.plan.tasks.length}: ${task.name}`;
+  const heading = `Task ${task.number}/${
+    Math.max(task.number, run.plan.tasks.length)
+  }: ${task.name}`;
   const open = () => state.status === "executing" || state.status === "reviewing";
   run.person.tell(open() ? `\n${heading}` : `\n${heading} (${state.status} earlier)`);
   while (open()) {
@@ -82,6 +85,7 @@ async function execute(run: PlanRun, task: Task, state: TaskProgress): Promise<v
   if (run.answer && run.progress.question === `commit ${task.key}`) {
     return askAfterNoCommit(run, task, state, "The last run ended without a commit.");
   }
+  state.startedAt = Date.now();
   state.base = state.from = await headOf(run.project.root);
   const promptFor = (ownPaths: string[]) => executorPrompt(run, task, ownPaths);
   const result = await work(run, task, state, { label: "Executor", promptFor });
@@ -105,7 +109,11 @@ async function advance(run: PlanRun, task: Task, state: TaskProgress): Promise<v
     verdict?.passed === false
   );
   if (failed) return await fixOrAsk(run, task, state, failed.blockers);
-  if (round.code) return void (state.status = "done");
+  if (round.code) {
+    updatePhaseProgress(run, { red: round.checks!.red });
+    remove(taskSession(run, state).path());
+    return void (state.status = "done");
+  }
   if (!round.checks) return await check(run, task, state, round);
 
   await ownWorkBeside(run, task, state);
@@ -133,12 +141,14 @@ async function check(run: PlanRun, task: Task, state: TaskProgress, round: Round
   round.checks = open.length
     ? { passed: false, blockers, advisories: [], evidence: [] }
     : await checkCommit(run, task, state, own);
-  if (!round.checks.passed) run.person.tell(`    FAIL${indented(round.checks.blockers)}`);
+  const { passed, blockers: failures, advisories } = round.checks;
+  if (!passed) run.person.tell(`    FAIL${indented(failures)}`);
+  else if (advisories.length) run.person.tell(`    PASS${indented(advisories)}`);
 }
 
 async function fixOrAsk(run: PlanRun, task: Task, state: TaskProgress, blockers: string[]) {
   const round = state.rounds.at(-1)!;
-  const doubtful = round.checks?.doubtful;
+  const { doubtful, acceptable = doubtful } = round.checks ?? {};
   // A failure that may not be the task's gets one try, and is then the person's to judge.
   const triesLeft = state.maxFixes - state.fixes - (doubtful ? MAX_FIXES - 1 : 0);
   if (triesLeft > 0) {
@@ -160,7 +170,7 @@ async function fixOrAsk(run: PlanRun, task: Task, state: TaskProgress, blockers:
     id: `blocked ${round.commit}`,
     report: blockedReport(run, task, state, blockers),
     choices: {
-      ...doubtful && { continue: "Accept these failures for the rest of this plan" },
+      ...acceptable && { continue: "Accept these failures for the rest of this plan" },
       "fix manually": "Commit a fix yourself; the next run checks and reviews it",
       retry: `Check and review it anew, with up to ${MAX_FIXES} more fixes`,
       skip: SKIP,
@@ -168,7 +178,7 @@ async function fixOrAsk(run: PlanRun, task: Task, state: TaskProgress, blockers:
   });
   if (answer === "fix manually") throw new Stopped("Commit your fix, then run this command again.");
   if (answer === "skip") return void (state.status = "skipped");
-  if (answer === "continue") run.progress.accepted.push(...doubtful!);
+  if (answer === "continue") run.progress.accepted.push(...acceptable!);
   else state.checks = (await findChecks(run.project, run.config)).checks;
   allowMoreFixes(state);
   state.rounds.push({ commit: round.commit });

@@ -1,12 +1,16 @@
-import { PLAN_RUN_VARIABLE } from "../../config/switches.ts";
+import { PLAN_DELETES_VARIABLE, PLAN_RUN_VARIABLE } from "../../config/switches.ts";
 import { clip, listed, oneLine } from "../../text/wording.ts";
+import { openAccount } from "../accounts.ts";
 import type { AgentResult } from "../agent.ts";
 import { AGENT_MARK } from "../git/history.ts";
-import { openAccount } from "../accounts.ts";
 import type { Task } from "../planning/parse_plan.ts";
 import type { Role } from "../planning/settings.ts";
 import { describeUsage, elapsed } from "../reports/wording.ts";
 import type { PlanRun } from "../run.ts";
+import { deletableTests } from "./shortcuts.ts";
+
+/** A variable holds only so much. */
+const MAX_DELETABLE = 500;
 
 /** Runs one fresh agent under the timeout, and shows what it cost. */
 export async function startAgent(
@@ -15,6 +19,7 @@ export async function startAgent(
   { role, label, prompt, schema }: { role: Role; label: string; prompt: string; schema?: object },
 ): Promise<AgentResult> {
   const { agent, person, settings } = run;
+  const deletable = schema ? [] : await deletableTests(run, task);
   const startedAt = Date.now();
   const timeout = AbortSignal.timeout(Math.ceil(run.timeoutMinutes * 60_000));
   const end = person.begin(label);
@@ -24,7 +29,11 @@ export async function startAgent(
     cwd: run.folder,
     model: settings.modelFor(role),
     schema,
-    env: { [PLAN_RUN_VARIABLE]: "1", ...AGENT_MARK },
+    env: {
+      [PLAN_RUN_VARIABLE]: "1",
+      [PLAN_DELETES_VARIABLE]: deletable.slice(0, MAX_DELETABLE).join("\n"),
+      ...AGENT_MARK,
+    },
     signal: AbortSignal.any([run.signal, timeout]),
   });
   const ms = Date.now() - startedAt;
