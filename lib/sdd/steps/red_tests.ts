@@ -1,5 +1,5 @@
 // Tests that a task wrote in order to fail. They are excused until the plan in which they are due ends.
-import { join } from "@std/path";
+import { basename, extname, join } from "@std/path";
 import { isTestFile } from "../../catalog/paths.ts";
 import { keyOf } from "../../checks/label.ts";
 import { caseNamedIn } from "../../checks/old_tests/replay.ts";
@@ -90,7 +90,9 @@ export function redIn({ check, status, blame }: CheckResult, red: RedTests[], ro
     }
     return files.find(({ tests: { path, old }, cases }) => {
       const name = caseNamedIn(failure, cases)?.name;
-      const isInFile = failure.file ? failure.file === path : name !== undefined;
+      // Tests may run from where a compiler has put them.
+      const isInFile = failure.file === path ||
+        (failure.file ? isBuiltFrom(path, failure.file) : name !== undefined);
       return isInFile && !old.includes(name!);
     })?.tests;
   };
@@ -121,6 +123,12 @@ export function closingTasks(run: PlanRun): Task[] {
       text: `The code is written, and these pass as they are: ${paths.join(", ")}`,
     }],
   }];
+}
+
+/** As `dist-test/cart/a.test.js` is from `src/cart/a.test.ts`. */
+function isBuiltFrom(source: string, file: string): boolean {
+  const stemOf = (path: string) => basename(path, extname(path));
+  return stemOf(source) === stemOf(file) && extname(source) !== extname(file);
 }
 
 function writesCode(task: Task): boolean {
