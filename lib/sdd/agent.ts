@@ -1,4 +1,13 @@
 // What the plan runner needs of an agent, whichever it is.
+import { maskSecrets } from "../text/mask_secrets.ts";
+import { clip, oneLine } from "../text/wording.ts";
+
+const MAX_DOUBT_CHARS = 2000;
+/** As in `I could not run the migration` and `This assumes UTC`. */
+const HEDGES = [
+  /\b(not|cannot|unable|never|but|however|may|might|should|probably|left|todo|note)\b|n['’]t\b/i,
+  /\b(assum|guess|doubt|concern|caveat|skip|un(sure|certain|clear|tested|verified))/i,
+];
 
 export interface AgentRequest {
   prompt: string;
@@ -39,4 +48,12 @@ export interface Agent {
   permissionHint?: string;
   /** Starts a fresh process, and waits for its end. The transcript is all that it printed. */
   run(request: AgentRequest): Promise<AgentResult & { transcript: string }>;
+}
+
+/** What follows "Doubts:" in an agent's last message. Without that word, all of one that hedges. */
+export function doubtsIn(message: string): string | undefined {
+  const stated = message.split(/^[\s#*_-]*doubts[*_]*$|\bdoubts[*_]*:[*_]*/im).slice(1).at(-1);
+  const hedges = HEDGES.some((hedge) => hedge.test(message));
+  const doubts = oneLine(maskSecrets(stated ?? (hedges ? message : "")));
+  return /^\W*(none)?\W*$/i.test(doubts) ? undefined : clip(doubts, MAX_DOUBT_CHARS);
 }

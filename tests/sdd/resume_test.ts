@@ -9,7 +9,8 @@ const KILL_ONCE = `#!/bin/sh
 cd "$HOME/.."
 [ -f pid ] && mkdir "killed-$1" 2>/dev/null || exit 0
 kill -KILL "$(cat pid)"
-sleep 5
+# Gate's end takes this script along, however long that takes.
+sleep 600
 `;
 const inDocsCommit = (step) => `#!/bin/sh\n[ ! -f ${SUMMARY} ] || kill-once ${step}\n`;
 

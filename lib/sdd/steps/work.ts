@@ -1,9 +1,8 @@
 // The steps in which an agent changes the repository: executing a task, and fixing it.
 import { relative } from "@std/path";
-import { maskSecrets } from "../../text/mask_secrets.ts";
-import { clip, listed, oneLine } from "../../text/wording.ts";
+import { listed } from "../../text/wording.ts";
 import { readTree } from "../../turn/tree.ts";
-import type { AgentResult } from "../agent.ts";
+import { type AgentResult, doubtsIn } from "../agent.ts";
 import { agentCommitsSince, branchOf, headOf, isAncestor, short } from "../git/history.ts";
 import { distrustAgent, watchPlans } from "../open_plans.ts";
 import { NEVER, type OwnWork, readOwnWork } from "../own_work/inventory.ts";
@@ -13,8 +12,6 @@ import { listedIn } from "../planning/task_files.ts";
 import { saveProgress, type TaskProgress } from "../progress.ts";
 import { type PlanRun, Stopped } from "../run.ts";
 import { describeRefusals, startAgent } from "./start_agent.ts";
-
-const MAX_DOUBT_CHARS = 2000;
 
 /** Tells whether a path is one that the task lists, or has already changed. */
 export function belongsTo(run: PlanRun, task: Task, state: TaskProgress) {
@@ -59,7 +56,7 @@ export async function work(
   );
   distrustAgent(run);
   const committed = await headOf(root) !== own.head;
-  const doubts = doubtsIn(result);
+  const doubts = doubtsIn(result.error ? "" : result.text);
   if (doubts && (committed || state.status === "reviewing")) {
     (state.doubts ??= []).push(`${label}: ${doubts}`);
   }
@@ -75,14 +72,6 @@ export async function work(
     state.issues.push(...issues);
   }
   return { ...result, committed, error: undone ?? result.error };
-}
-
-/** What follows "Doubts:" in an agent's last message, or all of one that keeps to no such form. */
-function doubtsIn({ text, error }: AgentResult): string | undefined {
-  const stated = text.split(/^[\s#*_-]*doubts[*_]*(?::[*_]*|$)/im).slice(1).at(-1);
-  const saysSomething = !error && text.trim().split(/\s+/).length > 2;
-  const doubts = oneLine(maskSecrets(stated ?? (saysSomething ? text : "")));
-  return /^\W*(none)?\W*$/i.test(doubts) ? undefined : clip(doubts, MAX_DOUBT_CHARS);
 }
 
 /** Finds out what an agent did whose end was not seen. */
