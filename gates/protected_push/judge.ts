@@ -137,8 +137,9 @@ async function isEmptyRemote(remote: string, repository: Repository, { folder }:
     setting(repository, `remote.${remote}.url`);
   if (!url || !folder || refsUnder(repository, `refs/remotes/${remote}/`).length) return false;
   const path = pathIn(findProject(folder).root, url.replace(/^file:\/\//, ""));
-  if (path && exists(path)) {
-    return await gitIn({ folder: path }, "for-each-ref", "--count=1") === "";
+  if (url.startsWith("file://") || !/^[^/]*:/.test(url)) {
+    return !!path && exists(path) &&
+      await gitIn({ folder: path }, "for-each-ref", "--count=1") === "";
   }
   return !repository.fetched && !refsUnder(repository, "refs/remotes/").length;
 }

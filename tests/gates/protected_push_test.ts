@@ -200,7 +200,12 @@ Deno.test("the first push to an empty remote passes", async () => {
   const hosted = "git@example.invalid:me/new.git";
   await assertDecisions(box, {
     pass: [adding("../empty.git", "-u"), adding(hosted)],
-    deny: [adding("../full.git"), adding(hosted, "-f"), adding(hosted, "--force-with-lease")],
+    deny: [
+      adding("../full.git"),
+      adding("../absent.git"),
+      adding(hosted, "-f"),
+      adding(hosted, "--force-with-lease"),
+    ],
   });
   await box.sh("git remote add first ../empty.git");
   assertEquals(await box.session().shell("git push -q -u first main"), {});
