@@ -13,7 +13,7 @@ gate=$(command -v gate) || {
 fetch() { git fetch --quiet --no-tags --no-recurse-submodules "$@"; }
 
 # The first push of a branch has no commit before it, and a manual run has no base.
-since=$SINCE
+since=${SINCE:-}
 if [[ $since =~ ^0*$ ]]; then since=HEAD; fi
 if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
   fetch --unshallow origin "$(git rev-parse HEAD)" || true
