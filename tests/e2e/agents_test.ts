@@ -37,6 +37,7 @@ const CLIENTS = {
   },
   codex: {
     run: runCodex,
+    resume: ["resume", "--last"],
     shell: (cmd) => ({ tool: "exec_command", input: { cmd } }),
     write: (path, text) => patch(`*** Add File: ${path}`, `+${text}`),
     read: (path) => ({ tool: "exec_command", input: { cmd: `cat ${path}` } }),
@@ -44,6 +45,7 @@ const CLIENTS = {
   },
   gemini: {
     run: runGemini,
+    resume: ["--resume", "latest"],
     shell: (command) => ({ tool: "run_shell_command", input: { command } }),
     write: (file_path, content) => ({ tool: "write_file", input: { file_path, content } }),
     read: (file_path) => ({ tool: "read_file", input: { file_path } }),
@@ -182,8 +184,11 @@ for (const [agent, client] of Object.entries(CLIENTS)) {
   testWith([agent], `${agent}: the person's force exit lets one stop through`, async () => {
     await using box = await project(agent);
     const prompt = client.forceExit ?? 'gate force-exit "flaky test"';
-    assertEquals((await run(box, [], { prompt })).requests, []);
-    assertEquals((await run(box, [shell(BREAK)])).requests.length, 2);
+    // A force exit is its session's alone, and clients store no session whose one prompt was dropped.
+    await run(box, []);
+    const args = client.resume ?? ["--continue"];
+    assertEquals((await run(box, [], { prompt, args })).requests, []);
+    assertEquals((await run(box, [shell(BREAK)], { args })).requests.length, 2);
     assertEquals(box.log().at(-1).message, "bypassed: flaky test");
     assertEquals(runs(box), []);
   });

@@ -9,7 +9,7 @@ const connected = globalThis[Symbol.for("gate")] ??= new WeakSet();
 export default function gate({ client, directory }) {
   if (connected.has(client)) return {};
   connected.add(client);
-  /** By id, the sessions that have had a message: `{ parent_id, settings, judged }`. */
+  /** By id, the sessions that have had a message: `{ parent_id, settings, judged, dropped }`. */
   const sessions = new Map();
   const stopping = new Set();
 
@@ -30,7 +30,8 @@ export default function gate({ client, directory }) {
   /** OpenCode has no stop hook, so a block is a new message to a session that has gone idle. */
   async function judgeStop(id) {
     const session = sessions.get(id);
-    if (!session || session.parent_id) return;
+    // A prompt that was dropped leaves the session idle too, but began no turn.
+    if (!session || session.parent_id || session.dropped) return;
     const { data } = await client.session.messages({ path: { id }, query: { limit: 1 } });
     const { info, parts } = data.at(-1);
     if (session.judged === info.id) return;
@@ -68,6 +69,7 @@ export default function gate({ client, directory }) {
       sessions.get(id).settings = { agent, model, variant };
       const texts = parts.filter(({ type }) => type === "text");
       const reply = await send("chat.message", id, { prompt_id: message.id, parts: texts });
+      sessions.get(id).dropped = !!reply.block;
       if (reply.block) {
         // Only an error drops a prompt. Its toast says nothing, and would replace an earlier one.
         if (headless) tell(reply.block);

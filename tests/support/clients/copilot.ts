@@ -21,6 +21,7 @@ export function startCopilotModel(script) {
 
 /** Runs the real Copilot CLI, headless, in the sandbox. */
 export function runCopilot(box, script, { prompt = "Do the task", args = [], ...options } = {}) {
-  const command = ["copilot", "-p", prompt, "--trust-folder", "--allow-all-tools", ...args];
+  const trust = args.includes("--continue") ? [] : ["--trust-folder"];
+  const command = ["copilot", "-p", prompt, ...trust, "--allow-all-tools", ...args];
   return runClient(box, startCopilotModel(script), command, options);
 }
