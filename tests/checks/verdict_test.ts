@@ -269,7 +269,7 @@ Deno.test("a check that the turn makes rewrite files is a weakened check", async
   const { block } = await playTurn(box, {
     "lint.js": 'require("fs").appendFileSync("a.txt", "x")',
   });
-  assertStringIncludes(block, "- lint now rewrites a.txt");
+  assertStringIncludes(block, '- a.txt: the check "lint" now rewrites it');
 });
 
 Deno.test("--dry-run leads with the checks, and fits 100 columns", async () => {

@@ -186,5 +186,8 @@ testWith(["python3"], "a PAW project works unchanged", async () => {
   assertStringIncludes((await agent.stop()).block, "Add src/x.test.ts");
   assertEquals(await agent.write("src/x.test.ts", "export {};\n"), {});
   assertEquals((await box.gate(["violations", "--json"])).stdout, "[]\n");
-  assertEquals(await agent.stop(), {});
+  assertEquals(await agent.stop(), {
+    notice: "gate: this turn changed what is checked:\n" +
+      "- src/y.py:2: swallows an error (except: pass)",
+  });
 });

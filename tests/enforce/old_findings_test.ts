@@ -192,6 +192,8 @@ Deno.test("a violation that a passing fault lifted is back at the stop", async (
 Deno.test("removing the whole folder of gates is reported", async () => {
   await using box = await gatedProject({ ".gitignore": ".gate\n" });
   const agent = await violating(box);
+  assertStringIncludes((await agent.shell("rm -r .gate/gates")).deny, "gate allow");
+  await box.gate(["allow"]);
   await agent.shell("rm -r .gate/gates");
   assertStringIncludes((await agent.stop()).notice, `${GATE_FILE} (removed)`);
 });

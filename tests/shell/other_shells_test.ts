@@ -46,7 +46,7 @@ Deno.test("Claude Code's PowerShell tool is guarded", async () => {
     'git commit -m "say `"hi`" C:\\"; git push',
     "Invoke-Expression 'git push'",
     "Remove-Item -Recurse -Force -ErrorAction SilentlyContinue .\\tests",
-    "Set-Location src; del app.ts, app.test.ts",
+    "Set-Location src; del notes.txt, app.test.ts",
     "gate trust .",
   ];
   const pass = [
