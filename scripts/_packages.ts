@@ -2,7 +2,7 @@
 // one that is a Claude Code plugin. The last two have the first as optional dependencies.
 import { dirname } from "@std/path";
 import { claude } from "../lib/agents/claude/setup.ts";
-import { wantedEntries } from "../lib/agents/setup/_entries.ts";
+import { listFor, wantedEntries } from "../lib/agents/setup/_entries.ts";
 import { PACKAGED_MARK } from "../lib/agents/setup/program.ts";
 import { VERSION } from "../lib/model/version.ts";
 import { outputOf, ROOT } from "./_steps.ts";
@@ -83,7 +83,11 @@ function pluginFiles(name: string): PackageFiles {
       license: "MIT",
     },
     "hooks/hooks.json": {
-      hooks: Object.fromEntries(entries.map(([event, entry]) => [event, [entry]])),
+      hooks: Object.fromEntries(
+        [...Map.groupBy(entries, ([name]) => listFor(name))].map((
+          [event, own],
+        ) => [event, own.map(([, entry]) => entry)]),
+      ),
     },
     "commands/force-exit.md": claude.forceExitCommand!.text,
     "bin/gate": `#!/bin/sh\nset -- "\${0%/*}"/../node_modules/${name}-*/bin/gate "$@"\nexec "$@"\n`,

@@ -1,4 +1,4 @@
-import { configEntry, keyOf, labelOf } from "../../lib/checks/label.ts";
+import { configEntry, keyOf, labelOf, wholeOf } from "../../lib/checks/label.ts";
 import { PROJECT_CONFIG } from "../../lib/config/load.ts";
 import type { Check, CheckResult } from "../../lib/model/checks.ts";
 import type { Finding, Gate } from "../../lib/model/gates.ts";
@@ -34,7 +34,7 @@ function introduction(root: string, checks: Check[], results: CheckResult[]): Fi
   }
   const ran = results.filter(({ check, status }) => check.detected && status !== "skipped");
   if (!ran.length || !firstTime("checks")) return [];
-  const commands = [...new Set(ran.map(({ check }) => `\`${check.run}\``))];
+  const commands = [...new Set(ran.map(({ check }) => `\`${wholeOf(check).run}\``))];
   return [{
     notice: `this project is checked with ${listed(commands, 6)}. To change that, run gate init.`,
   }];
@@ -42,8 +42,8 @@ function introduction(root: string, checks: Check[], results: CheckResult[]): Fi
 
 /** A skip that the person did not configure must not look like a pass. */
 function skips(results: CheckResult[]): Finding[] {
-  const skipped = results.filter(({ check, status }) =>
-    status === "skipped" && !check.paths && !check.leftOut
+  const skipped = results.filter(({ check, status, isEnded }) =>
+    status === "skipped" && !isEnded && !check.paths && !check.leftOut
   );
   return [...Map.groupBy(skipped, ({ note }) => note)].map(([note, group]) => (
     { notice: `skipped ${listed(group.map((r) => labelOf(r.check)), 4)}: ${note}.` }
@@ -62,9 +62,9 @@ function leftOut(results: CheckResult[]): Finding[] {
 function doubts(results: CheckResult[], unread: string[]): Finding[] {
   return [
     ...results.filter(({ flaky }) => flaky).map(({ check }) => ({
-      notice: `${
-        labelOf(check)
-      } (\`${check.run}\`) failed and then passed on the same content, so it is flaky.`,
+      notice: `${labelOf(check)} (\`${
+        wholeOf(check).run
+      }\`) failed and then passed on the same content, so it is flaky.`,
     })),
     ...unread.map((language) => ({
       notice:

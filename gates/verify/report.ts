@@ -1,13 +1,15 @@
 import { join, relative } from "@std/path";
-import { configEntry, keyOf, labelOf } from "../../lib/checks/label.ts";
+import { configEntry, keyOf, labelOf, wholeOf } from "../../lib/checks/label.ts";
 import { digest } from "../../lib/checks/report/digest.ts";
 import { PROJECT_CONFIG } from "../../lib/config/load.ts";
 import type { Blame, Check, CheckResult } from "../../lib/model/checks.ts";
-import type { Finding, StopContext } from "../../lib/model/gates.ts";
+import type { Finding, HookContext } from "../../lib/model/gates.ts";
 import { MAX_MESSAGE_CHARS } from "../../lib/model/limits.ts";
 import type { Session } from "../../lib/model/project.ts";
 import { realPath } from "../../lib/system/files.ts";
 import { clip, counted, fitTogether, grouped, listed } from "../../lib/text/wording.ts";
+
+type Context = HookContext<"stop">;
 
 /** One check's part of a block. */
 interface Section {
@@ -31,11 +33,14 @@ const WORDING: Record<Check["kind"], { headline: string; problem: string }> = {
 /** Leaves room for the closing line and for a short finding from another gate. */
 const MAX_REPORT_CHARS = MAX_MESSAGE_CHARS - 900;
 const MAX_SECTIONS = 6;
+/** A check that was ended early counts as many failures, so that getting as far as it is progress. */
+const ENDED_WEIGHT = 1000;
 
 /** Turns the results that are not passes into one block for the model and lines for the person. */
 export function reportFailures(
   results: CheckResult[],
-  context: StopContext,
+  context: Context,
+  { isLate = false } = {},
 ): Finding[] {
   const { session, config } = context;
   const unsound = results.filter(({ status }) => status !== "passed" && status !== "skipped");
@@ -51,7 +56,7 @@ export function reportFailures(
   for (
     const result of required.filter((one) => one.status !== "failed" && !lacking.includes(one))
   ) {
-    if (session.once(`${result.status} ${keyOf(result.check)}`)) {
+    if (!isLate && session.once(`${result.status} ${keyOf(wholeOf(result.check))}`)) {
       sections.push(unfinishedSection(result));
     } else notices.push(unfinishedNotice(result));
   }
@@ -63,10 +68,12 @@ export function reportFailures(
   sections.unshift(...failed.filter(({ onlyOld }) => !onlyOld));
 
   const block: Finding[] = [];
-  if (sections.length || strict && old.length) {
+  if (sections.length || strict && !isLate && old.length) {
     const known = old.map((section) => strict ? section : { ...section, isBrief: true });
-    block.push(blockFor([...sections, ...known], context));
-  } else if (old.length && session.once(`old failures ${context.project.root}`)) {
+    const finding = blockFor([...sections, ...known], context, { isLate });
+    const ended = results.filter(({ isEnded }) => isEnded).length;
+    block.push({ ...finding, count: finding.count! + ended * ENDED_WEIGHT });
+  } else if (old.length && !isLate && session.once(`old failures ${context.project.root}`)) {
     block.push(blockFor(old, context, { onlyTells: true }));
   } else if (old.length) {
     const remaining = old.map(({ result, count }) => `${count} in ${named(result.check)}`);
@@ -128,7 +135,11 @@ function unfinishedNotice(result: CheckResult): string {
   }, so this turn is not verified. ${advice} in ${PROJECT_CONFIG}`;
 }
 
-function blockFor(sections: Section[], context: StopContext, { onlyTells = false } = {}): Finding {
+function blockFor(
+  sections: Section[],
+  context: Context,
+  { onlyTells = false, isLate = false } = {},
+): Finding {
   const failing = sections.filter(({ result, onlyOld }) =>
     result.status === "failed" && (!onlyOld || sections.every((section) => section.onlyOld))
   );
@@ -142,6 +153,10 @@ function blockFor(sections: Section[], context: StopContext, { onlyTells = false
         : "not caused by this turn's changes"
     }. ` +
       "They need fixing only if that was your task; if not, say so and finish."
+    : isLate
+    ? `❌ ${
+      headlines.join(", ")
+    }. gate ran the rest of the checks after the last stop, and that turn's changes broke them. Fix ${problems}.`
     : [
       ...headlines.map((headline) => `❌ ${headline} - cannot exit`),
       ...problems ? [`Fix ${problems}, then finish.`] : [],
@@ -173,8 +188,8 @@ function blockFor(sections: Section[], context: StopContext, { onlyTells = false
 }
 
 /** The lines above and below a check's output. Its folder is given as seen from the agent's. */
-function frameOf({ result, verdict }: Section, { event, project }: StopContext): [string, string] {
-  const { name, run, folder } = result.check;
+function frameOf({ result, verdict }: Section, { event, project }: Context): [string, string] {
+  const { name, run, folder } = wholeOf(result.check);
   const place = relative(realPath(event.cwd), join(project.root, folder));
   const head = `${name}: \`${clip(run, 200)}\`${place && ` in ${place}`} ${verdict}`;
   const foot = `Full log: ${result.logFile}${result.cut ? " (too long to keep its middle)" : ""}`;
@@ -182,7 +197,7 @@ function frameOf({ result, verdict }: Section, { event, project }: StopContext):
 }
 
 function named(check: Check): string {
-  return `${labelOf(check)} (${clip(check.run, 80)})`;
+  return `${labelOf(check)} (${clip(wholeOf(check).run, 80)})`;
 }
 
 function noteOn({ note }: CheckResult): string {

@@ -51,7 +51,16 @@ export function readEvent(
         return { ...base, kind, tool, canAsk: !!agent.canAsk, attended, settingsGuard };
       }
       const running = tool.kind === "shell" && tool.background;
-      return { ...base, kind, tool, succeeded: running ? undefined : facts.succeeded };
+      const { attended, shellSetup, output } = facts;
+      return {
+        ...base,
+        kind,
+        tool,
+        attended,
+        shellSetup,
+        output,
+        succeeded: running ? undefined : facts.succeeded,
+      };
     }
     case "stop": {
       const { premature, firstInTurn, attended, shellSetup, transcript } = facts;

@@ -5,7 +5,7 @@ import { fieldsOf, isFields, lookUp, nameOf } from "../text/fields.ts";
 import { deferContext, isRepeat, noteCall } from "./_call_records.ts";
 import { readEvent } from "./_read_event.ts";
 import type { Adapter, HookCall } from "./common/adapter.ts";
-import { CLAUDE_EVENTS } from "./common/dialect.ts";
+import { CLAUDE_EVENTS, WAKE_EVENT } from "./common/dialect.ts";
 import { ADAPTERS, callerOf } from "./mod.ts";
 
 export interface Delivery {
@@ -45,7 +45,15 @@ export async function receive(
   if (payload === undefined) return silence();
   if (!isFields(payload)) return silence("the payload is not a JSON object");
   if (rest.length) return silence(`"${rest[0]}" is an unknown argument`);
-  const name = nameOf(raw.hook_event_name, raw.hookEventName, registeredName);
+  const isWake = registeredName === WAKE_EVENT;
+  // Others run Claude Code's hooks, and would wait for this one.
+  if (isWake && caller !== named) return silence();
+  const name = nameOf(
+    isWake && registeredName,
+    raw.hook_event_name,
+    raw.hookEventName,
+    registeredName,
+  );
   if (!name) return silence("neither the command nor the payload names the event");
   const kind = kindOf(agent, name);
   // A caller that runs another agent's hooks has its own names for that agent's events.

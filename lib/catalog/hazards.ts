@@ -122,3 +122,16 @@ export const SLOW_SUITE =
 /** Matches a file that sets a suite up from outside its tests' folder. */
 export const SETS_UP =
   /(^|\/)[\w.-]*(global|jest|vitest|test)[\w.-]*(setup|teardown)[\w.-]*$|(^|\/)setup.?tests/i;
+
+/** Matches, in a manifest, a library with which tests may use a server, a container or a browser. */
+export const SERVICE_LIBRARIES = new RegExp(
+  `(?<![\\w./-])(${
+    commandsOf(`
+      pg, postgres, mysql2?, mongodb, mongoose, (io)?redis, @prisma/client, knex, typeorm, sequelize
+      drizzle-orm, psycopg[\\w-]*, asyncpg, pymongo, pymysql, sqlalchemy, sqlmodel, pytest-django
+      @?testcontainers[\\w/-]*, dockerode, pytest-docker[\\w-]*, puppeteer, selenium[\\w-]*
+      @vitest/browser[\\w-]*, pytest-playwright, karma, rails, sqlx, diesel, ecto_sql
+      github.com/(lib/pq|jackc/pgx|go-sql-driver|testcontainers|ory/dockertest)`).join("|")
+  })(?![\\w-])`,
+  "i",
+);

@@ -30,6 +30,37 @@ export interface Language {
   libraryFrames?: RegExp;
   /** Parts of a failure's message that differ from run to run, such as addresses. */
   varies?: RegExp[];
+  modules?: Modules;
+}
+
+/** How the files of a language load each other. */
+export interface Modules {
+  references(text: string): Reference[];
+  /** The name, without its extension, of the file that stands for its folder. */
+  index: string;
+  /** Whether a name is that of a library. Without this, any name that matches no file is. */
+  isExternal?(path: string, from: Folder): boolean;
+  /** Matches the path of a file that takes effect without being imported. */
+  isShared: RegExp;
+  /** Matches the path of a file that is loaded for every test in its folder. */
+  setsUp?: RegExp;
+  /** Where an index makes its folder a package, and gathers the names of the files in it. */
+  reexports?: {
+    namesIn(text: string): string[];
+    /** Matches what only passes names on, and what only talks about them. */
+    passing: RegExp;
+    prose: RegExp;
+  };
+  loadsByName: RegExp;
+  startsPrograms: RegExp;
+  readsFiles: RegExp;
+}
+
+/** A path that begins with a dot is relative to the file. Any other is the end of a path. */
+export interface Reference {
+  path: string;
+  /** It need not be a file of the project. */
+  isGuess?: boolean;
 }
 
 export interface Ecosystem {
@@ -137,6 +168,14 @@ export interface TestAddress {
   name?: string;
 }
 
+/** How one call of a tool can be limited to some files. Paths are from where it runs. */
+export interface Focus {
+  language: Language;
+  /** Whether the call as it stands may look at this file. */
+  takes(path: string): boolean;
+  edit(chosen: string[], others: string[]): ArgumentEdit;
+}
+
 export interface Tool {
   /** Each is a program, then the words that must follow it: `go test`, `node --test`. */
   commands: string[];
@@ -195,6 +234,12 @@ export interface Tool {
     args: string[],
     folder: Folder,
   ): ArgumentEdit | undefined;
+  /** Undefined where the arguments or settings leave a doubt about what it looks at. */
+  focus?(args: string[], folder: Folder, program: string): Promise<Focus | undefined>;
+  /** Arguments that change what it prints, and never what it checks. */
+  harmless?: RegExp;
+  /** Matches the end of its output when all has passed. */
+  greenEnding?: RegExp;
   /** The arguments that keep it from running what is in these files. */
   avoiding?(files: string[], folder: Folder): string[] | undefined;
 

@@ -1,4 +1,5 @@
-import type { Check } from "../model/checks.ts";
+import type { Check, Coverage } from "../model/checks.ts";
+import { counted, grouped } from "../text/wording.ts";
 
 /** How messages name a check: `test`, or `test in packages/api`. */
 export function labelOf({ name, folder }: Check): string {
@@ -14,4 +15,25 @@ export function configEntry({ name, folder }: Check, value: unknown): string {
 /** Two checks with the same key do the same work. */
 export function keyOf({ folder, run }: Check): string {
   return `${folder}\n${run}`;
+}
+
+/** `run` as the part of `check` that runs first. The two take turns. */
+export function partOf(check: Check, run: string, covers: Coverage): Check {
+  const whole = { folder: check.folder, run: check.run };
+  return { ...check, run, covers, partOf: whole, lock: check.lock ?? keyOf(check) };
+}
+
+/** The check of which this is the part that runs first, or else itself. */
+export function wholeOf(check: Check): Check {
+  return check.covers
+    ? { ...check, ...check.partOf, partOf: undefined, covers: undefined, next: undefined }
+    : check;
+}
+
+/** As in `test (20 of 147 test files)`. */
+export function describeCheck(check: Check): string {
+  const { covers } = check;
+  return `${labelOf(check)}${
+    covers?.of ? ` (${grouped(covers.files)} of ${counted(covers.of, covers.noun)})` : ""
+  }`;
 }

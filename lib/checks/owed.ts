@@ -4,7 +4,7 @@ import type { Scope } from "../model/project.ts";
 import type { Change } from "../model/turn.ts";
 import { readRecord, writeRecord } from "../state/records.ts";
 import { remove } from "../system/files.ts";
-import { keyOf } from "./label.ts";
+import { keyOf, wholeOf } from "./label.ts";
 
 export interface Owed {
   /** By the check's key, the failures' names. None stands for a failure that was not read. */
@@ -25,7 +25,9 @@ export function owedName({ file, name }: Failure): string {
 export function recordOwed(scope: Scope, results: CheckResult[], changes: Change[]): void {
   const own = results.filter(({ blame }) => blame?.fresh);
   const paths = [...new Set([...readOwed(scope)?.paths ?? [], ...changes.map(({ path }) => path)])];
-  const failures = own.map(({ check, blame }) => [keyOf(check), blame!.failures.map(owedName)]);
+  const failures = own.map((
+    { check, blame },
+  ) => [keyOf(wholeOf(check)), blame!.failures.map(owedName)]);
   if (own.length) writeRecord(owedPath(scope), { failures: Object.fromEntries(failures), paths });
   else remove(owedPath(scope));
 }

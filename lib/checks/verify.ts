@@ -1,3 +1,4 @@
+import { join } from "@std/path";
 import { ecosystemNamed } from "../catalog/ecosystems/mod.ts";
 import { languageOf } from "../catalog/languages/mod.ts";
 import type { Language } from "../catalog/types.ts";
@@ -15,14 +16,23 @@ import { readTree } from "../turn/tree.ts";
 import { findChecks } from "./find/find_checks.ts";
 import type { Found } from "./find/found.ts";
 import { rememberChecks } from "./find/remembered_checks.ts";
-import { keyOf, labelOf } from "./label.ts";
+import { planFor, suitsRunningAhead } from "./focus/plan.ts";
+import { keyOf, labelOf, wholeOf } from "./label.ts";
 import { readOwed } from "./owed.ts";
-import { noteReported } from "./reported.ts";
-import { contentOf, hasFinishedInTime, recallResult } from "./run/results.ts";
+import { hasFinishedInTime } from "./run/history.ts";
+import { type Content, contentOf, recallResult } from "./run/results.ts";
 import { filesRewrittenDuring, noteSighting, unlessRewriter } from "./run/rewriters.ts";
 import { announce, runChecks, type RunChecksOptions } from "./run/run_checks.ts";
-import { leftOutResult, mergePinned, selectChecks } from "./select/select_checks.ts";
+import {
+  leftOutResult,
+  mergePinned,
+  selectChecks,
+  type Selection,
+} from "./select/select_checks.ts";
+import { noteReported } from "./reported.ts";
 import { weakeningsOf } from "./weakenings.ts";
+import { settle } from "./settle.ts";
+import { readUnverified, withUnverified } from "./unverified.ts";
 
 export interface Work extends Omit<TurnScope, "turn"> {
   /** Without a turn, every check runs and no failure is anyone's. */
@@ -33,11 +43,15 @@ export interface Work extends Omit<TurnScope, "turn"> {
   kinds?: Check["kind"][];
   /** Runs a check even when its pass is known. */
   fresh?: boolean;
+  /** Someone is waiting: last time's failures run first, and a failure soon ends the other checks. */
+  hurry?: {
+    /** What the changes reach is enough for now. The rest is then the caller's to run. */
+    mayDefer: boolean;
+    quietSince?: number;
+  };
   /** Is given the checks before they start, and gives what to call with each result. */
   watch?(checks: Check[]): (result: CheckResult) => void;
 }
-
-const MAX_ROUNDS = 3;
 
 /** Runs the checks that some work calls for, and finds what it broke and what it weakened. */
 export async function verify(work: Work): Promise<Verification> {
@@ -47,11 +61,14 @@ export async function verify(work: Work): Promise<Verification> {
   const found = mergePinned(current, turn?.pinnedChecks);
   const { checks, root } = found;
   const wanted = checks.filter(({ kind }) => work.kinds?.includes(kind) ?? true);
-  const ran = without?.checks ? [] : await runSelected({ ...found, checks: wanted }, work);
+  const owing = turn && work.hurry ? await withUnverified(turn, work) : turn;
+  const ran = without?.checks
+    ? []
+    : await runSelected({ ...found, checks: wanted }, { ...work, turn: owing });
   if (!turn) return { checks, results: ran, unread: [], weakenings: [] };
 
   const scope = { ...work, turn };
-  const results = await judged(ran, scope, root);
+  const results = [...ran];
   const weakenings = without?.weakenings ? [] : await weakeningsOf(scope, found, results);
   noteReported(scope, results);
   for (const result of ran) {
@@ -64,26 +81,46 @@ export async function verify(work: Work): Promise<Verification> {
       results.push(leftOutResult(unlessRewriter(result.check, root)));
     }
   }
-  return { checks, results, unread: unreadLanguages(turn, results, root), weakenings };
+  const unread = unreadLanguages(turn, results, root);
+  return { checks, results, rest: restOf(ran), unread, weakenings };
 }
 
-/** The results with their blame, and after each whose failures are old, that of what those hid. */
-async function judged(results: CheckResult[], scope: TurnScope, root: Folder, round = 1) {
-  if (!results.some(({ status }) => status === "failed" || status === "could not run")) {
-    return [...results];
-  }
-  const { remainderOf, withBlame } = await import("./blame/blame.ts");
-  const blamed = await withBlame(results, scope);
-  const remainders = round < MAX_ROUNDS
-    ? blamed.flatMap((result) => remainderOf(result, root) ?? [])
-    : [];
-  const { project, turn: { tree }, signal } = scope;
-  const more = await runChecks(remainders, {
-    ...scope,
-    content: tree && contentOf(project, tree, signal),
-  });
-  const later: CheckResult[] = await judged(more, scope, root, round + 1);
-  return [...blamed, ...later];
+/** Starts those of a stop's checks that may run before it, so that it finds their results. */
+export async function runAhead(work: Work & TurnScope, allowed: { tests: boolean }) {
+  const { project, config, turn, signal } = work;
+  const found = mergePinned(await findChecks(project, config), turn.pinnedChecks);
+  const content = contentOf(project, turn.tree!, signal);
+  const { selected } = await plannedChecks(found, {
+    ...work,
+    turn: await withUnverified(turn, work),
+  }, content);
+  const fit = selected.filter((check) => suitsRunningAhead(check, found.root, project, allowed));
+  return await runChecks(fit, { ...work, content, inBackground: true });
+}
+
+/** The wholes of the parts that passed, or whose failures are all old. */
+function restOf(results: CheckResult[]): Check[] {
+  return results.filter(({ check, status }) =>
+    check.covers && ["passed", "failed"].includes(status)
+  )
+    .map(({ check }) => wholeOf(check));
+}
+
+async function plannedChecks(found: Found, work: Work, content?: Content): Promise<Selection> {
+  const { project, turn, hurry } = work;
+  const changes = turn?.baseline && changesToCheck(turn, work);
+  const selection = await selectChecks(found, changes);
+  if (!hurry || !changes) return selection;
+  const planning = {
+    project,
+    content,
+    changes: selection.code ?? changes,
+    mayDefer: hurry.mayDefer && !turn.unseen?.length,
+  };
+  const selected = await Promise.all(
+    selection.selected.map((check) => planFor(check, found, planning)),
+  );
+  return { ...selection, selected };
 }
 
 /** A command of the person's own, or a program that gate does not know, may read anything. */
@@ -103,16 +140,19 @@ function unreadLanguages({ changes }: Turn, results: CheckResult[], root: Folder
 
 async function runSelected(found: Found, work: Work): Promise<CheckResult[]> {
   const { project, turn, signal } = work;
-  const { selected, skipped } = await selectChecks(
-    found,
-    turn?.baseline && changesToCheck(turn, work),
-  );
   const tree = turn || !project.gitFolder
     ? turn?.tree
     : await readTree(project.root, signal).catch(() => undefined);
-  const onResult = work.watch?.([...selected, ...skipped.map(({ check }) => check)]);
   const content = tree && contentOf(project, tree, signal);
-  const options = { ...work, content, onResult, retries: !!turn };
+  const { selected, skipped } = await plannedChecks(found, work, content);
+  const onResult = work.watch?.([...selected, ...skipped.map(({ check }) => check)]);
+  const options = {
+    ...work,
+    content,
+    onResult,
+    retries: !!turn,
+    quietSince: work.hurry?.quietSince,
+  };
 
   const unrun = [...skipped];
   const worthRunning: Check[] = [];
@@ -123,7 +163,9 @@ async function runSelected(found: Found, work: Work): Promise<CheckResult[]> {
     } else worthRunning.push(check);
   }
   for (const result of unrun) announce(result, options);
-  const results = await runChecks(worthRunning, options);
+  const results = turn
+    ? await settle(worthRunning, { ...options, turn, endsEarly: !!work.hurry }, found.root)
+    : await runChecks(worthRunning, options);
   for (const { check, status } of turn ? results : []) {
     if (status === "timed out") claim(timedOutMark(check, work));
   }
@@ -132,8 +174,16 @@ async function runSelected(found: Found, work: Work): Promise<CheckResult[]> {
 
 /** The turn's changes, with those that git does not see and those whose failures are still owed. */
 function changesToCheck({ changes, unseen = [] }: Turn, scope: Scope): Change[] {
-  const more = [...unseen, ...readOwed(scope)?.paths ?? []];
-  return [...changes, ...more.map((path): Change => ({ path, status: "modified" }))];
+  const owed = [readOwed(scope), readUnverified(scope.project)].flatMap((one) => one?.paths ?? []);
+  const known = new Set(changes.map(({ path }) => path));
+  const more = [...unseen, ...owed].filter((path) => !known.has(path));
+  return [
+    ...changes,
+    ...more.map((path): Change => ({
+      path,
+      status: exists(join(scope.project.root, path)) ? "modified" : "deleted",
+    })),
+  ];
 }
 
 /** It timed out in this session and has never been seen to finish, so waiting again is no use. */

@@ -11,7 +11,8 @@ import { type Command, DRY_RUN } from "./cli/command.ts";
 export const command: Command = {
   usage: "AGENT [EVENT]",
   summary: "Answer an agent's event: payload on stdin, reply on stdout",
-  details: "It always exits 0, since agents read other codes as a block.",
+  details:
+    "It exits 0, since agents read other codes as a block, except to wake one that has stopped.",
   flags: DRY_RUN,
   async run(args) {
     const dryRun = args.includes("--dry-run");
@@ -22,8 +23,14 @@ export const command: Command = {
     });
     const { event, reply } = await receive(args, payload, { dryRun });
     if (dryRun) {
-      console.log(unreadable ?? await (await import("./cli/explain_event.ts")).explainEvent(event));
-    } else print(reply(event ? masked(await decide(event)) : { notice: unreadable }));
+      return console.log(
+        unreadable ?? await (await import("./cli/explain_event.ts")).explainEvent(event),
+      );
+    }
+    const decision = event ? masked(await decide(event)) : { notice: unreadable };
+    if (event?.kind !== "wake" || !decision.block) return print(reply(decision));
+    console.error(decision.block);
+    return 2;
   },
 };
 

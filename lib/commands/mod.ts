@@ -24,5 +24,6 @@ export const COMMANDS: Commands = {
     command: (await import("./completions.ts")).completionsOf(COMMANDS),
   }),
   "hook": () => import("./hook.ts"),
+  "run-job": () => import("./run_job.ts"),
   "run-project-code": () => import("./run_project_code.ts"),
 };

@@ -1,9 +1,15 @@
 import { bold } from "@std/fmt/colors";
 import { agentStatuses } from "../agents/setup/inspect.ts";
+import { labelOf } from "../checks/label.ts";
+import { readUnverified } from "../checks/unverified.ts";
 import { exitForced, verificationSwitchedOff } from "../config/switches.ts";
 import { describeGateFinding } from "../extensions/gates/findings.ts";
 import { standingIn } from "../extensions/violations/store.ts";
+import type { FollowUpOrder } from "../hooks/_follow_up.ts";
+import type { Project } from "../model/project.ts";
 import { pendingForceExit } from "../state/force_exit.ts";
+import { isJobRunning, orderOf } from "../state/jobs.ts";
+import { listed } from "../text/wording.ts";
 import type { Command } from "./cli/command.ts";
 import { here } from "./cli/here.ts";
 import { localTime, logLines, newestEntries } from "./cli/log_lines.ts";
@@ -14,7 +20,8 @@ const MAX_VIOLATIONS = 10;
 export const command: Command = {
   summary: "Show the last stop, standing violations and recent activity here",
   async run() {
-    const { root } = (await here()).project;
+    const { project } = await here();
+    const { root } = project;
     const [stop] = newestEntries(1, (entry) => entry.project === root && entry.type === "stop");
     const grant = pendingForceExit(root);
     const switched = verificationSwitchedOff() ?? exitForced();
@@ -26,6 +33,7 @@ export const command: Command = {
     const rows = [
       ["Project", root],
       ["Last stop", stop ? `${localTime(Date.parse(stop.time))}, ${stop.message}` : "none"],
+      ...await backgroundRows(project),
       ...grant ? [["Force exit", `until ${localTime(grant.expires)}: ${grant.reason}`]] : [],
       ...switched ? [["Stop gate", `off for an agent started from this shell: ${switched}`]] : [],
       ["Violations", first],
@@ -38,3 +46,18 @@ export const command: Command = {
     if (recent.length) console.log(`\n${bold("Recent")}\n${logLines(recent, { indent: "  " })}`);
   },
 };
+
+async function backgroundRows(project: Project): Promise<string[][]> {
+  const { root } = project;
+  const follows = await isJobRunning(root, "follow-up");
+  const checks = orderOf<FollowUpOrder>(root, "follow-up")?.checks.map(labelOf) ?? [];
+  const unverified = readUnverified(project);
+  const state = unverified?.attempts ? "did not come to their end" : "failed";
+  return [
+    ...await isJobRunning(root, "ahead")
+      ? [["Running", "checks of the latest edits, ahead of the stop"]]
+      : [],
+    ...follows ? [["Running", `the rest of ${listed(checks)}, after the last stop`]] : [],
+    ...unverified && !follows ? [["Owed", `the checks that followed the last stop ${state}`]] : [],
+  ];
+}

@@ -75,6 +75,8 @@ export function configSchema(gates: readonly ConfigurableGate[]) {
         maxBlocks: v.pipe(positive, v.integer("expected a whole number")),
         oldFailures: v.picklist(["once", "block"]),
         pause: v.boolean(),
+        wait: v.picklist(["related", "all"]),
+        runAhead: v.boolean(),
       }),
       "How long a stop is held.",
     ),

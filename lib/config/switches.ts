@@ -20,6 +20,10 @@ export function verificationSwitchedOff(): string | undefined {
   return assignment("REQUIRE_VERIFICATION", /^(false|0|no|off)$/i);
 }
 
+export function runningAheadSwitchedOff(): boolean {
+  return Deno.env.get("GATE_RUN_AHEAD") === "0";
+}
+
 /** The assignment that forces every stop through, if there is one. */
 export function exitForced(): string | undefined {
   return assignment("FORCE_EXIT", /^(true|1|yes|on)$/i);

@@ -1,7 +1,7 @@
 import { relative } from "@std/path";
 import type { Decision, FileEdit } from "../model/events.ts";
 import type { HookContext } from "../model/gates.ts";
-import { listed } from "../text/wording.ts";
+import { clip, listed } from "../text/wording.ts";
 import { readNotes } from "./_small_diffs.ts";
 import { unknownFormatters } from "./choose_formatter.ts";
 import { describeOutcome, type FileOutcome, formatFiles } from "./format_files.ts";
@@ -25,8 +25,14 @@ export async function formatEdits(
   const rewritten = outcomes.filter(({ status }) => status === "formatted").map(({ path }) => path);
   const names = listed(rewritten, MAX_NAMED_FILES);
   const notices = noticesFor(context, outcomes).map((notice) => `gate: ${notice}`);
+  const lines = [
+    ...names ? [`gate reformatted ${names}; re-read before quoting it in an edit.`] : [],
+    ...outcomes.filter(({ isBroken }) => isBroken).slice(0, MAX_NAMED_FILES).map((
+      { path, formatter, detail },
+    ) => clip(`${path} does not parse. ${formatter} ${detail}`, 200)),
+  ];
   return {
-    context: names ? `gate reformatted ${names}; re-read before quoting it in an edit.` : undefined,
+    context: lines.join("\n") || undefined,
     notice: notices.join("\n") || undefined,
   };
 }

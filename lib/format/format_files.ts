@@ -1,3 +1,4 @@
+import { isCodeFile } from "../catalog/languages/mod.ts";
 import { ignoreRules } from "../config/ignore_rules.ts";
 import type { Config } from "../model/config.ts";
 import type { Scope } from "../model/project.ts";
@@ -9,6 +10,7 @@ import { isOpenForWriting } from "../system/open_files.ts";
 import { messageOf } from "../system/user_error.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
 import { hasStartedJob } from "../turn/journal.ts";
+import { textBeforeTurn } from "../turn/snapshot.ts";
 import { breaksTemplate } from "./_altered_text.ts";
 import { type FormatJob, type FormatScope, planJob, readExactText } from "./_format_job.ts";
 import { type FormatFailure, type Patience, runFormatter } from "./_run_formatter.ts";
@@ -23,11 +25,17 @@ import {
 
 export type { EditedFile };
 
+/** As in `SyntaxError: ';' expected. (3:7)` and `<standard input>:3:7: expected '}'`. */
+const SYNTAX_ERROR =
+  /^(?=.*\d:\d).*(syntax|pars(e|ing)|expected|unclosed|unterminated|must (end|be))/i;
+
 interface FormatResult {
   status: "formatted" | "clean" | "planned" | "skipped" | "missing" | FormatFailure["status"];
   /** Why. It follows the formatter's name, where there is one. */
   detail?: string;
   isFaulty?: boolean;
+  /** The formatter cannot parse it, and could before the turn. */
+  isBroken?: boolean;
   /** Of a file that was formatted. */
   texts?: { before: string; after: string };
 }
@@ -113,6 +121,20 @@ export function describeOutcome({ path, status, formatter, detail }: FileOutcome
   return `Left ${path} as it is: ${formatter ? `${formatter} ` : ""}${detail}`;
 }
 
+/** A file that never parsed may hold a template, or syntax that is newer than the formatter. */
+async function breaksSyntax(
+  scope: FormatScope,
+  { path, original }: EditedFile,
+  job: FormatJob,
+  { status, detail = "", isFaulty }: FormatFailure,
+  patience: Patience,
+): Promise<boolean> {
+  if (status !== "failed" || isFaulty || !SYNTAX_ERROR.test(detail)) return false;
+  const before = await textBeforeTurn(scope, path, original);
+  if (!before?.trim()) return before !== undefined && isCodeFile(path);
+  return typeof await runFormatter(job, before, patience) === "string";
+}
+
 async function apply(
   scope: FormatScope,
   file: EditedFile,
@@ -134,7 +156,12 @@ async function apply(
   }
 
   const formatted = await runFormatter(job, job.text, patience);
-  if (typeof formatted !== "string") return settle(formatted);
+  if (typeof formatted !== "string") {
+    return settle({
+      ...formatted,
+      isBroken: await breaksSyntax(scope, file, job, formatted, patience),
+    });
+  }
   if (formatted === job.text) return settle({ status: "clean" });
   if (breaksTemplate(file.path, job.text, formatted)) {
     return settle({ status: "declined", detail: "would break its template syntax" });

@@ -1,7 +1,7 @@
 import { MAX_BLOCKS_PER_TURN } from "../model/limits.ts";
 import type { Session } from "../model/project.ts";
 import { readRecord, statePath, writeRecord } from "../state/records.ts";
-import { remove } from "../system/files.ts";
+import { remove, statOf } from "../system/files.ts";
 import { counted } from "../text/wording.ts";
 
 interface Loop {
@@ -44,4 +44,12 @@ export function lastBlock(session: Session): Loop | undefined {
 /** Says whether the turn had been blocked. */
 export function resetLoop(session: Session): boolean {
   return remove(fileOf(session));
+}
+
+/** When the agent last used a tool or was blocked. */
+export function lastActivity(session: Session): number {
+  const times = [session.path("journal.jsonl"), fileOf(session)].map((file) =>
+    statOf(file)?.mtime?.getTime() ?? 0
+  );
+  return Math.max(...times) || Infinity;
 }

@@ -4,11 +4,14 @@ import { changedConfigFiles } from "../config/load.ts";
 import type { Verification } from "../model/checks.ts";
 import type { HookContext, Judged, StopContext } from "../model/gates.ts";
 import type { ToolUse, Turn } from "../model/turn.ts";
+import { endJob } from "../state/jobs.ts";
 import { remove } from "../system/files.ts";
 import { isStagedFile } from "../system/write_atomic.ts";
 import { mayHaveWritten } from "../turn/journal.ts";
 import { readTurn } from "../turn/read_turn.ts";
 import { readSnapshot } from "../turn/snapshot.ts";
+import { isOwedNow, mayDefer } from "./_follow_up.ts";
+import { lastActivity } from "./_loop_cap.ts";
 import { runGates } from "./run_gates.ts";
 
 export interface Review {
@@ -34,13 +37,14 @@ export async function reviewTurn(
   const changed = !turn.baseline || turn.changes.length > 0 || !!turn.unseen?.length;
   if (bypassed) return { context, turn, changed, checked: false, findings: [] };
 
-  const checked = changed && await isOwnChange(context, turn);
+  const checked = changed && await isOwnChange(context, turn) || await isOwedNow(context);
   const findings: Judged[] = [];
   const tell = (gate: string, notice: string) =>
     findings.push({ gate, severity: "warning", notice });
   if (changed && !checked && turn.baseline) {
     tell("verify", "files changed, but not through this session, so no checks ran.");
   }
+  if (checked) await endJob(context.project.root, "follow-up");
   const { shellSetup } = context.event;
   if (checked && shellSetup?.length) {
     await (await import("./_shell_environment.ts")).adoptShellEnvironment(
@@ -68,8 +72,12 @@ export async function reviewTurn(
   const isOff = (id: string) => context.config.gates[id]?.enabled === false;
   const without = { checks: isOff("verify"), weakenings: isOff("weakened-checks") };
   let verifying: Promise<Verification> | undefined;
+  // Formatting that turns a check red is undone, which only a stop that waits can do.
+  const hurry = checked
+    ? { mayDefer: !recheck && mayDefer(context), quietSince: lastActivity(context.session) }
+    : undefined;
   const verify = async () =>
-    (await import("../checks/verify.ts")).verify({ ...context, turn, without });
+    (await import("../checks/verify.ts")).verify({ ...context, turn, without, hurry });
   const verification = () => verifying ??= recheck?.(verify) ?? verify();
   const withTurn: StopContext = { ...context, turn, isChanged: checked, verification };
   findings.push(...await runGates(gates, withTurn));

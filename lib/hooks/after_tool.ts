@@ -1,6 +1,6 @@
 import type { Decision, HookEvent } from "../model/events.ts";
 import type { HookContext } from "../model/gates.ts";
-import { readSnapshot } from "../turn/snapshot.ts";
+import { namesACheck, scheduleAhead, takeNews } from "./_background.ts";
 import { type Call, toolContexts, untrustedNotice } from "./_context.ts";
 import { combine, judge } from "./_judge.ts";
 import { trackTool } from "./_track_tool.ts";
@@ -22,13 +22,7 @@ async function inProject(context: HookContext<"after-tool">): Promise<Decision> 
   if (tool.kind === "shell" && succeeded !== undefined && namesACheck(context, tool.command)) {
     await (await import("../checks/run/note_agent_run.ts")).noteAgentRun(context, tool.command);
   }
-  return combine(formatted, await judge(context));
-}
-
-/** Most commands have no word in common with a check, and need not be parsed. */
-function namesACheck(context: HookContext, command: string): boolean {
-  const words = new Set(command.split(/[^\w.+-]+/));
-  return !!readSnapshot(context)?.checks?.some(({ programs }) =>
-    programs?.some((p) => words.has(p))
-  );
+  const judged = await judge(context);
+  scheduleAhead(context);
+  return combine(formatted, judged, takeNews(context));
 }

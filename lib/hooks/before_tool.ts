@@ -1,5 +1,6 @@
 import { gatesOn } from "../../gates/mod.ts";
 import type { Decision, HookEvent } from "../model/events.ts";
+import { makeWay } from "./_background.ts";
 import { type Call, toolContexts } from "./_context.ts";
 import { blocks, combine, decisionOf } from "./_judge.ts";
 import { trackTool } from "./_track_tool.ts";
@@ -17,6 +18,7 @@ export async function beforeTool(event: HookEvent<"before-tool">, call: Call): P
   }
   if (decision.block && !decision.ask) return decision;
 
+  await Promise.all(contexts.map(makeWay));
   for (const { beforeCall } of findings) {
     const problem = await beforeCall?.();
     if (problem) decision = combine(decision, { notice: `gate: ${problem}` });

@@ -1,5 +1,5 @@
 import type { Decision, HookEvent } from "../model/events.ts";
-import { DEADLINE_MARGIN_SECONDS, HOOK_TIMEOUT } from "../model/limits.ts";
+import { DEADLINE_MARGIN_SECONDS, hookTimeout } from "../model/limits.ts";
 import { appendInstallPath } from "../state/install_path.ts";
 import { sessionOf } from "./_context.ts";
 import { beforeTool } from "./before_tool.ts";
@@ -8,8 +8,7 @@ import { beforeTool } from "./before_tool.ts";
 export async function handleEvent(event: HookEvent): Promise<Decision> {
   appendInstallPath();
   const session = sessionOf(event);
-  const timeout = HOOK_TIMEOUT[event.kind.endsWith("stop") ? "stop" : "other"];
-  const signal = AbortSignal.timeout((timeout - DEADLINE_MARGIN_SECONDS) * 1000);
+  const signal = AbortSignal.timeout((hookTimeout(event.kind) - DEADLINE_MARGIN_SECONDS) * 1000);
   const call = { session, signal };
   switch (event.kind) {
     case "before-tool":
@@ -20,6 +19,8 @@ export async function handleEvent(event: HookEvent): Promise<Decision> {
       return (await import("./prompt.ts")).prompt(event, call);
     case "stop":
       return (await import("./stop.ts")).stop(event, call);
+    case "wake":
+      return (await import("./_follow_up.ts")).wake(event, call);
     case "session-start":
       return (await import("./session_start.ts")).sessionStart(event, call);
     case "force-exit":

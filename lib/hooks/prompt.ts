@@ -1,6 +1,7 @@
 import { inPlanRun } from "../config/switches.ts";
 import type { Decision, HookEvent } from "../model/events.ts";
 import { recordToolUse } from "../turn/journal.ts";
+import { takeNews } from "./_background.ts";
 import { isBlockReason } from "./_block_reason.ts";
 import { type Call, contextFor } from "./_context.ts";
 import { combine, judge } from "./_judge.ts";
@@ -13,7 +14,7 @@ export async function prompt(event: HookEvent<"prompt">, call: Call): Promise<De
     // Background work has finished, and it may have written since the last stop.
     const { cwd } = event;
     recordToolUse(call.session, { phase: "finished", tool: "background", kind: "unknown", cwd });
-    return {};
+    return takeNews(await contextFor(event, call));
   }
 
   resetLoop(call.session);
@@ -26,5 +27,5 @@ export async function prompt(event: HookEvent<"prompt">, call: Call): Promise<De
     ? await (await import("../memory/in_hooks.ts")).onPrompt(context)
     : {};
   const allowed = event.allows ? (await import("./_way_through.ts")).allowByPrompt(context) : {};
-  return combine(begun, allowed, await judge(context), remembered);
+  return combine(begun, allowed, takeNews(context), await judge(context), remembered);
 }

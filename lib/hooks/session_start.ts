@@ -2,6 +2,7 @@ import { inPlanRun } from "../config/switches.ts";
 import type { Decision, HookEvent } from "../model/events.ts";
 import { prune } from "../state/prune.ts";
 import { readSnapshot } from "../turn/snapshot.ts";
+import { takeNews } from "./_background.ts";
 import { type Call, contextFor } from "./_context.ts";
 import { combine, judge } from "./_judge.ts";
 import { beginTurn } from "./_snapshots.ts";
@@ -14,5 +15,5 @@ export async function sessionStart(event: HookEvent<"session-start">, call: Call
   const remembered = context.config.memory.enabled && !inPlanRun()
     ? await (await import("../memory/in_hooks.ts")).onSessionStart(context)
     : {};
-  return combine(begun, await judge(context), remembered);
+  return combine(begun, takeNews(context), await judge(context), remembered);
 }

@@ -1,3 +1,4 @@
+import { describeCheck, labelOf } from "../checks/label.ts";
 import { exitForced, inPlanRun, verificationSwitchedOff } from "../config/switches.ts";
 import type { Decision, HookEvent } from "../model/events.ts";
 import type { HookContext, Judged } from "../model/gates.ts";
@@ -8,8 +9,10 @@ import { describeFinding } from "../text/findings.ts";
 import { listed } from "../text/wording.ts";
 import { journalLength, toolsInTurn } from "../turn/journal.ts";
 import { readSnapshot, writeSnapshot } from "../turn/snapshot.ts";
+import { endAhead } from "./_background.ts";
 import { blockReason } from "./_block_reason.ts";
 import { type Call, contextFor, untrustedNotice } from "./_context.ts";
+import { leaveRest, whileStopping } from "./_follow_up.ts";
 import { blocks, combine, noticesOf } from "./_judge.ts";
 import { lastBlock, reasonToRelease, resetLoop } from "./_loop_cap.ts";
 import { enterNamedProjects } from "./_named_projects.ts";
@@ -37,7 +40,12 @@ export async function stop(event: HookEvent<"stop">, call: Call): Promise<Decisi
     projects.filter(({ trusted }) => trusted).map((project) => contextFor(event, call, project)),
   );
 
-  const { outcome, summary, ...decision } = await decide(context, contexts);
+  const deciding = () => decide(context, contexts);
+  const { outcome, summary, ...decision } =
+    await (event.attended ? whileStopping(call, deciding) : deciding());
+  if (outcome !== "deferred") {
+    await Promise.all(contexts.map((each) => endAhead(each, { isTurnOver: !decision.block })));
+  }
   const message = `${outcome}${
     ["released", "paused"].includes(outcome) ? ", still failing" : ""
   }: ${summary}`;
@@ -89,7 +97,12 @@ async function decide(context: Context, contexts: Context[]): Promise<Verdict> {
     return { ...told, outcome: "blocked", summary, block };
   }
 
+  const isGreen = !blocking.length && !bypass;
+  let isRestRunning = false;
   for (const { context, turn, changed, verified } of reviews) {
+    if ((verified || bypass) && await leaveRest(context, turn, isGreen ? verified?.rest : [])) {
+      isRestRunning = true;
+    }
     if (verified) {
       const { recordOwed } = await import("../checks/owed.ts");
       recordOwed(context, paused ? verified.results : [], turn.changes);
@@ -107,7 +120,10 @@ async function decide(context: Context, contexts: Context[]): Promise<Verdict> {
       `⏸ gate let the agent pause, so this work is not done. Still failing: ${summary}`;
     return { ...combine({ notice }, told), outcome: "paused", summary };
   }
-  if (!release) return { ...told, ...outcomeOf(reviews, wasBlocked) };
+  if (!release) {
+    const notice = passNotice(reviews, isRestRunning);
+    return { ...combine({ notice }, told), ...outcomeOf(reviews, wasBlocked) };
+  }
   const notice = `⚠️ gate let this stop through ${release}. Still failing: ${summary}`;
   return { ...combine({ notice }, told), outcome: "released", summary };
 }
@@ -146,9 +162,28 @@ function outcomeOf(reviews: Review[], wasBlocked: boolean): Pick<Verdict, "outco
     !reviews.some(({ findings, verified }) =>
       verified?.unread.length || findings.some(({ broken }) => broken)
     );
-  const statuses = new Set(results.map(({ check, status }) => `${check.name} ${status}`));
+  const statuses = new Set(
+    results.map(({ check, status }) => `${check.name}${check.covers ? " in part" : ""} ${status}`),
+  );
   const summary = [...statuses].join(", ") || "no checks ran";
-  return { outcome: !passed ? "unverified" : wasBlocked ? "fixed" : "passed", summary };
+  const isPartial = results.some(({ check }) => check.covers);
+  const outcome = !passed ? "unverified" : isPartial ? "partial" : wasBlocked ? "fixed" : "passed";
+  return { outcome, summary };
+}
+
+/** What passed, how much of it, and how long the person waited. */
+function passNotice(reviews: Review[], isRestRunning: boolean): string | undefined {
+  const results = reviews.flatMap(({ verified }) => verified?.results ?? []);
+  const failing = new Set(
+    results.filter(({ status }) => status === "failed").map(({ check }) => labelOf(check)),
+  );
+  const passed = results.filter(({ status, check }) =>
+    status === "passed" && check.covers?.of !== 0 && !failing.has(labelOf(check))
+  );
+  if (!passed.length) return undefined;
+  const names = listed([...new Set(passed.map(({ check }) => describeCheck(check)))], 5);
+  const rest = isRestRunning ? "; the rest is running" : "";
+  return `gate: ✓ ${names} passed in ${(performance.now() / 1000).toFixed(1)} s${rest}`;
 }
 
 /** At a stop, anything sent to the model would keep it going, so warnings go to the person. */

@@ -51,6 +51,17 @@ export interface Check {
   isAskedFor?: boolean;
   /** It would write into the project, so it runs in a copy. */
   inCopy?: boolean;
+  /** `run` is only the part of `partOf` that a change can reach. The rest is still owed. */
+  covers?: Coverage;
+  /** What runs next, unless this one shows a failure of the turn's. */
+  next?: Check;
+}
+
+export interface Coverage {
+  files: number;
+  of: number;
+  /** What is counted, such as "test file". */
+  noun: string;
 }
 
 export interface SourceLocation {
@@ -88,6 +99,8 @@ export interface CheckResult {
   logFile?: string;
   /** It failed, and then passed on the same content. */
   flaky?: boolean;
+  /** It was skipped in mid-run, because its result was no longer wanted. */
+  isEnded?: boolean;
   /** Tracked files that changed while it ran. */
   changedFiles?: string[];
   /** Set on a required check that failed in a turn. */
@@ -114,6 +127,8 @@ export interface Verification {
   /** All that the project has. */
   checks: Check[];
   results: CheckResult[];
+  /** The checks of which only a part has run. */
+  rest?: Check[];
   /** The changed languages that none of the checks reads. */
   unread: string[];
   weakenings: Weakening[];

@@ -25,7 +25,13 @@ export interface Config {
   checks: Record<string, CheckSetting | false>;
   /** In seconds, for a check that names none. No file sets it. */
   defaultTimeout: number;
-  stop: { maxBlocks: number; oldFailures: "once" | "block"; pause?: boolean };
+  stop: {
+    maxBlocks: number;
+    oldFailures: "once" | "block";
+    pause?: boolean;
+    wait?: "related" | "all";
+    runAhead?: boolean;
+  };
   format: {
     when: "edit" | "stop" | "never";
     /** In seconds. */

@@ -50,6 +50,13 @@ export interface SettingsGuard {
   switchesOff(path: string, before: string | null, after: string | null | undefined): boolean;
 }
 
+interface Surroundings {
+  /** True only where a person is surely present to read the reply. */
+  attended?: boolean;
+  /** Shell scripts that the agent runs before each of its commands, to set their environment. */
+  shellSetup?: string[];
+}
+
 interface EventDetails {
   "session-start": Record<never, never>;
   /** `fromPerson` is false for a subagent's task and for a notice of finished background work. */
@@ -70,14 +77,15 @@ interface EventDetails {
     settingsGuard?: () => Promise<SettingsGuard>;
   };
   /** `succeeded` is undefined where the agent does not say, or the work is still running. */
-  "after-tool": { tool: ToolCall; succeeded?: boolean };
-  "stop": {
+  "after-tool": Surroundings & {
+    tool: ToolCall;
+    succeeded?: boolean;
+    /** What a shell command printed, where the agent says. */
+    output?: string;
+  };
+  "stop": Surroundings & {
     /** The model's last message. Some clients have it only in a transcript, 0.1 s after the stop. */
     readLastMessage?: () => Promise<string | undefined>;
-    /** True only where a person is surely present to read the reply. */
-    attended?: boolean;
-    /** Shell scripts that the agent runs before each of its commands, to set their environment. */
-    shellSetup?: string[];
     /** The agent is planning, or subagents are still at work. */
     premature?: boolean;
     /** True only where the agent dependably says that no block came before this stop. */
@@ -90,6 +98,8 @@ interface EventDetails {
     subagentType: string;
     readUsage?: () => Promise<SubagentUsage | undefined>;
   };
+  /** A second hook at a stop, which the agent does not wait for. A block sets it going again. */
+  "wake": Record<never, never>;
   "notification": { message: string };
   "session-end": Record<never, never>;
 }

@@ -1,4 +1,5 @@
 // Every stated limit. docs/limits.md explains them.
+import type { EventKind } from "./events.ts";
 
 const MB = 2 ** 20;
 
@@ -18,6 +19,9 @@ export const MAX_MESSAGE_CHARS = 4000;
 export const MAX_BLOCKS_PER_TURN = 7;
 
 /** The timeouts that gate registers with an agent, in seconds. */
-export const HOOK_TIMEOUT = { stop: 900, other: 60 };
+export function hookTimeout(kind: EventKind): number {
+  return ["stop", "subagent-stop", "wake"].includes(kind) ? 900 : 60;
+}
+
 /** Gate answers this much sooner: an agent treats a hook that timed out as having no objection. */
 export const DEADLINE_MARGIN_SECONDS = 10;

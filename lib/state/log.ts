@@ -7,6 +7,8 @@ export type StopOutcome =
   | "passed"
   /** Passed after a block in the same turn. */
   | "fixed"
+  /** Passed what its changes reach. A follow-up runs the rest. */
+  | "partial"
   | "blocked"
   /** Let through at the cap, with failures standing. */
   | "released"

@@ -30,7 +30,15 @@ export interface Activity {
 
 type CheckEntry = LoggedEntry & { type: "check" };
 
-const CHECKED = ["passed", "fixed", "blocked", "released", "paused", "unverified"] as const;
+const CHECKED = [
+  "passed",
+  "fixed",
+  "partial",
+  "blocked",
+  "released",
+  "paused",
+  "unverified",
+] as const;
 const UNCHECKED = ["bypassed", "deferred", "unchanged"] as const;
 const SLOWEST_SHOWN = 5;
 const DAY_MS = 24 * 60 * 60 * 1000;

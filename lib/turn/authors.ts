@@ -177,6 +177,11 @@ async function typingOf(calls: Call[]): Promise<(call: Call, file: string) => bo
   };
 }
 
+/** Whether a shell command has started, and not been seen to end. */
+export function hasOpenCommand(tools: ToolUse[]): boolean {
+  return callsOf(tools).some(({ kind, end }) => kind === "shell" && end === Infinity);
+}
+
 /** Pairs each finished entry of the journal with its start. */
 function callsOf(tools: ToolUse[]): Call[] {
   const calls: Call[] = [];

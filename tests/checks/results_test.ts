@@ -2,6 +2,7 @@ import { assertEquals, assertStringIncludes } from "@std/assert";
 import { nodeProject, runs } from "../support/projects.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { eventually, fileClockTick, startHook, waitsForLock } from "../support/waiting.ts";
+import { playTurn } from "./_checked_project.ts";
 
 const COUNT = 'echo run >> "$HOME/../runs"';
 const withCheck = (script) =>
@@ -29,6 +30,43 @@ Deno.test("the agent's own green run is the pass, also after a commit", async ()
   assertEquals((await agent.stop()).block, undefined);
   assertEquals(runs(box), ["test"]);
   assertEquals(box.log().at(-1).outcome, "passed");
+});
+
+const SPELLINGS = {
+  "npm run lint && npm test": true,
+  "timeout 120 npm test": true,
+  "npm test -- --test-reporter=spec": true,
+  "node --test": true,
+  "npm test 2>&1 | tail -n 30": true,
+  "npm test | tail -2": false,
+  "npm test | head -30": false,
+  "npm test -- --test-name-pattern=nothing": false,
+  "npm test -- add.test.js | tail": false,
+};
+Deno.test("the agent's run counts however it is spelt, if it shows the whole check green", async () => {
+  await using box = await sandbox(
+    nodeProject({ test: "node --test", lint: "node --check add.js" }),
+  );
+  const agent = box.session();
+  for (const [command, counts] of Object.entries(SPELLINGS)) {
+    await agent.prompt();
+    await agent.write("note.js", `// ${command}\n`);
+    await agent.shell(command);
+    await agent.stop();
+    assertEquals(box.log().findLast(({ check }) => check === "test").reused, counts, command);
+  }
+  await agent.edit("add.js", "+", "-");
+  await agent.shell("npm test 2>&1 | tail -30");
+  assertStringIncludes((await agent.stop()).block, "Tests failing");
+});
+
+Deno.test("files that nothing reads run nothing, unless code names them", async () => {
+  await using box = await sandbox(nodeProject());
+  await playTurn(box, { "LICENSE": "MIT", ".vscode/settings.json": "{}" });
+  assertEquals(runs(box), []);
+  box.write({ "about.js": 'export const terms = "LICENSE";' });
+  await playTurn(box, { "LICENSE": "ISC" });
+  assertEquals(runs(box), ["test"]);
 });
 
 Deno.test("a run that proves less than the check does is not its pass", async (test) => {

@@ -57,9 +57,16 @@ Deno.test("a template that formatting would break is left as it was", async () =
   assertEquals(box.read("short.html"), "<p>{% a %}</p>\n");
 });
 
-Deno.test("a syntax error leaves the file as it was, and is logged", async () => {
+Deno.test("a syntax error leaves the file as it was, and the model hears of a new one", async () => {
   await using box = await prettierProject();
-  assertEquals(await box.session().write("a.ts", "const  = 1"), {});
+  box.write({ "old.ts": "const  = 1" });
+  const agent = box.session();
+  await agent.prompt();
+  assertMatch(
+    (await agent.write("a.ts", "const  = 1")).context,
+    /^a\.ts does not parse\. .*\(1:\d+\)$/,
+  );
+  assertEquals(await agent.edit("old.ts", "1", "2"), {});
   assertEquals(box.read("a.ts"), "const  = 1");
   assertMatch(formatLog(box)[0], /^Left a\.ts as it is: prettier failed: .*\(1:\d+\)/);
 });

@@ -58,7 +58,11 @@ export class ClaudeSession {
     const usual = { stop_hook_active: !!this.blocked, last_assistant_message: "Done." };
     const reply = await this.send("Stop", { ...usual, background_tasks: [], ...fields });
     this.blocked = !!reply.block;
-    return reply;
+    // The line on what passed holds a time, so it is kept apart, and out of comparisons.
+    const [, passed, notice] = (reply.notice ?? "").match(/^(gate: ✓ .*)?\n?([^]*)/);
+    if (notice) reply.notice = notice;
+    else delete reply.notice;
+    return Object.defineProperty(reply, "passed", { value: passed });
   }
 
   /** Only asks: the tool does not run. */

@@ -31,6 +31,8 @@ export class Sandbox {
       PATH: `${this.bin}:/usr/bin:/bin`,
       LANG: "C.UTF-8",
       GIT_CONFIG_NOSYSTEM: "1",
+      // Whether a check starts ahead depends on the pace of the machine, so tests ask for that.
+      GATE_RUN_AHEAD: "0",
       npm_config_update_notifier: "false",
     };
     this.write({

@@ -3,7 +3,13 @@ import { homeFolder, listFolder } from "../../system/files.ts";
 import { fieldsOf, listOf, textOf, textsOf } from "../../text/fields.ts";
 import { shellQuote } from "../../text/shell_quote.ts";
 import type { Adapter, HookCall, PayloadFacts } from "../common/adapter.ts";
-import { CLAUDE_EVENTS, commonFacts, dialectReply, reportsFailure } from "../common/dialect.ts";
+import {
+  CLAUDE_EVENTS,
+  commonFacts,
+  dialectReply,
+  reportsFailure,
+  WAKE_EVENT,
+} from "../common/dialect.ts";
 import { changes, replaces, runs, writes } from "../common/tool_actions.ts";
 
 /** The permission modes in which the terminal was seen to put a hook's question to the person. */
@@ -12,7 +18,7 @@ const ASKING_MODES = ["default", "acceptEdits"];
 export const adapter: Adapter = {
   title: "Claude Code",
   // Only the expansion proves that the person typed the command: a prompt can be scheduled.
-  events: { ...CLAUDE_EVENTS, UserPromptExpansion: "force-exit" },
+  events: { ...CLAUDE_EVENTS, UserPromptExpansion: "force-exit", [WAKE_EVENT]: "wake" },
   actions: {
     Bash: (input) => runs(input.command, input.run_in_background),
     Monitor: (input) => runs(input.command, true),
@@ -76,7 +82,16 @@ function read(call: HookCall): PayloadFacts | undefined {
       // An interpretation comes with an exit code that the client excuses, such as that of `grep`.
       const unclear = response.backgroundTaskId || response.interrupted ||
         response.returnCodeInterpretation;
-      return { ...facts, original, succeeded: unclear ? undefined : !reportsFailure(call) };
+      const output = textsOf([response.stdout, response.stderr]).join("\n");
+      const shellSetup = envFiles(textOf(raw.session_id));
+      return {
+        ...facts,
+        original,
+        attended,
+        shellSetup,
+        output,
+        succeeded: unclear ? undefined : !reportsFailure(call),
+      };
     }
     case "stop": {
       const waiting = listOf(raw.background_tasks).map(fieldsOf)
@@ -90,6 +105,8 @@ function read(call: HookCall): PayloadFacts | undefined {
         firstInTurn: !raw.stop_hook_active,
       };
     }
+    case "wake":
+      return attended ? facts : undefined;
     case "subagent-stop":
       // A compaction ends with this event too.
       return raw.agent_type === "" ? undefined : facts;

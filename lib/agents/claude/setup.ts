@@ -1,4 +1,5 @@
 import { join } from "@std/path";
+import type { EventKind } from "../../model/events.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../text/fields.ts";
 import {
   type AgentSetup,
@@ -29,6 +30,12 @@ const SWITCH_VARIABLE =
 /** Values that leave gate on, and let it reach its own cap before the client's. */
 const HARMLESS_SWITCH =
   /^\w+_(REQUIRE_VERIFICATION=(true|1|yes|on|)|FORCE_EXIT=(false|0|no|off|)|CAP=(0|[89]|[1-9]\d+))$/i;
+
+const HOOK_OPTIONS: Partial<Record<EventKind, Fields>> = {
+  stop: { statusMessage: "gate is checking the changes" },
+  // A client that cannot wake the model still must not wait for this hook.
+  wake: { async: true, asyncRewake: true, rewakeSummary: "gate found a failure after the stop" },
+};
 
 /** The commonest of the keys that the client validates. */
 const KEY_TYPES = {
@@ -62,7 +69,7 @@ export const claude: AgentSetup = {
       hook.kind === "force-exit"
         ? { ...hook, matcher: hook.route === "plugin" ? "^gate:force-exit$" : "force-exit" }
         : hook,
-      hook.kind === "stop" ? { statusMessage: "gate is checking the changes" } : {},
+      HOOK_OPTIONS[hook.kind],
     ),
   forceExitCommand: {
     file: { user: "commands/force-exit.md", project: ".claude/commands/force-exit.md" },

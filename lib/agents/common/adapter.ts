@@ -25,6 +25,7 @@ export interface PayloadFacts {
   /** The text before an edit, or null for a new file. */
   original?: string | null;
   succeeded?: boolean;
+  output?: string;
   /** A prompt, a notification, the reason of a force exit, or the last message before a stop. */
   text?: string;
   /** The prompt is the client's own notice. */

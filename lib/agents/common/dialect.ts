@@ -23,6 +23,9 @@ export const CLAUDE_EVENTS: Record<string, EventKind> = {
   Notification: "notification",
 };
 
+/** A second hook for Stop. What follows the plus is gate's own, and not in the agent's settings. */
+export const WAKE_EVENT = "Stop+wake";
+
 export function commonFacts({ kind, raw }: HookCall): PayloadFacts {
   return {
     sessionId: nameOf(raw.session_id, raw.sessionId),

@@ -1,4 +1,4 @@
-import { HOOK_TIMEOUT } from "../../model/limits.ts";
+import { hookTimeout } from "../../model/limits.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../text/fields.ts";
 import { shellQuote } from "../../text/shell_quote.ts";
 import type { AgentSetup, HookRoute } from "../common/setup.ts";
@@ -6,7 +6,9 @@ import { registeredProgram } from "./program.ts";
 
 /** As in `/bin/gate hook codex Stop 2>/dev/null || echo '{}'`. The group is the program. */
 const REGISTERED =
-  /^(?:\{ )?(.+) hook \w+ [\w.]+(?: --\w+)? 2>\/dev\/null \|\| (?:echo '\{\}'|sh -c '.*')(?:; \})?$/s;
+  /^(?:\{ )?(.+) hook \w+ [\w.+]+(?: --\w+)? (?:2>\/dev\/null \|\| (?:echo '\{\}'|sh -c '.*')|\|\| exit \$.*\))(?:; \})?$/s;
+/** Code 2 wakes the agent with what is on stderr. Any other would be shown as an error. */
+const ONLY_CODE_2 = "exit $(($? == 2 ? 2 : 0))";
 const MISSING_NOTICE =
   "This project has hooks for gate, which is not on PATH here. They do nothing until it is.";
 
@@ -19,7 +21,7 @@ export interface FoundHook {
   entry: Fields;
 }
 
-/** By event, the item that gate wants in its list. */
+/** By gate's name for each hook, the item that it wants in that event's list. */
 export function wantedEntries(agent: AgentSetup, route: HookRoute): Record<string, Fields> {
   const { watched = [], entry } = agent;
   const skipped = agent.readers.split("|").filter((name) => !watched.includes(name)).join("|");
@@ -30,11 +32,16 @@ export function wantedEntries(agent: AgentSetup, route: HookRoute): Record<strin
         route,
         kind,
         command: hookCommand(agent, event, route),
-        seconds: HOOK_TIMEOUT[kind.endsWith("stop") ? "stop" : "other"],
+        seconds: hookTimeout(kind),
         matcher: kind.endsWith("-tool") ? `^(?!(?:${skipped})$).*` : undefined,
       }),
     ]),
   );
+}
+
+/** The list in the agent's settings that holds the hook which gate calls `name`. */
+export function listFor(name: string): string {
+  return name.split("+")[0];
 }
 
 export function allHooks(settings: Fields): FoundHook[] {
@@ -73,7 +80,9 @@ export function hookCommand(agent: AgentSetup, event: string, route: HookRoute):
   const program = route === "user" ? registeredProgram() : shared;
   const call = `${program} hook ${agent.id} ${event}${route === "user" ? "" : ` --${route}`}`;
   const tells = route === "project" && agent.events[event] === "session-start";
-  const command = `${call} 2>/dev/null || ${tells && missingNotice(agent) || "echo '{}'"}`;
+  const command = agent.events[event] === "wake"
+    ? `${call} || ${ONLY_CODE_2}`
+    : `${call} 2>/dev/null || ${tells && missingNotice(agent) || "echo '{}'"}`;
   return agent.runByCursor ? `{ ${command}; }` : command;
 }
 

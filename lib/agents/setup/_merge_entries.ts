@@ -10,7 +10,7 @@ import {
   replaceSource,
   sourceOf,
 } from "../../text/json_text.ts";
-import { allHooks, type FoundHook, gateHooks, sameEntry } from "./_entries.ts";
+import { allHooks, type FoundHook, gateHooks, listFor, sameEntry } from "./_entries.ts";
 import { parseSettings } from "./_settings_file.ts";
 
 /** What undoing a merge needs to know, and the text no longer shows. */
@@ -51,16 +51,18 @@ export function addEntries(
     append([], value, key);
     receipt.addedKeys.push(key);
   }
-  for (const [event, entry] of Object.entries(wanted)) {
+  const entries = Object.entries(wanted).map(([name, entry]) => [listFor(name), entry] as const);
+  const isWanted = (hook: FoundHook) => entries.some(([, entry]) => sameEntry(hook.entry, entry));
+  for (const [event, entry] of entries) {
     const settings = parseSettings(text);
     const own = gateHooks(settings).filter((hook) => hook.event === event);
     if (own.some((hook) => sameEntry(hook.entry, entry))) continue;
-    const stale = own.find((hook) => standsAlone(settings, hook));
+    const stale = own.find((hook) => standsAlone(settings, hook) && !isWanted(hook));
     if (stale) text = replaceItem(text, existing(text, ["hooks", event, stale.indexes[0]]), entry);
     else append(["hooks", event], entry);
   }
   const own = gateHooks(parseSettings(text));
-  const kept = Object.entries(wanted).map(([event, entry]) =>
+  const kept = entries.map(([event, entry]) =>
     own.find((hook) => hook.event === event && sameEntry(hook.entry, entry))
   );
   return { text: removeHooks(text, own.filter((hook) => !kept.includes(hook)), receipt), receipt };

@@ -7,7 +7,7 @@ import { run } from "../../system/run.ts";
 import { lookUp } from "../../text/fields.ts";
 import { CALLS_FOLDER } from "../_call_records.ts";
 import { type AgentSetup, shortPath } from "../common/setup.ts";
-import { type FoundHook, hookCommand, programIn } from "./_entries.ts";
+import { type FoundHook, hookCommand, listFor, programIn } from "./_entries.ts";
 import {
   describeLastCall,
   inspectSetup,
@@ -54,7 +54,9 @@ export async function diagnose(agent: AgentSetup, root: string): Promise<Diagnos
 /** A repository's file could hold any command, so only those that gate would write there run. */
 function safeToRun({ scope: { agent, root }, hooks }: Registration) {
   const isOwn = (event: string, command: string) =>
-    Object.hasOwn(agent.events, event) && command === hookCommand(agent, event, "project");
+    Object.keys(agent.events).some((name) =>
+      listFor(name) === event && command === hookCommand(agent, name, "project")
+    );
   return hooks.filter(({ event, command }) => !root || isOwn(event, command));
 }
 

@@ -16,6 +16,7 @@ import {
   allHooks,
   type FoundHook,
   gateHooks,
+  listFor,
   programIn,
   sameEntry,
   wantedEntries,
@@ -115,7 +116,7 @@ function missingParts({ scope, file, hooks }: Registration): SetupProblem[] {
   };
   const lacking = Object.entries(wantedEntries(agent, root ? "project" : "user")).filter((
     [event, entry],
-  ) => !hooks.some((hook) => hook.event === event && sameEntry(asOwn(hook), entry))).map((
+  ) => !hooks.some((hook) => hook.event === listFor(event) && sameEntry(asOwn(hook), entry))).map((
     [event],
   ) => event);
   const command = agent.forceExitCommand && pathIn(scope, agent.forceExitCommand.file);

@@ -1,4 +1,4 @@
-import type { Language, LanguageSample } from "../types.ts";
+import type { Language, LanguageSample, Modules } from "../types.ts";
 
 /** As in `it.skip.each([1, 2])("adds %d"` and `Deno.test({ name: "adds"`. */
 const TEST_CASE = new RegExp(
@@ -10,6 +10,35 @@ const TEST_CASE = new RegExp(
   ].map(({ source }) => source).join(""),
   "g",
 );
+
+const COMMENT_LINE = /^\s*(\/\/|\/?\*).*/gm;
+/** Types are gone when a test runs. */
+const TYPE_IMPORT = /\b(import|export) type [^"';]*["'][^"']*["']/g;
+const IMPORTED = /(?:(?<=^|[\s}])from|^\s*import|\b(?:import|require)\s*\()\s*["']([^"'\s]+)["']/gm;
+/** As in `vi.mock("./a")` and `new Worker("./a.js")`. */
+const QUOTED_PATH = /(?<=["'`])\.\.?\/[^"'`\s]+/g;
+const BUILT_IN =
+  /^(\w+:|(assert|async_hooks|buffer|child_process|cluster|crypto|dns|events|fs|http2?|https|module|net|os|path|perf_hooks|process|querystring|readline|stream|string_decoder|timers|tls|tty|url|util|v8|vm|worker_threads|zlib)(\/|$))/;
+
+const modules: Modules = {
+  references(text) {
+    const code = text.replace(COMMENT_LINE, "").replace(TYPE_IMPORT, "");
+    return [
+      ...[...code.matchAll(IMPORTED)].map(([, path]) => ({ path: path.replace(/\?.*/, "") })),
+      ...(code.match(QUOTED_PATH) ?? []).map((path) => ({ path, isGuess: true })),
+    ];
+  },
+  index: "index",
+  isExternal: (path, { lineage }) =>
+    BUILT_IN.test(path) ||
+    lineage.some((above) => above.has(`node_modules/${path.match(/^(@[^/]*\/)?[^/]*/)![0]}`)),
+  isShared: /(^|\/)(__mocks__\/|\.)|\.config\.\w+$/,
+  loadsByName:
+    /\b(import|require)\(\s*(?!["'][^"']*["']\s*[,)])\S|import\.meta\.glob|require\.context/,
+  startsPrograms:
+    /["'](node:)?(child_process|worker_threads|execa|tinyexec|zx|cross-spawn|shelljs)["']|\b(Bun\.spawn|Deno\.Command)/,
+  readsFiles: /["'](node:)?(fs|fs\/promises|fs-extra|glob|globby|fast-glob)["']/,
+};
 
 export const javascript: Language = {
   name: "JavaScript",
@@ -52,6 +81,7 @@ export const javascript: Language = {
     "swallowed error": [/\bcatch *(\(\w*\))? *\{\s*\}|\.catch\(\(\w*\) *=> *\{\s*\}\)/],
   },
   libraryFrames: /node_modules\/|\b(node|ext):\w|^https?:|<anonymous>/,
+  modules,
 };
 
 export const sample: LanguageSample = {

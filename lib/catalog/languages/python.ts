@@ -1,4 +1,46 @@
-import type { Language, LanguageSample } from "../types.ts";
+import type { Language, LanguageSample, Modules } from "../types.ts";
+
+const FROM_IMPORT = /^[ \t]*from +([\w.]+) +import +(\([^)]*\)|(?:.*\\\n)*.*)/gm;
+const PLAIN_IMPORT = /^[ \t]*import +([\w., ]+)/gm;
+/** As in `"app.urls"` and `patch("app.mail.send")`. */
+const QUOTED_MODULE = /(?<=["'])[a-z_]\w*(?:\.\w+)+(?=["':])/g;
+/** These imports never run. */
+const FOR_TYPES = /^if (\w+\.)?TYPE_CHECKING:.*(\n([ \t].*)?)*/gm;
+
+const modules: Modules = {
+  references(text) {
+    const code = text.replace(FOR_TYPES, "");
+    const names = [
+      ...[...code.matchAll(FROM_IMPORT)].flatMap(([, from, list]) => [
+        from,
+        ...(list.match(/\w+/g) ?? []).map((name) => from.replace(/(?<=\w)$/, ".") + name),
+      ]),
+      ...[...code.matchAll(PLAIN_IMPORT)].flatMap(([, list]) => list.match(/[\w.]+/g) ?? [])
+        .flatMap((name) => [name, name.split(".")[0]]),
+      ...(code.match(QUOTED_MODULE) ?? []).flatMap((name) => [name, name.replace(/\.\w+$/, "")]),
+    ];
+    return [...new Set(names)].map((name) => {
+      const [, dots, rest] = name.match(/^(\.*)(.*)/)!;
+      const start = dots && `./${"../".repeat(dots.length - 1)}`;
+      return { path: start + rest.replaceAll(".", "/"), isGuess: true };
+    });
+  },
+  index: "__init__",
+  isShared: /(^|\/)(__init__|conftest|sitecustomize)\.py$|(^|\/)migrations\//,
+  setsUp: /(^|\/)conftest\.py$/,
+  reexports: {
+    namesIn: (text) =>
+      [...text.matchAll(/^class (\w+)|^(?:async )?def (\w+)|^(\w+) *[:=]/gm)]
+        .map((match) => match.slice(1).join("")).filter((name) => !name.startsWith("__")),
+    prose: /"""[^]*?"""|^[ \t]*#.*/gm,
+    // A name that is given another is a use of it.
+    passing:
+      /^[ \t]*(from +\S+ +)?import +(\((?![^)]*\bas\b)[^)]*\)|(?!.*(\(|\bas\b)).*)|^__all__[^\])]*/gm,
+  },
+  loadsByName: /\b(import_module|__import__|walk_packages|iter_modules|runpy|entry_points)\b/,
+  startsPrograms: /\b(subprocess|pexpect|pytester|testdir)\b|\bos\.(system|popen|exec)/,
+  readsFiles: /(?<![\w.])open\(|\.(read_text|read_bytes|r?glob|iterdir|walk|getsource)\(/,
+};
 
 export const python: Language = {
   name: "Python",
@@ -41,6 +83,7 @@ export const python: Language = {
     /(?<= at )0x[\da-f]{6,}|(?<=\.\.\.)(?:t 0x|0?x)?[\da-f]{6,}(?=>)|(?<= id=')\d+(?='>)/g,
     /(?<=\/pytest-)\d+(?=\/)|(?<=\/tmp)\w{8}\b/g,
   ],
+  modules,
 };
 
 export const sample: LanguageSample = {

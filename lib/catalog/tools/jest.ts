@@ -1,5 +1,8 @@
 import { javascript } from "../languages/javascript.ts";
+import { isCodeFile } from "../languages/mod.ts";
+import { hasTestName } from "../paths.ts";
 import type { Tool, ToolSample } from "../types.ts";
+import { coverageFlags, focusByFiles, placesOfRunner } from "./_focusing.ts";
 import {
   BAILS,
   IN_PACKAGE_JSON,
@@ -25,6 +28,16 @@ export const jest: Tool = {
   bails: ["-b"],
   only: onlyFiles,
   onlyCases: byName("--testNamePattern"),
+  async focus(args, folder) {
+    const places = placesOfRunner(args, folder);
+    const takes = (path: string) =>
+      hasTestName(path) || path.includes("__tests__/") && isCodeFile(path);
+    const add = ["--coverage=false", "--passWithNoTests", "--runTestsByPath"];
+    return places && await focusByFiles({ places, takes, drop: coverageFlags(args), add });
+  },
+  harmless: /^(--ci|--silent|--runInBand|-i|--watchAll=false|--no-cache|--noStackTrace)$/,
+  greenEnding:
+    /^Test Suites: (\d+ skipped, )?\d+ passed.*\nTests: +(?!.*failed).*\nSnapshots: +(?!.*failed).*\nTime: .*\nRan all test suites\.\s*(?![^])/m,
   sweeps: (root, member) => sweepsMember(jest, root, member),
   read(lines, { folder }) {
     // A long run repeats its failures at the end.

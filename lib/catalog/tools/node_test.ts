@@ -1,12 +1,16 @@
 import type { Failure } from "../../model/checks.ts";
 import { javascript } from "../languages/javascript.ts";
+import { isCodeFile } from "../languages/mod.ts";
 import type { Report, Tool, ToolSample } from "../types.ts";
+import { focusByFiles, placesOfRunner } from "./_focusing.ts";
 import { scriptSample, testSource, thrown } from "./_javascript.ts";
 import { has, isOwn, matches, placeOf, sections, total } from "./_reading.ts";
 import { byName, onlyFiles } from "./_selecting.ts";
 
 const COUNT = /^[#ℹ] (?:fail|cancelled) (\d+)$/;
 const COVERAGE = /^[#ℹ] Error: [\d.]+% \w+ coverage does not meet/;
+/** The files that node runs when it is given none. */
+const FOUND = /((^|\/)test(-[^/]*|\/.*)?|[._-]test)\.[cm]?js$/;
 const MAX_CRASH_LINES = 60;
 
 export const nodeTest: Tool = {
@@ -16,6 +20,18 @@ export const nodeTest: Tool = {
   flags: { "never ends": ["--watch-path", "--inspect-brk"] },
   only: onlyFiles,
   onlyCases: byName("--test-name-pattern"),
+  async focus(args, folder) {
+    const places = placesOfRunner(args, folder);
+    // What node makes of a folder, and whether it finds TypeScript itself, depends on its version.
+    if (!places || places.some((place) => folder.at(place).entries.size)) return undefined;
+    return await focusByFiles({
+      places,
+      takes: places.length ? isCodeFile : (path) => FOUND.test(path),
+    });
+  },
+  harmless: /^--test-reporter=(spec|tap)$/,
+  greenEnding:
+    /^[#ℹ] pass [1-9]\d*\n[#ℹ] fail 0\n[#ℹ] cancelled 0\n(?:[#ℹ] .*\n){2}[#ℹ] duration_ms .*\s*(?![^])/m,
   sweeps: true,
   read(lines) {
     const tap = readTap(lines);

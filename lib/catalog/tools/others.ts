@@ -1,7 +1,10 @@
 // Tools that take only a line: gate knows what they are for, and has no reader for their output.
+import { parseOptions } from "../../text/parse_options.ts";
 import { bazel, swiftPackages } from "../ecosystems/others.ts";
+import { isCodeFile } from "../languages/mod.ts";
 import type { Tool } from "../types.ts";
 import { IN_PACKAGE_JSON } from "./_javascript.ts";
+import { focusByFiles } from "./_focusing.ts";
 import { pythonSection } from "./_python.ts";
 import { addsNothing } from "./_selecting.ts";
 import { jsonKeys } from "./_settings.ts";
@@ -50,7 +53,10 @@ export const otherTools: Tool[] = [
     },
   },
 
-  { commands: ["stylelint", "tslint", "standard", "ts-standard", "xo"], kind: "lint" },
+  {
+    commands: ["node --check", "stylelint", "tslint", "standard", "ts-standard", "xo"],
+    kind: "lint",
+  },
   {
     commands: ["markdownlint", "markdownlint-cli2", "staticcheck", "swiftlint", "codespell"],
     kind: "lint",
@@ -101,7 +107,7 @@ export const otherTools: Tool[] = [
         "babel",
         "swc",
       ],
-      ...["nest build", "svelte-package", "microbundle", "node --check"],
+      ...["nest build", "svelte-package", "microbundle"],
     ],
     kind: "build",
     flags: { "never ends": ["-w", "serve", "watch", "--serve"] },
@@ -112,6 +118,15 @@ export const otherTools: Tool[] = [
     kind: "format",
     flags: { "rewrites files": ["-w"] },
     harmlessWith: "--check",
+    async focus(args) {
+      const places = parseOptions(
+        args,
+        "--config --ignore-path --plugin --log-level --cache-strategy --cache-location",
+      ).operands;
+      return places.length
+        ? await focusByFiles({ places, takes: isCodeFile, add: ["--ignore-unknown"] })
+        : undefined;
+    },
   },
   {
     commands: ["deno fmt"],
@@ -205,6 +220,10 @@ export const USUAL_FLAGS: NonNullable<Tool["flags"]> = {
     ...["--test-update-snapshots", "--snapshot-update"],
   ],
 };
+/** Matches the arguments that change only what any program prints. */
+export const USUAL_HARMLESS = /^(--verbose|--no-colou?r|--colou?r(=\w+)?)$/;
+/** Matches a command or a setting that can fail a run for too little coverage. */
+export const THRESHOLD = /threshold|fail.under|--cov\b|check.coverage|\b(c8|nyc)\b/i;
 export const USUAL_BAILS = [
   "--bail",
   "--exitfirst",

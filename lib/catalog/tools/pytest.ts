@@ -1,11 +1,13 @@
 import { dirname, resolve } from "@std/path";
-import { holds } from "../../system/folder.ts";
+import { holds, pathsUp } from "../../system/folder.ts";
 import { searchPath, which } from "../../system/which.ts";
 import { textOf } from "../../text/fields.ts";
 import { hasFlag, parseOptions } from "../../text/parse_options.ts";
 import { fileRequiring, pypi, PYTHON_TEST } from "../ecosystems/pypi.ts";
 import { SLOW_SUITE } from "../hazards.ts";
+import { python } from "../languages/python.ts";
 import type { Detection, Package, Tool, ToolSample } from "../types.ts";
+import { placesMatcher } from "./_focusing.ts";
 import { firstTestIn, pythonSection } from "./_python.ts";
 import { has, locate, matches, sections } from "./_reading.ts";
 import { onlyFiles, pathsAmong } from "./_selecting.ts";
@@ -31,6 +33,29 @@ export const pytest: Tool = {
     const names = tests.map(({ name }) => name).join(" or ");
     return hasFlag(args, "-k") ? undefined : { drop, add: [...add, "-k", names] };
   },
+  // A file that is named runs although the settings leave it out, so the others are ignored.
+  async focus(args, folder) {
+    const isInPlace = await placesMatcher(pathsAmong(args, folder));
+    const measures = args.some((word) => word.startsWith("--cov")) ||
+      isSet(folder, pytest, /--cov\b/);
+    return {
+      language: python,
+      takes: (path) => PYTHON_TEST.test(path) && isInPlace(path),
+      edit(chosen, others) {
+        const needed = new Set(chosen.flatMap(pathsUp));
+        const ignored = new Set(
+          others.map((path) => pathsUp(path).findLast((above) => !needed.has(above))),
+        );
+        return {
+          drop: [],
+          add: [...measures ? ["--no-cov"] : [], ...[...ignored].map((path) => `--ignore=${path}`)],
+        };
+      },
+    };
+  },
+  harmless: /^(-[qvxs]+|-r\w+|--tb=\w+|--no-header|--durations=\d+|--maxfail=\d+)$/,
+  greenEnding:
+    /^(=+ )?\d+ passed(, \d+ (skipped|deselected|xfailed|xpassed|warnings?|subtests passed))* in .*\s*(?![^])/m,
   // One file that does not load would keep all the others from running.
   addedArgs: () => ["--continue-on-collection-errors"],
   avoiding(files) {

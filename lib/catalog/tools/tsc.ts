@@ -3,7 +3,7 @@ import { exists } from "../../system/files.ts";
 import { Folder, topFolderOf } from "../../system/folder.ts";
 import { type Fields, fieldsOf, listOf, textOf, textsOf } from "../../text/fields.ts";
 import { parseJsonc } from "../../text/jsonc.ts";
-import { hasFlag } from "../../text/parse_options.ts";
+import { hasFlag, parseOptions } from "../../text/parse_options.ts";
 import { shellQuote } from "../../text/shell_quote.ts";
 import { manifestOf, node } from "../ecosystems/node.ts";
 import type { Detection, Package, Tool, ToolSample } from "../types.ts";
@@ -27,10 +27,15 @@ export const tsc: Tool = {
       [".", topFolderOf(member.pathFrom(root))].includes(topFolderOf(glob))
     ),
   // An incremental project writes its state even with --noEmit, so that goes outside the project.
-  addedArgs: (args, storage) =>
-    args.includes("--noEmit") && !hasFlag(args, "-b", "--build")
-      ? ["--incremental", "--tsBuildInfoFile", storage("tsbuildinfo")]
-      : [],
+  addedArgs(args, storage, folder) {
+    const project = parseOptions(args, "-p --project").value("-p", "--project") ?? "tsconfig.json";
+    const emits = !args.includes("--noEmit") &&
+      !fieldsOf(folder.parsed(project, parseJsonc)?.compilerOptions).noEmit;
+    return emits || hasFlag(args, "-b", "--build", "--incremental", "--tsBuildInfoFile")
+      ? []
+      : ["--incremental", "--tsBuildInfoFile", storage("tsbuildinfo")];
+  },
+  harmless: /^--pretty$/,
   detect: { in: node, check: detectCompiler },
   read(lines, { words, folder }) {
     const failures = sections(lines, HEAD, /^(?! {2})/)

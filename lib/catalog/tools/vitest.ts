@@ -2,6 +2,7 @@ import type { Failure } from "../../model/checks.ts";
 import { javascript } from "../languages/javascript.ts";
 import { hasTestName } from "../paths.ts";
 import type { Tool, ToolSample } from "../types.ts";
+import { coverageFlags, focusByFiles, placesOfRunner } from "./_focusing.ts";
 import { BAILS, scriptSample, sweepsMember, testSource, thrown } from "./_javascript.ts";
 import { has, sections, total } from "./_reading.ts";
 import { byName, onlyFiles } from "./_selecting.ts";
@@ -23,6 +24,16 @@ export const vitest: Tool = {
   flags: { "never ends": ["watch", "dev", "-w", "--ui"], "rewrites files": ["-u"] },
   only: onlyFiles,
   onlyCases: byName("--testNamePattern"),
+  async focus(args, folder) {
+    const places = placesOfRunner(args, folder);
+    const add = ["--coverage.enabled=false", "--passWithNoTests"];
+    return places &&
+      await focusByFiles({ places, takes: hasTestName, drop: coverageFlags(args), add });
+  },
+  harmless:
+    /^(run|--run|--watch=false|--no-watch|--silent(=.*)?|--reporter=(default|verbose|dot|basic))$/,
+  greenEnding:
+    /^ Test Files +\d+ passed.*\n +Tests +\d+ passed.*\n( +Type Errors +no errors\n)? +Start at .*\n +Duration .*\s*(?![^])/m,
   avoiding: (files) =>
     files.every(hasTestName) ? files.map((file) => `--exclude=${file}`) : undefined,
   sweeps: (root, member) => sweepsMember(vitest, root, member),

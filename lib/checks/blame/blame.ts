@@ -10,7 +10,7 @@ import { readText } from "../../system/files.ts";
 import { Folder, rootFolder } from "../../system/folder.ts";
 import { hasFlag } from "../../text/parse_options.ts";
 import { startOf } from "../../turn/snapshot.ts";
-import { keyOf } from "../label.ts";
+import { keyOf, wholeOf } from "../label.ts";
 import { owedName, readOwed } from "../owed.ts";
 import { countFailures, readFailures } from "../report/read_failures.ts";
 import { recallOnTree } from "../run/results.ts";
@@ -53,9 +53,16 @@ export async function withBlame(results: CheckResult[], scope: TurnScope): Promi
   return results.map((result) => judged.get(result) ?? result);
 }
 
+/** A part can fail for being one, as by a threshold or an option. Then only the whole can tell. */
+export function isSoundPart({ check, status, output = "" }: CheckResult, root: Folder): boolean {
+  if (!check.covers || status !== "failed" && status !== "could not run") return true;
+  return readFailures(output, root.files.root, check).failures.length > 0;
+}
+
 /** What the check gave on the turn's snapshot, if it really ran there. */
 async function storedRun(check: Check, baseline: Tree, scope: TurnScope) {
-  const stored = await recallOnTree(scope.project, check, baseline);
+  const stored = await recallOnTree(scope.project, check, baseline) ??
+    (check.covers && await recallOnTree(scope.project, wholeOf(check), baseline));
   // A turn can leave the tree as it was, and still have changed what git does not see.
   if (stored && scope.turn.unseen?.length && stored.finishedAt > startOf(scope)) return undefined;
   const output = stored?.status === "passed"
@@ -95,7 +102,7 @@ function judge(
   // With nothing to compare, it stays open whether the turn kept the check from running.
   if (status === "could not run" && !earlier) return result;
   const folder = rootFolder(root).at(check.folder);
-  const owed = readOwed(scope)?.failures[keyOf(check)];
+  const owed = readOwed(scope)?.failures[keyOf(wholeOf(check))];
   const before =
     !result.cut && earlier && earlier.status !== "passed" && earlier.status !== "skipped"
       ? earlier.output
@@ -174,5 +181,5 @@ export function remainderOf(
     step,
     bails.length ? { drop: bails, add: [] } : "omit",
   );
-  return run ? { ...check, run, partOf: undefined } : undefined;
+  return run ? { ...check, run, partOf: undefined, covers: undefined } : undefined;
 }

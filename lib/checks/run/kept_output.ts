@@ -74,7 +74,7 @@ export class KeptOutput {
   }
 }
 
-function plainText(text: string): string {
+export function plainText(text: string): string {
   const lastDrawn = (line: string) => line.split("\r").findLast(Boolean) ?? "";
   const plain = text.replace(ESCAPES, "");
   return (plain.includes("\r") ? plain.replace(/[^\n]+/g, lastDrawn) : plain).replace(CONTROLS, "");

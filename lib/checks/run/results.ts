@@ -73,24 +73,6 @@ export async function recallOnTree(project: Project, check: Check, tree: Tree) {
   }
 }
 
-/** Notes a run that came to its end after `ms`, whoever started it and on whatever content. */
-export function noteFinished(project: Project, check: Check, ms: number): void {
-  const quickest = Math.min(ms, quickestRun(project, check));
-  writeRecord(finishedMark(project, check), { ms: quickest });
-}
-
-export function hasFinishedInTime(project: Project, check: Check): boolean {
-  return quickestRun(project, check) < check.timeout * 1000;
-}
-
-function quickestRun(project: Project, check: Check): number {
-  return readRecord<{ ms: number }>(finishedMark(project, check))?.ms ?? Infinity;
-}
-
-function finishedMark({ root }: Project, check: Check): string {
-  return projectStatePath(root, "finished", `${nameFor(keyOf(check))}.json`);
-}
-
 function fileOf({ root }: Project, check: Check): string {
   return projectStatePath(root, "results", `${nameFor(keyOf(check))}.json`);
 }

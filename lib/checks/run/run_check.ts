@@ -2,10 +2,11 @@ import { join, resolve } from "@std/path";
 import { ECOSYSTEMS } from "../../catalog/ecosystems/mod.ts";
 import { withArgs } from "../../catalog/tools/launchers.ts";
 import type { Check, CheckResult } from "../../model/checks.ts";
-import { stepKey, stepsIn } from "../../scripts/resolve.ts";
+import { resolveCommand, type Step, stepKey, stepsIn, workOf } from "../../scripts/resolve.ts";
+import { rewrite } from "../../scripts/rewrite.ts";
 import { projectStatePath, writePrivate } from "../../state/records.ts";
 import { listFolder, orUndefined, remove } from "../../system/files.ts";
-import { rootFolder } from "../../system/folder.ts";
+import { Folder, rootFolder } from "../../system/folder.ts";
 import { nameFor } from "../../system/hash.ts";
 import { run } from "../../system/run.ts";
 import { searchPath } from "../../system/which.ts";
@@ -73,7 +74,9 @@ export function saveLog(root: string, output: string): string | undefined {
 
 /** The check's command, with what gate adds to the tools that it starts directly. */
 function withAddedArgs(check: Check, root: string, storage: string): string {
-  const { steps } = stepsIn({ text: check.run, folder: rootFolder(root).at(check.folder) });
+  const folder = rootFolder(root).at(check.folder);
+  const command = writtenOutForCache(check, folder) ?? check.run;
+  const { steps } = stepsIn({ text: command, folder });
   return steps.reduceRight((text, step) => {
     const { tool, rest, args, typed } = step;
     const words = [typed!.name!, ...typed!.args];
@@ -83,5 +86,15 @@ function withAddedArgs(check: Check, root: string, storage: string): string {
     if (!added.length) return text;
     const { end } = words[args.length - rest.length - 1];
     return withArgs(text.slice(0, end), added) + text.slice(end);
-  }, check.run);
+  }, command);
+}
+
+/** A script that only checks types is written out, so that its compiler can be given a cache. */
+function writtenOutForCache({ run, programFolders }: Check, folder: Folder): string | undefined {
+  const work = workOf(resolveCommand(run, folder).steps);
+  const takesCache = ({ tool, rest, folder }: Step) =>
+    tool?.kind === "typecheck" && !!tool.addedArgs?.(rest, String, folder).length;
+  return programFolders && work.length && work.every(takesCache)
+    ? rewrite(run, folder, takesCache, () => ({ drop: [], add: [] }))
+    : undefined;
 }

@@ -11,11 +11,11 @@ import { changedAt, modifiedSince, readText } from "../../system/files.ts";
 import { rootFolder } from "../../system/folder.ts";
 import { nameFor } from "../../system/hash.ts";
 import { changesBetween, readTree } from "../../turn/tree.ts";
-import { keyOf, labelOf } from "../label.ts";
+import { describeCheck, keyOf, labelOf, wholeOf } from "../label.ts";
+import { addToHistory, noteFinished } from "./history.ts";
 import {
   type Content,
   contentOf,
-  noteFinished,
   recallResult,
   rememberResult,
   type StoredResult,
@@ -30,8 +30,14 @@ export interface RunChecksOptions extends Scope {
   retries?: boolean;
   /** Runs a check even when its pass is known. */
   fresh?: boolean;
+  /** When the agent last acted. A failure of a run that began after that is not run again. */
+  quietSince?: number;
+  inBackground?: boolean;
   onResult?: (result: CheckResult) => void;
 }
+
+/** The reason with which to abort checks whose results nobody needs any more. They give none. */
+export const UNWANTED = new Error("its result was no longer needed");
 
 /** Runs checks side by side, each only if its result on this content is not already known. */
 export async function runChecks(
@@ -39,9 +45,11 @@ export async function runChecks(
   options: RunChecksOptions,
 ): Promise<CheckResult[]> {
   const atOnce = Math.max(4, navigator.hardwareConcurrency);
-  const attempt = (check: Check) =>
-    resultOf(check, options).catch((error): CheckResult => (
-      options.signal.aborted
+  const attempt = (check: Check, fresh = options.fresh) =>
+    resultOf(check, { ...options, fresh }).catch((error): CheckResult => (
+      options.signal.reason === UNWANTED
+        ? { check, status: "skipped", ms: 0, note: UNWANTED.message, isEnded: true }
+        : options.signal.aborted
         ? { check, status: "timed out", ms: 0, note: "it was still waiting for its turn" }
         : { check, status: "could not run", ms: 0, note: String(error) }
     ));
@@ -55,7 +63,7 @@ export async function runChecks(
   // These get one more run, with the machine to themselves.
   for (const [index, first] of results.entries()) {
     if (!mayBeChance(first)) continue;
-    const second = await attempt(first.check);
+    const second = await attempt(first.check, true);
     results[index] = second.status === "passed" ? { ...second, flaky: true } : first;
     announce(results[index], options);
   }
@@ -65,7 +73,9 @@ export async function runChecks(
 /** Logs a result, and passes it on to whoever is watching. */
 export function announce(result: CheckResult, { project, session, onResult }: RunChecksOptions) {
   const { check, status, ms, note, reused = false } = result;
-  const message = `${labelOf(check)} ${status}${note ? `, ${note}` : ""}: ${check.run}`;
+  const message = `${describeCheck(check)} ${status}${note ? `, ${note}` : ""}: ${
+    wholeOf(check).run
+  }`;
   const details = { check: labelOf(check), status, ms, reused };
   log({ type: "check", ...details, message, project: project.root, session: session.id });
   onResult?.(result);
@@ -83,11 +93,16 @@ async function resultOf(check: Check, options: RunChecksOptions): Promise<CheckR
     const earlier = present && await recallResult(project, check, present);
     const startedAt = Date.now();
     const result = await runWherever(check, options);
+    if (signal.reason === UNWANTED) throw UNWANTED;
     const { status, ms, logFile, cut } = result;
     if (status === "passed" || status === "failed") noteFinished(project, check, ms);
     if (!content || status === "timed out" || status === "skipped") return result;
 
     const changes = await changesSince(project, content.tree, startedAt, signal);
+    // In the background, the person may well have been the one who wrote.
+    const isTelling = changes && status !== "could not run" &&
+      (!changes.length || !options.inBackground);
+    if (isTelling) addToHistory(project, check, { isClean: !changes.length });
     if (changes?.length === 0) {
       const stored = {
         status: status === "passed" ? status : "failed",
@@ -128,14 +143,14 @@ function failedByItself(
 
 async function runWherever(check: Check, options: RunChecksOptions): Promise<CheckResult> {
   const { project: { root }, signal } = options;
-  if (!check.inCopy) return await runCheck(check, { root, signal });
+  if (!check.inCopy || check.covers) return await runCheck(check, { root, signal });
   return await (await import("../copy/run_in_copy.ts")).runInOwnCopy(check, options);
 }
 
-/** A failure serves only a caller that was waiting while that very run went on. */
+/** A failure serves only a caller that was waiting for that very run, or could have been. */
 async function knownResult(
   check: Check,
-  { project, content, fresh }: RunChecksOptions,
+  { project, content, fresh, quietSince = Infinity }: RunChecksOptions,
   askedAt: number,
 ): Promise<CheckResult | undefined> {
   if (!content || fresh) return undefined;
@@ -148,7 +163,8 @@ async function knownResult(
     const note = stored.by === "agent" ? "as the agent ran it" : "as before on this content";
     return { check, status, ms, note, reused: true };
   }
-  const output = stored.finishedAt > askedAt && logFile ? readText(logFile) : undefined;
+  const isCurrent = stored.finishedAt > askedAt || stored.finishedAt - ms > quietSince;
+  const output = isCurrent && !stored.couldNotRun && logFile ? readText(logFile) : undefined;
   return output === undefined
     ? undefined
     : { check, status, ms, logFile, cut, output, reused: true };

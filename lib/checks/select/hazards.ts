@@ -140,6 +140,10 @@ function databasesIn(folder: Folder, files: RegExp, env: Record<string, string> 
     );
 }
 
+export function namesAnyDatabase(folder: Folder): boolean {
+  return databasesIn(folder, /^\.env/, Deno.env.toObject()).length > 0;
+}
+
 function namesDatabase(folder: Folder): boolean {
   const named = databasesIn(folder, /^\.env(\.local|\.development)*$/, Deno.env.toObject());
   return named.length > 0 && !named.some((assignment) => /test|:memory:/i.test(assignment));

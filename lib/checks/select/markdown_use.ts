@@ -1,6 +1,12 @@
 import { basename } from "@std/path";
 import { isCodeFile } from "../../catalog/languages/mod.ts";
-import { MARKDOWN_BYSTANDERS, MARKDOWN_READER, TEST_SETTINGS } from "../../catalog/markdown.ts";
+import {
+  INERT_BUT_LINTED,
+  LINTS_ANY_FILE,
+  MARKDOWN_BYSTANDERS,
+  MARKDOWN_READER,
+  TEST_SETTINGS,
+} from "../../catalog/markdown.ts";
 import { isTestFile } from "../../catalog/paths.ts";
 import type { Check } from "../../model/checks.ts";
 import { search } from "../../project/search_text.ts";
@@ -56,4 +62,25 @@ export async function markdownUse(root: Folder, checks: Check[], paths: string[]
     return user && `${user.path} may read it`;
   }
   return new Map(paths.map((path) => [path, useOf(path)]));
+}
+
+/** Of files such as a licence, those that no code or command names. */
+export async function unreadAmong(
+  root: Folder,
+  checks: Check[],
+  paths: string[],
+): Promise<string[]> {
+  const commands = checks.flatMap((check) => stepsOfCheck(check, root)).map(({ args }) =>
+    args.join(" ")
+  );
+  const nameOf = (path: string) => path.startsWith(".") ? path.split("/")[0] : basename(path);
+  const lines = (await search(root.absolute(), [...new Set(paths.map(nameOf))]))
+    .filter(({ path, line }) =>
+      (isCodeFile(path) || SCRIPT.test(path)) && !COMMENT.test(line) &&
+      !MARKDOWN_BYSTANDERS.test(path)
+    ).map(({ line }) => line);
+  return paths.filter((path) =>
+    !(INERT_BUT_LINTED.test(path) && commands.some((command) => LINTS_ANY_FILE.test(command))) &&
+    ![...commands, ...lines].some((line) => line.includes(nameOf(path)))
+  );
 }

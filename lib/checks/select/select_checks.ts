@@ -1,8 +1,10 @@
 import { isCodeFile } from "../../catalog/languages/mod.ts";
+import { INERT } from "../../catalog/markdown.ts";
 import { findFile } from "../../catalog/paths.ts";
 import type { Check, CheckResult } from "../../model/checks.ts";
 import type { Change } from "../../model/turn.ts";
 import { Folder, holds, pathsUp } from "../../system/folder.ts";
+import { listed } from "../../text/wording.ts";
 import type { Found } from "../find/found.ts";
 import { keyOf } from "../label.ts";
 import { unlessRewriter } from "../run/rewriters.ts";
@@ -13,6 +15,8 @@ export interface Selection {
   selected: Check[];
   /** Left out for a change to Markdown alone, by `paths`, or as unfit to run. `note` says which. */
   skipped: CheckResult[];
+  /** The changes, without those to files that no code reads. */
+  code?: Change[];
   /** Why these and no others, a line each, for `--dry-run`. */
   reasoning: string[];
 }
@@ -59,13 +63,22 @@ export function mergePinned(
 
 async function chooseFor(
   found: Found,
-  changes: Change[],
+  allChanges: Change[],
   selection: Selection,
 ): Promise<Check[]> {
   const { reasoning } = selection;
   const all = found.checks;
+  const inert = await inertAmong(found, allChanges);
+  const changes = allChanges.filter(({ path }) => !inert.includes(path));
+  reasoning.push(...inert.map((path) => `${path} is read by nothing`));
+  if (inert.length && !changes.length) {
+    for (const check of everything(all)) {
+      leaveOut(selection, check, `nothing reads ${listed(inert, 3)}`);
+    }
+    return [];
+  }
   const prose = await proseAmong(found, changes, reasoning);
-  const code = changes.filter(({ path }) => !prose.has(path));
+  const code = selection.code = changes.filter(({ path }) => !prose.has(path));
   const ignoresProse = ({ detected, kind, paths }: Check) =>
     detected && kind !== "lint" && kind !== "format" && !paths;
   if (prose.size && !code.length) {
@@ -92,6 +105,13 @@ async function chooseFor(
     else leaveOut(selection, check, `no change matches ${check.paths?.join(", ")}`);
   }
   return await narrowed(found.root, chosen, code, reasoning);
+}
+
+/** A command of the person's own may read anything, so with one, no file is inert. */
+async function inertAmong({ root, checks }: Found, changes: Change[]): Promise<string[]> {
+  const paths = changes.map(({ path }) => path).filter((path) => INERT.test(path));
+  if (!paths.length || checks.some(({ detected }) => !detected)) return [];
+  return await (await import("./markdown_use.ts")).unreadAmong(root, checks, paths).catch(() => []);
 }
 
 /** The changed Markdown files that the project neither builds, tests nor includes. */

@@ -40,9 +40,11 @@ export async function succeed(box, args, options) {
   return stdout;
 }
 
-/** The last hook that a settings file has for an event, with its group's matcher. */
+/** The last hook for an event that an agent would wait for, with its group's matcher. */
 export function hookIn(box, file, event) {
-  const { hooks, ...entry } = readSettings(box.path(file)).hooks[event].at(-1);
+  const { hooks, ...entry } = readSettings(box.path(file)).hooks[event].findLast(({ hooks }) =>
+    !hooks?.[0].async
+  );
   const hook = { ...entry, ...hooks?.at(-1) };
   return { ...hook, command: hook.bash ?? hook.command };
 }

@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { gateHooks, wantedEntries } from "../../../lib/agents/setup/_entries.ts";
+import { gateHooks, listFor, wantedEntries } from "../../../lib/agents/setup/_entries.ts";
 import { addEntries, removeEntries } from "../../../lib/agents/setup/_merge_entries.ts";
 import { AGENTS } from "../../../lib/agents/setup/agents.ts";
 import { appendItem, nodeAt, removeItem } from "../../../lib/text/json_text.ts";
@@ -45,9 +45,10 @@ Deno.test("entries go into any layout, stay put, can be replaced, and leave with
     const settings = parse(text, errors);
     assertEquals(errors, []);
     assertEquals(gateHooks(settings).length, Object.keys(agent.events).length);
-    for (const [event, entry] of Object.entries(second.wanted)) {
+    const wanted = Object.entries(JSON.parse(JSON.stringify(second.wanted)));
+    for (const [event, own] of Map.groupBy(wanted, ([name]) => listFor(name))) {
       const theirs = parse(original).hooks?.[event] ?? [];
-      assertEquals(settings.hooks[event], [...theirs, JSON.parse(JSON.stringify(entry))]);
+      assertEquals(settings.hooks[event], [...theirs, ...own.map(([, entry]) => entry)]);
     }
     assertEquals(removeEntries(text, second.preamble, receipt), original);
   };
