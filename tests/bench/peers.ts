@@ -1,6 +1,8 @@
 // Gate beside the programs that do the same job.
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { delay } from "@std/async/delay";
 import { tool } from "../support/tools.ts";
+import { eventually } from "../support/waiting.ts";
 import {
   EMPTY_BINARY,
   functions,
@@ -107,7 +109,11 @@ function gateStop(box, agent, prepare, expect) {
       const entries = box.log().filter(({ time }) => Date.parse(time) >= logged);
       const checks = entries.filter(({ type }) => type === "check");
       const ran = checks.filter(({ reused }) => !reused).length;
-      assertEquals({ outcome: entries.at(-1).outcome, ran, reused: checks.length - ran }, expect);
+      assertEquals({
+        outcome: entries.findLast(({ outcome }) => outcome).outcome,
+        ran,
+        reused: checks.length - ran,
+      }, expect);
     },
   };
 }
@@ -160,6 +166,35 @@ export async function changedStop() {
   const times = await race(box, [changed, LEFTHOOK_CHECKS], 3);
   report("Stop after a change in a single package", times, {
     "no slower than lefthook": lead(times, "lefthook") >= 1,
+  });
+  await box.gate(["uninstall"]);
+}
+
+/** With a person present, after a change to a file that only its own test imports. */
+export async function leafStop() {
+  await using box = await singlePackage(500);
+  await box.gate();
+  const env = { CLAUDE_CODE_SESSION_ATTENDED: "1", GATE_RUN_AHEAD: "1" };
+  Object.assign(box.env, env);
+  const agent = box.session();
+  const untilIdle = () =>
+    eventually(async () => !(await box.gate(["status"])).stdout.includes("Running"));
+  const after = (name, seconds, expect) => ({
+    ...gateStop(box, agent, async (round) => {
+      await untilIdle();
+      await agent.write("src/m10.ts", `${functions(5)}\n${functions(1, `${name}${round}x`)}`);
+      await delay(seconds * 1000);
+    }, { outcome: "partial", ...expect }),
+    name,
+  });
+  const times = await race(box, [
+    after("gate", 0, { ran: 3, reused: 0 }),
+    after("later", 10, { ran: 0, reused: 3 }),
+    { ...LEFTHOOK_CHECKS, prepare: untilIdle },
+  ], 5);
+  report("Stop after a change to a leaf file, at once and 10 s later", times, {
+    "8x lefthook": lead(times, "lefthook") >= 8,
+    "under 500 ms after 10 s": times.later.median < 500,
   });
   await box.gate(["uninstall"]);
 }
