@@ -17,8 +17,8 @@ export const remindTests: Gate<"after-tool", typeof options> = {
   async check(context) {
     const { event: { tool }, config, options: { paths, text } } = context;
     const verifies = config.gates.verify?.enabled !== false && !verificationSwitchedOff();
-    const asDetected = verifies && !Object.keys(config.checks).length && !paths.length;
-    if (tool.kind !== "edit" || asDetected) return [];
+    const isNarrowed = Object.values(config.checks).some((check) => !check || check.paths);
+    if (tool.kind !== "edit" || verifies && !isNarrowed && !paths.length) return [];
     const { unrunSuite } = await import("./unrun_suite.ts");
     const suite = await unrunSuite(context, tool.edits, { paths, verifies });
     if (!suite) return [];
