@@ -7,10 +7,11 @@ import { DAYS_KEPT, extendCopy, hasCopy, readCopy } from "../../lib/state/copies
 import { changedAt, linkStatOf, readText } from "../../lib/system/files.ts";
 import { gitBlobs, tryGit } from "../../lib/system/git.ts";
 import { clip, listed, oneLine } from "../../lib/text/wording.ts";
+import { readTreeWithCopies } from "../../lib/turn/earlier_content.ts";
 import { toolsInTurn } from "../../lib/turn/journal.ts";
 import { addSave, readSaves, type SavedFile } from "../../lib/turn/saves.ts";
 import { readMarks, SessionWork } from "../../lib/turn/session_work.ts";
-import { readSnapshot, readTreeWithCopies, snapshotTime } from "../../lib/turn/snapshot.ts";
+import { readSnapshot, snapshotTime } from "../../lib/turn/snapshot.ts";
 import { blobOf, SUBMODULE_MODE } from "../../lib/turn/tree.ts";
 
 /** The paths in commits and stashes, on whichever branch they are. */

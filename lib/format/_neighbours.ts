@@ -8,7 +8,8 @@ import { statOf } from "../system/files.ts";
 import { pathsUp } from "../system/folder.ts";
 import { gitFields } from "../system/git.ts";
 import { nameFor } from "../system/hash.ts";
-import { readSnapshot, textBeforeTurn } from "../turn/snapshot.ts";
+import { textBeforeTurn } from "../turn/earlier_content.ts";
+import { readSnapshot } from "../turn/snapshot.ts";
 import { type FormatJob, type FormatScope, planJob } from "./_format_job.ts";
 import { type FormatFailure, type Patience, runFormatter } from "./_run_formatter.ts";
 

@@ -3,8 +3,8 @@ import type { Scope } from "../model/project.ts";
 import { readRecord, writeRecord } from "../state/records.ts";
 import { hash, nameFor } from "../system/hash.ts";
 import { openOperation } from "../turn/authors.ts";
+import { bytesIn, textBeforeTurn } from "../turn/earlier_content.ts";
 import { toolsInTurn, writersAmong } from "../turn/journal.ts";
-import { bytesIn, textBeforeTurn } from "../turn/snapshot.ts";
 import type { FormatJob } from "./_format_job.ts";
 import { type FormatFailure, type Patience, runFormatter } from "./_run_formatter.ts";
 

@@ -9,15 +9,9 @@ import type { Project, Scope, Session } from "../model/project.ts";
 import type { ToolUse } from "../model/turn.ts";
 import { findProject } from "../project/find_project.ts";
 import { exists } from "../system/files.ts";
+import { dropOriginals, keepOriginal, readTreeWithCopies } from "../turn/earlier_content.ts";
 import { closeTurn, journalLength, mayHaveWritten, toolsInTurn } from "../turn/journal.ts";
-import {
-  dropOriginals,
-  keepOriginal,
-  readSnapshot,
-  readTreeWithCopies,
-  snapshotRoots,
-  writeSnapshot,
-} from "../turn/snapshot.ts";
+import { readSnapshot, snapshotRoots, writeSnapshot } from "../turn/snapshot.ts";
 import { headBefore, readHead } from "../turn/tree.ts";
 import type { Call } from "./_context.ts";
 import { combine } from "./_judge.ts";

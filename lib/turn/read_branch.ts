@@ -5,7 +5,8 @@ import type { Project, Scope } from "../model/project.ts";
 import type { Tree, Turn } from "../model/turn.ts";
 import { git, tryGit } from "../system/git.ts";
 import { UserError } from "../system/user_error.ts";
-import { textsBefore, writeSnapshot } from "./snapshot.ts";
+import { textsBefore } from "./earlier_content.ts";
+import { writeSnapshot } from "./snapshot.ts";
 import { changesBetween, readTree } from "./tree.ts";
 
 export interface Branch {

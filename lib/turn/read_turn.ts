@@ -2,7 +2,8 @@ import { relative } from "@std/path";
 import type { Scope } from "../model/project.ts";
 import type { Change, ToolUse, Turn } from "../model/turn.ts";
 import { exists, isInside } from "../system/files.ts";
-import { readSnapshot, readTreeWithCopies, textBeforeTurn } from "./snapshot.ts";
+import { readTreeWithCopies, textBeforeTurn } from "./earlier_content.ts";
+import { readSnapshot } from "./snapshot.ts";
 import { changesBetween, uncommittedChanges } from "./tree.ts";
 
 export async function readTurn(scope: Scope, tools: ToolUse[], signal: AbortSignal): Promise<Turn> {

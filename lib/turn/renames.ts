@@ -3,7 +3,7 @@ import { MAX_FILE_BYTES } from "../model/limits.ts";
 import type { Scope } from "../model/project.ts";
 import type { Change, Tree } from "../model/turn.ts";
 import { readText } from "../system/files.ts";
-import { textsBefore } from "./snapshot.ts";
+import { textsBefore } from "./earlier_content.ts";
 
 /** How many deleted files have their text compared with that of new ones. */
 const MAX_COMPARED = 200;

@@ -4,7 +4,7 @@ import { MAX_FILE_BYTES } from "../model/limits.ts";
 import type { Change } from "../model/turn.ts";
 import { linkStatOf, readText } from "../system/files.ts";
 import { arrivedCommit, mayBeAgents, openOperation } from "../turn/authors.ts";
-import { textsBefore } from "../turn/snapshot.ts";
+import { textsBefore } from "../turn/earlier_content.ts";
 import { changesBetween } from "../turn/tree.ts";
 
 /** Both texts use LF and have no byte order mark. An absent file's is empty. */

@@ -83,6 +83,20 @@ Deno.test("no modules import each other in a circle, not even their types", () =
   assertEquals(named(edges), []);
 });
 
+Deno.test("what every hook loads holds no catalogue and no shell parser", () => {
+  const loaded = new Set(["lib/commands/hook.ts"]);
+  for (const path of loaded) {
+    const imports = SOURCES.get(path).codeAndStrings.matchAll(
+      /^import (?!type)[^;"]*"(\.[^"]+)"/gm,
+    );
+    for (const [, target] of imports) loaded.add(join(dirname(path), target));
+  }
+  assertEquals([...loaded].filter((path) => /^lib\/(catalog|shell)\//.test(path)).sort(), [
+    "lib/catalog/hot_names.ts",
+    "lib/shell/may_matter.ts",
+  ]);
+});
+
 Deno.test("gates do not import each other", () => {
   const gateOf = (path) => path.split("/")[1].replace(/\.ts$/, "");
   const isList = (path) => /^gates\/(mod|_\w+)\.ts$/.test(path);

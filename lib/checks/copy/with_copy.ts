@@ -8,7 +8,7 @@ import { exists, isInside, realPath } from "../../system/files.ts";
 import { git } from "../../system/git.ts";
 import { nameFor } from "../../system/hash.ts";
 import { startDetached } from "../../system/start_detached.ts";
-import { bytesIn } from "../../turn/snapshot.ts";
+import { bytesIn } from "../../turn/earlier_content.ts";
 import { SUBMODULE_MODE } from "../../turn/tree.ts";
 import { fillCopy, type Filling, LEVELS_ABOVE } from "./fill_copy.ts";
 import { Mirror } from "./mirror.ts";

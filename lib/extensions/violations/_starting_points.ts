@@ -1,8 +1,9 @@
 import { join } from "@std/path";
 import type { Scope } from "../../model/project.ts";
 import { tryGit } from "../../system/git.ts";
+import { bytesIn, textBeforeTurn } from "../../turn/earlier_content.ts";
 import { mayHaveWritten, toolsInTurn } from "../../turn/journal.ts";
-import { bytesIn, readSnapshot, snapshotTime, textBeforeTurn } from "../../turn/snapshot.ts";
+import { readSnapshot, snapshotTime } from "../../turn/snapshot.ts";
 import { type ExaminedFile, readExamined } from "./store.ts";
 
 /** Null for a file that was absent, undefined when it is not known. */

@@ -4,8 +4,8 @@ import type { Finding, HookContext, StopContext } from "../../model/gates.ts";
 import { isInside } from "../../system/files.ts";
 import { counted } from "../../text/wording.ts";
 import { mayBeAgents } from "../../turn/authors.ts";
+import { textsBefore } from "../../turn/earlier_content.ts";
 import { findRenames } from "../../turn/renames.ts";
-import { textsBefore } from "../../turn/snapshot.ts";
 import { loggedNotice, reportFaults } from "../faults.ts";
 import {
   describeGateFinding,

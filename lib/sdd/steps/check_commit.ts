@@ -8,7 +8,7 @@ import type { Session } from "../../model/project.ts";
 import type { ToolUse, TurnChange } from "../../model/turn.ts";
 import { openSession } from "../../state/session.ts";
 import { listed } from "../../text/wording.ts";
-import { readTreeWithCopies } from "../../turn/snapshot.ts";
+import { readTreeWithCopies } from "../../turn/earlier_content.ts";
 import { changesBetween } from "../../turn/tree.ts";
 import { accountForChecks } from "../accounts.ts";
 import type { OwnWork } from "../own_work/inventory.ts";
