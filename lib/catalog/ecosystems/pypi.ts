@@ -47,7 +47,7 @@ export const pypi: Ecosystem = {
   programFolders: VENV_NAMES.map((name) => `${name}/bin`),
   installMarkers: VENV_NAMES.map((name) => `${name}/lib/*/site-packages/*`),
   outputs: ["htmlcov"],
-  caches: /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache)\/|\.coverage$/,
+  caches: /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis)\/|\.coverage$/,
   env: { PYTHONDONTWRITEBYTECODE: "1", UV_NO_SYNC: "1", UV_PYTHON_DOWNLOADS: "never" },
   isLoose: (root) =>
     [...root.walk(3, ({ path }) => /^tests?$/.test(path))]
