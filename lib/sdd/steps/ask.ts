@@ -19,15 +19,17 @@ export function ask(run: Run | PlanRun, { id, report, choices, otherwise }: Ques
   const { person } = run;
   const progress = "plan" in run ? run.progress : readPhaseProgress(run);
   const all = { ...choices, stop: "End the run; the next one resumes here" };
-  const options = [...Object.entries(all), ...otherwise ? [["…", otherwise]] : []];
-  const width = Math.max(...options.map(([word]) => word.length));
+  const answers = [...Object.entries(all), ...otherwise ? [["…", otherwise]] : []];
+  const width = Math.max(...answers.map(([word]) => word.length));
   let given = progress.question === id ? run.answer : undefined;
   if (given) run.answer = undefined;
   progress.question = id;
   if ("plan" in run) saveProgress(run);
   else updatePhaseProgress(run, { question: id });
-  const menu = options.map(([word, meaning]) => `  ${word.padEnd(width)}  ${meaning}`).join("\n");
-  person.tell(`\n${report}\n\nOptions:\n${menu}\n`);
+  const menu = answers.map(([word, meaning]) => `  ${word.padEnd(width)}  ${meaning}`).join("\n");
+  const options = `Options:\n${menu}\n`;
+  // Whoever brings an answer has read the report.
+  person.tell(given ? `\n${report.split("\n")[0]}` : `\n${report}\n\n${options}`);
 
   for (;; given = undefined) {
     const answer = (given ?? person.ask("Your answer:"))?.trim().replace(/^"(.*)"$/, "$1");
@@ -45,6 +47,6 @@ export function ask(run: Run | PlanRun, { id, report, choices, otherwise }: Ques
       if (!("plan" in run)) updatePhaseProgress(run, { question: undefined });
       return choice ?? answer;
     }
-    if (answer) person.tell(`"${answer}" is none of the options.`);
+    if (answer) person.tell(`"${answer}" is none of the options.${given ? `\n${options}` : ""}`);
   }
 }
