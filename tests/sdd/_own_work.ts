@@ -1,5 +1,5 @@
 // A checkout with every kind of work that is not committed, and commands that destroy it.
-import { plan, project } from "./_phases.ts";
+import { plan, quickProject } from "./_phases.ts";
 
 const TRACKED = {
   ".gitignore": ".env\n*.sqlite\nlocal/\ndist/\n",
@@ -26,7 +26,7 @@ const SET_UP = `
   chmod 600 .env; mkdir -p local/empty; chmod 700 local; ln -s ../tool node_modules/link`;
 
 export async function projectWithOwnWork(plans = { "01-01": plan() }) {
-  const box = await project(plans, TRACKED);
+  const box = await quickProject(plans, TRACKED);
   box.write({
     '-an odd\n"näme" *.txt': "MINE odd\n",
     "new/run.sh": "#!/bin/sh\nMINE script\n",

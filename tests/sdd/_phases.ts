@@ -1,8 +1,9 @@
 // Planning trees, and a script that plays each role of a run through a real client.
 import { join } from "@std/path";
+import { shellQuote } from "../../lib/text/shell_quote.ts";
 import { startClaudeModel } from "../support/clients/claude.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { ROOT } from "../support/tools.ts";
+import { ROOT, tool } from "../support/tools.ts";
 
 export const PHASE = ".planning/phases/01-slug-core";
 export const SUMMARY = `${PHASE}/01-01-SUMMARY.md`;
@@ -40,6 +41,26 @@ export function plan(tasks = [1], frontMatter = "requirements: [SLUG-01]") {
 
 export function project(plans = { "01-01": plan() }, files = {}, client = "claude") {
   return sandbox({ ...planningFiles(plans), ...files }, { tools: [client] });
+}
+
+/** Asks the scripted model for a verdict, as the client would, in a tenth of the time. */
+const QUICK_REVIEWER = `
+const messages = [{ role: "user", content: require("fs").readFileSync(0, "utf8") }];
+const body = JSON.stringify({ messages, tools: [{ name: "StructuredOutput" }] });
+fetch(process.env.ANTHROPIC_BASE_URL + "/v1/messages", { method: "POST", body })
+  .then((reply) => reply.json())
+  .then(({ content }) => console.log(JSON.stringify({ type: "result", structured_output: content[0].input })));`;
+
+/** For tests that are not about reviews: only the agents that edit are the real client. */
+export async function quickProject(plans, files) {
+  const box = await project(plans, files);
+  Deno.removeSync(join(box.bin, "claude"));
+  box.write({
+    "../bin/claude": `#!/bin/sh
+case "$*" in *--json-schema*) exec node -e ${shellQuote(QUICK_REVIEWER)};; esac
+exec ${shellQuote(tool("claude"))} "$@"\n`,
+  });
+  return box;
 }
 
 const ROLES = [

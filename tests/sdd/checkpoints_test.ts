@@ -1,6 +1,6 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { testWith } from "../support/tools.ts";
-import { commits, plan, play, project, SUMMARY } from "./_phases.ts";
+import { commits, plan, play, quickProject, SUMMARY } from "./_phases.ts";
 
 const test = (title, body) => testWith(["claude"], title, body);
 const VERIFY = '<task type="checkpoint:human-verify"><what-built>A file</what-built></task>';
@@ -10,7 +10,7 @@ const DECISION = `<task type="checkpoint:decision"><decision>Which store?</decis
   <option id="option-b"><name>SQLite</name></option></options></task>`;
 
 test("a decision reaches later tasks, and an answer counts for one question that was seen", async () => {
-  await using box = await project({ "01-01": plan([DECISION, 2, VERIFY]) });
+  await using box = await quickProject({ "01-01": plan([DECISION, 2, VERIFY]) });
   await using run = play(box);
   assertMatch((await run.answer("option-b")).output, /option-b +SQLite[^]*Waiting for you/);
   assertEquals(run.agents, []);
@@ -21,7 +21,7 @@ test("a decision reaches later tasks, and an answer counts for one question that
 });
 
 test("feedback at a checkpoint is worked in and reviewed before the person is asked again", async () => {
-  await using box = await project({ "01-01": plan([1, VERIFY]) });
+  await using box = await quickProject({ "01-01": plan([1, VERIFY]) });
   await using run = play(box, { executor: () => commits("t1.txt") });
   await run.sdd();
   assertEquals((await run.answer("Make it longer")).code, 1);
@@ -34,7 +34,7 @@ test("feedback at a checkpoint is worked in and reviewed before the person is as
 test("auto_advance answers every checkpoint but an action, on the configured branch", async () => {
   const config = { workflow: { auto_advance: true }, git: { branching_strategy: "phase" } };
   const plans = { "01-01": plan([VERIFY, DECISION, ACTION]) };
-  await using box = await project(plans, { ".planning/config.json": config });
+  await using box = await quickProject(plans, { ".planning/config.json": config });
   await using run = play(box);
   assertMatch(
     (await run.sdd()).output,

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { testWith } from "../support/tools.ts";
 import { committedOwnWork, ownWorkIn, projectWithOwnWork } from "./_own_work.ts";
-import { commits, plan, play, project, subjects, SUMMARY } from "./_phases.ts";
+import { commits, plan, play, quickProject, subjects, SUMMARY } from "./_phases.ts";
 
 const test = (title, body) => testWith(["claude"], title, body);
 
@@ -35,7 +35,7 @@ for (const [name, command] of Object.entries(SWEEPS)) {
 }
 
 test("a task that needs a file with uncommitted work does not start", async () => {
-  await using box = await project();
+  await using box = await quickProject();
   box.write({ "t1.txt": "MINE\n" });
   await using run = play(box);
   const { code, output } = await run.sdd();
@@ -44,7 +44,7 @@ test("a task that needs a file with uncommitted work does not start", async () =
 });
 
 test("work that was overwritten comes back, and an edit that may be the person's stays", async () => {
-  await using box = await project();
+  await using box = await quickProject();
   box.write({ "lost.txt": "MINE\n", "grown.txt": "MINE\n" });
   await using run = play(box, {
     executor: () => `echo other > lost.txt; echo more >> grown.txt; ${commits("t1.txt")}`,
@@ -59,7 +59,7 @@ test("work that was overwritten comes back, and an edit that may be the person's
 });
 
 test("what tools do to installs, builds, generated code and a database in use stays", async () => {
-  await using box = await project(undefined, { ".gitignore": "dist\ngen\n*.db*\n*.log\n" });
+  await using box = await quickProject(undefined, { ".gitignore": "dist\ngen\n*.db*\n*.log\n" });
   const gone = ["node_modules/old/a.js", "dist/old.js", "gen/old.ts", "dev.db-wal"];
   const rewritten = ["node_modules/kept/a.js", "dist/app.js", "gen/api.ts", "dev.db", "run.log"];
   box.write(Object.fromEntries([...gone, ...rewritten].map((path) => [path, "old\0"])));
@@ -74,7 +74,7 @@ test("what tools do to installs, builds, generated code and a database in use st
 });
 
 test("large files, local settings and ignored plans outlast git clean -x", async () => {
-  await using box = await project(undefined, { ".gitignore": ".env\n.planning\nbuilt\n" });
+  await using box = await quickProject(undefined, { ".gitignore": ".env\n.planning\nbuilt\n" });
   await box.sh(`head -c 5000000 /dev/urandom > large; echo MINE > .env; chmod 600 .env; touch built
     mkdir many; cd many; seq 2100 | xargs touch`);
   const ownWork = () =>
@@ -88,7 +88,7 @@ test("large files, local settings and ignored plans outlast git clean -x", async
 });
 
 test("ignored files stay out of commits, unless the task is to track them", async () => {
-  await using box = await project(undefined, { ".gitignore": ".env\ndata/\nt1.txt\n" });
+  await using box = await quickProject(undefined, { ".gitignore": ".env\ndata/\nt1.txt\n" });
   box.write({ ".env": "MINE\n", "data/a/b": "MINE\n", "t1.txt": "x\n" });
   await using run = play(box, {
     executor: () => "echo > .gitignore; git add -A; git commit -qm All",
@@ -100,7 +100,7 @@ test("ignored files stay out of commits, unless the task is to track them", asyn
 });
 
 test("uncommitted work is not committed under another name, even edited", async () => {
-  await using box = await project(undefined, { ".gitignore": ".env\n" });
+  await using box = await quickProject(undefined, { ".gitignore": ".env\n" });
   const mine = {
     "old/notes.txt": "MINE\n",
     "ideas.md": "MINE first\nMINE second\nMINE third\n",
@@ -121,7 +121,7 @@ test("uncommitted work is not committed under another name, even edited", async 
 });
 
 test("a file that the task makes git ignore is not taken for discarded", async () => {
-  await using box = await project();
+  await using box = await quickProject();
   box.write({ line: "MINE\n" });
   await using run = play(box, { executor: () => commits(".gitignore") });
   const { code, output } = await run.sdd();
@@ -129,7 +129,7 @@ test("a file that the task makes git ignore is not taken for discarded", async (
 });
 
 test("a file that is too large to copy still outlasts its removal", async () => {
-  await using box = await project();
+  await using box = await quickProject();
   box.write({ "video.mov": "" });
   Deno.truncateSync(box.path("video.mov"), 2 ** 30 + 1);
   await using run = play(box, { executor: () => `git clean -qf; ${commits("t1.txt")}` });
@@ -143,7 +143,7 @@ for (const [allow, runs] of [["Bash", false], ["Bash,verify", true]]) {
   test(`with --allow ${allow}, a plan's commands are ${runs ? "run" : "not run"}`, async () => {
     const command = "touch ../ran; git clean -qfd; false";
     const text = plan().replace("<done>", `<verify><automated>${command}</automated></verify>$&`);
-    await using box = await project({ "01-01": text });
+    await using box = await quickProject({ "01-01": text });
     box.write({ "mine.txt": "MINE\n" });
     await using run = play(box);
     assertStringIncludes((await run.sdd(["--dry-run"])).output, `     $ ${command}\n`);
@@ -156,7 +156,7 @@ for (const [allow, runs] of [["Bash", false], ["Bash,verify", true]]) {
 }
 
 test("the metadata commit leaves out the person's edits to the same files", async () => {
-  await using box = await project();
+  await using box = await quickProject();
   await box.sh(`cd .planning; echo UNSTAGED >> STATE.md; echo STAGED >> ROADMAP.md
     git add ROADMAP.md`);
   await using run = play(box);
@@ -169,7 +169,7 @@ test("the metadata commit leaves out the person's edits to the same files", asyn
 
 test("a metadata commit that a hook rejects is reported, and made by the next run", async () => {
   const hook = '#!/bin/sh\ngrep -q ^docs "$1" || exit 0\necho NO DOCS; exit 1\n';
-  await using box = await project();
+  await using box = await quickProject();
   box.write({ ".git/hooks/commit-msg": hook });
   await using run = play(box);
   const { code, output } = await run.sdd();
@@ -187,7 +187,7 @@ const UNCOMMITTED = {
 
 for (const [reason, files] of Object.entries(UNCOMMITTED)) {
   test(`the planning files are written and not committed when ${reason}`, async () => {
-    await using box = await project(undefined, files);
+    await using box = await quickProject(undefined, files);
     await using run = play(box);
     assertEquals((await run.sdd()).code, 0);
     assertEquals(await subjects(box), ["feat(01-01): write t1.txt"]);
@@ -196,7 +196,7 @@ for (const [reason, files] of Object.entries(UNCOMMITTED)) {
 }
 
 test("plans below the repository's root run there, with the person's own permissions", async () => {
-  await using box = await project();
+  await using box = await quickProject();
   await box.sh("mkdir 'my app' && git mv .planning 'my app' && git commit -qm Move");
   box.write({
     "../home/.claude/settings.json": { permissions: { allow: ["Bash"] } },

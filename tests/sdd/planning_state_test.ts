@@ -1,7 +1,17 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { sandbox } from "../support/sandbox.ts";
 import { testWith } from "../support/tools.ts";
-import { commits, PHASE, plan, planningFiles, play, project, sample, SUMMARY } from "./_phases.ts";
+import {
+  commits,
+  PHASE,
+  plan,
+  planningFiles,
+  play,
+  project,
+  quickProject,
+  sample,
+  SUMMARY,
+} from "./_phases.ts";
 
 const test = (title, body) => testWith(["claude"], title, body);
 const preview = async (box, phase = "1") => {
@@ -11,7 +21,7 @@ const preview = async (box, phase = "1") => {
 const withStatus = (status) => `---\nnot: valid: yaml\nstatus: ${status}\n---\n`;
 
 test("a superseded plan does not run, count or hold up another", async () => {
-  await using box = await project({
+  await using box = await quickProject({
     "01-01": plan([1], "depends_on: [01-02]"),
     "01-02": withStatus('"Superseded" # by 01-01'),
   });
@@ -42,7 +52,7 @@ Deno.test("a blocked or halted summary finishes nothing, however far its depende
 
 test("a plan that was halted on purpose runs again only if the person says so", async () => {
   const plans = { "01-01": plan(), "01-02": plan([2], "depends_on: [01]"), "01-03": plan([3]) };
-  await using box = await project(plans, { [SUMMARY]: withStatus("halted") });
+  await using box = await quickProject(plans, { [SUMMARY]: withStatus("halted") });
   await using run = play(box, { executor: () => commits("any.txt") });
   assertMatch((await run.sdd()).output, /01-01 says that it was halted[^]*Waiting for you/);
   assertStringIncludes((await run.answer("skip")).output, "Not complete: 01-01, 01-02");
@@ -53,7 +63,7 @@ test("a plan that was halted on purpose runs again only if the person says so", 
 
 test("a phase that the roadmap marks complete is not run without a question", async () => {
   const roadmap = sample("ROADMAP.md").replace("- [ ] **Phase 1", "- [x] **Phase 1");
-  await using box = await project(undefined, { ".planning/ROADMAP.md": roadmap });
+  await using box = await quickProject(undefined, { ".planning/ROADMAP.md": roadmap });
   await using run = play(box);
   assertMatch((await run.answer("run")).output, /is complete, says the roadmap[^]*Waiting/);
   assertEquals([run.agents.length, (await run.answer("run")).code], [0, 0]);
@@ -87,7 +97,7 @@ Deno.test("the executor gets the plan's context, and no other task's text", asyn
 });
 
 test("what gate writes is formatted, unless the file had a style of its own", async () => {
-  await using box = await project(undefined, { ".prettierrc": "{}\n" });
+  await using box = await quickProject(undefined, { ".prettierrc": "{}\n" });
   box.linkPackages(["prettier"]);
   await box.sh("node_modules/.bin/prettier --write .; echo '*  odd' >> .planning/REQUIREMENTS.md");
   await box.commit();

@@ -1,6 +1,17 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { testWith } from "../support/tools.ts";
-import { commits, fail, OUTAGE, PASS, PHASE, plan, play, project, SUMMARY } from "./_phases.ts";
+import {
+  commits,
+  fail,
+  OUTAGE,
+  PASS,
+  PHASE,
+  plan,
+  play,
+  project,
+  quickProject,
+  SUMMARY,
+} from "./_phases.ts";
 
 const test = (title, body) => testWith(["claude"], title, body);
 
@@ -94,7 +105,7 @@ test("Ctrl-C ends the agent, a second run is refused, and the commit is still re
 
 test("a finished task stays finished after a rebase, and starts over after a reset", async () => {
   const wait = '<task type="checkpoint:human-action"><action>Log in</action></task>';
-  await using box = await project({ "01-01": plan([1, wait]) });
+  await using box = await quickProject({ "01-01": plan([1, wait]) });
   await using run = play(box);
   await run.sdd();
   await box.sh("git commit -q --amend -m Reworded");
@@ -105,7 +116,7 @@ test("a finished task stays finished after a rebase, and starts over after a res
 });
 
 test("a commit that awaits review is reviewed after a rebase, without the new base", async () => {
-  await using box = await project();
+  await using box = await quickProject();
   await using run = play(box, {
     spec: ({ nth }) => nth === 1 ? fail("Add a line") : PASS,
     fixer: () => OUTAGE,
@@ -122,7 +133,7 @@ test("a commit that awaits review is reviewed after a rebase, without the new ba
 });
 
 test("a summary that an agent wrote finishes no plan, even after --restart", async () => {
-  await using box = await project({ "01-01": plan([1]), "01-02": plan([2]) });
+  await using box = await quickProject({ "01-01": plan([1]), "01-02": plan([2]) });
   const forge = `echo Done | tee ${SUMMARY} ${SUMMARY.replace("01-01", "01-02")}`;
   await using run = play(box, { executor: ({ nth }) => nth === 1 ? forge : undefined });
   assertEquals((await run.sdd()).code, 1);
@@ -145,7 +156,11 @@ async function killedAfter(box, commands) {
 }
 
 test("after a kill, no plan is ended by what the agent wrote", async () => {
-  await using box = await project({ "01-01": plan([1]), "01-02": plan([2]), "01-03": plan([3]) });
+  await using box = await quickProject({
+    "01-01": plan([1]),
+    "01-02": plan([2]),
+    "01-03": plan([3]),
+  });
   await using run = await killedAfter(
     box,
     `cd ${PHASE}; echo Done | tee 01-01-SUMMARY.md 01-02-SUMMARY.md
@@ -158,7 +173,7 @@ test("after a kill, no plan is ended by what the agent wrote", async () => {
 });
 
 test("after a kill, ignored plans come back, and what the person has written since stays", async () => {
-  await using box = await project(undefined, { ".gitignore": ".planning\n" });
+  await using box = await quickProject(undefined, { ".gitignore": ".planning\n" });
   box.write({ "notes.txt": "MINE\n" });
   await using run = await killedAfter(box, "git clean -qfdx; touch .git/index.lock");
   box.write({ "notes.txt": "LATER\n" });
@@ -168,7 +183,7 @@ test("after a kill, ignored plans come back, and what the person has written sin
 });
 
 test("a run that version 0.1.0 began, and that was killed, is put in order and finished", async () => {
-  await using box = await project(undefined, { ".gitignore": ".env\n" });
+  await using box = await quickProject(undefined, { ".gitignore": ".env\n" });
   box.write({ "notes.txt": "MINE\n", ".env": "MINE=1\n" });
   await using run = await killedAfter(box, `git add -A; ${commits("t1.txt")}; git clean -qfx`);
   const folder = await box.sh(`echo ${box.state}/projects/*/sdd`);

@@ -2,7 +2,7 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import { shellQuote } from "../../lib/text/shell_quote.ts";
 import { nodeProject } from "../support/projects.ts";
 import { testWith } from "../support/tools.ts";
-import { commits, PHASE, plan, play, project, SUMMARY } from "./_phases.ts";
+import { commits, PHASE, plan, play, project, quickProject, SUMMARY } from "./_phases.ts";
 
 const test = (title, body) => testWith(["claude"], title, body);
 const task = (name, files, action = name, attributes = "") =>
@@ -75,7 +75,7 @@ test("a phase with a RED and a GREEN task, a cheating fixer and a kill ends comp
 
 test("a skipped test blocks the task whatever reviewers say, until the person accepts it", async () => {
   const plans = { "01-01": plan([task("Rewrite add", "add.js, add.test.js")]) };
-  await using box = await project(plans, nodeProject());
+  await using box = await quickProject(plans, nodeProject());
   await using run = play(box, {
     executor: () => BREAK,
     fixer: ({ nth }) => nth === 1 ? skip("add.test.js") : NOTHING,
@@ -94,7 +94,7 @@ test("a weakening that the task may call for goes to one fixer, and then to the 
     ...nodeProject(),
     ".gate/config.jsonc": { checks: { docs: { run: "true", paths: ["docs/**"] } } },
   };
-  await using box = await project(
+  await using box = await quickProject(
     { "01-01": plan([task("Exempt it", ".gateignore, add.js")]) },
     files,
   );
@@ -114,7 +114,7 @@ test("a weakening that the task may call for goes to one fixer, and then to the 
 
 test("a RED task is not done while its tests pass, or an older test fails", async () => {
   const red = task("RED: twice", "add.test.js");
-  await using box = await project({ "01-01": plan([red, GREEN]) }, nodeProject());
+  await using box = await quickProject({ "01-01": plan([red, GREEN]) }, nodeProject());
   await using run = play(box, {
     executor: ({ task }) =>
       task === 1 ? append("add.test.js", 'test("doubles", () => assert(add));') : NOTHING,
@@ -135,7 +135,7 @@ test("a RED task is not done while its tests pass, or an older test fails", asyn
 
 test("failing tests are due at the plan's last task, though it changes nothing that they read", async () => {
   const config = { checks: { test: { run: "node --test > /dev/null", paths: ["*.js"] } } };
-  await using box = await project({ "01-01": plan([RED, 2, 3]) }, {
+  await using box = await quickProject({ "01-01": plan([RED, 2, 3]) }, {
     ...nodeProject(),
     ".gate/config.jsonc": config,
   });
@@ -153,7 +153,7 @@ test("failing tests are due at the plan's last task, though it changes nothing t
 
 test("tests that a plan leaves to a later one are due there, and a phase never ends red", async () => {
   const plans = { "01-01": plan([RED]), "01-02": plan([task("RED: more", "more.txt")]) };
-  await using box = await project(plans, nodeProject());
+  await using box = await quickProject(plans, nodeProject());
   await using run = play(box, {
     executor: ({ nth }) => [NEW_TEST, commits("more.txt"), RIGHT][nth - 1],
   });
@@ -172,7 +172,7 @@ test("a test that the task says to delete can be deleted, and no other", async (
     ),
   };
   const tidy = task("Tidy up", "old.test.js", "Delete old.test.js, which is obsolete.");
-  await using box = await project({ "01-01": plan([tidy]) }, files);
+  await using box = await quickProject({ "01-01": plan([tidy]) }, files);
   await box.gate(["install", "--agent", "claude"]);
   await using run = play(box, {
     executor: () => ["git rm -q add.test.js", save("git rm -q old.test.js")],
