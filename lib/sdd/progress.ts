@@ -21,6 +21,8 @@ export interface ChecksVerdict extends Verdict {
   acceptable?: string[];
   /** The tests that are left failing on purpose. */
   red?: RedTests[];
+  /** By check that ran: its label if it fails and that was excused, or else null. */
+  excused?: Record<string, string | null>;
   /** What gate saw, for the spec reviewer. */
   evidence: string[];
 }
@@ -95,6 +97,10 @@ export interface PhaseProgress {
   /** The person wants it run, whatever the roadmap says. */
   confirmed?: boolean;
   red?: RedTests[];
+  /** The failing checks that the person has accepted. */
+  accepted?: string[];
+  /** As each check last ended. */
+  excused?: ChecksVerdict["excused"];
 }
 
 export interface PhaseInProgress {

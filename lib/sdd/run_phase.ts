@@ -55,7 +55,10 @@ export function runPhase(run: Run, { restart }: { restart: boolean }): Promise<b
     try {
       await mustBeReady(run);
       distrustAgent(run);
-      if (restart) run.phase.plans.forEach((plan) => restartProgress(project.root, plan));
+      if (restart) {
+        for (const plan of run.phase.plans) restartProgress(project.root, plan);
+        updatePhaseProgress(run, { accepted: undefined });
+      }
       return await runPlans(await onItsBranch(run));
     } catch (error) {
       if (run.signal.aborted) person.tell("\nInterrupted. Run this command again to resume.");
@@ -130,8 +133,11 @@ async function runPlans(run: Run): Promise<boolean> {
   const open = plans.filter(({ path }) => !finished.has(path)).map(({ id }) => id);
   const again = `Not complete: ${open.join(", ")}. To go on, run: gate sdd ${phase.number}`;
   person.tell(`\n${open.length ? again : nextStep(run)}`);
-  if (!open.length) updatePhaseProgress(run, { confirmed: undefined });
-  return !open.length;
+  const failing = Object.values(readPhaseProgress(run).excused ?? {}).flatMap((name) => name ?? []);
+  if (failing.length) person.tell(`Not passing, through no task's fault: ${listed(failing)}`);
+  if (open.length) return false;
+  updatePhaseProgress(run, { confirmed: undefined, accepted: undefined, excused: undefined });
+  return true;
 }
 
 /** Asks before any agent starts about what looks finished, or ended on purpose. Gives what to leave. */

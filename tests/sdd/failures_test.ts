@@ -1,7 +1,18 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { nodeProject } from "../support/projects.ts";
 import { testWith } from "../support/tools.ts";
-import { commits, fail, OUTAGE, PASS, plan, play, project, subjects, SUMMARY } from "./_phases.ts";
+import {
+  commits,
+  fail,
+  OUTAGE,
+  PASS,
+  plan,
+  play,
+  project,
+  quickProject,
+  subjects,
+  SUMMARY,
+} from "./_phases.ts";
 
 const test = (title, body) => testWith(["claude"], title, body);
 const config = (test) => ({ ".gate/config.jsonc": { checks: { test } } });
@@ -25,7 +36,7 @@ test("a failed review goes to a fixer, then through both reviews over the whole 
 });
 
 test("three failed fixes block the task until the person's own fix has passed review", async () => {
-  await using box = await project();
+  await using box = await quickProject();
   await using run = play(box, { spec: ({ nth }) => nth <= 4 ? fail(`wrong ${nth}`) : PASS });
   const { code, output } = await run.sdd();
   assertEquals(code, 1);
@@ -56,7 +67,7 @@ test("a review without a valid verdict fails, and is tried three times in all", 
 
 test("a task without a commit fails, whatever the agent says, and a skip leaves the plan open", async () => {
   const plans = { "01-01": plan([1, 2]), "01-02": plan([3], "depends_on: [01-01]") };
-  await using box = await project(plans);
+  await using box = await quickProject(plans);
   const before = box.read(".planning/STATE.md");
   await using run = play(box, {
     executor: ({ nth }) => nth === 1 ? { text: "Committed as abc1234." } : undefined,
@@ -90,7 +101,7 @@ test("a verdict does not count if the tree or HEAD changed during its review", a
 });
 
 test("an agent that reports an error after its commit is reviewed like any other", async () => {
-  await using box = await project();
+  await using box = await quickProject();
   await using run = play(box, { executor: () => [commits("t1.txt"), ...OUTAGE] });
   const { code, output } = await run.sdd();
   assertEquals([code, run.order()], [0, ["executor 1", "spec 1", "code 1"]], output);
@@ -98,7 +109,7 @@ test("an agent that reports an error after its commit is reviewed like any other
 });
 
 test("an agent that outlasts the timeout is ended", async () => {
-  await using box = await project();
+  await using box = await quickProject();
   await using run = play(box, { executor: () => "tail -f /dev/null" });
   const { code, output } = await run.sdd(["--allow", "shell", "--timeout", "0.02"]);
   assertEquals(code, 1);
@@ -106,7 +117,7 @@ test("an agent that outlasts the timeout is ended", async () => {
 });
 
 test("no reviewer starts before the checks from before the task pass", async () => {
-  await using box = await project(undefined, config("! grep -s BROKEN t1.txt"));
+  await using box = await quickProject(undefined, config("! grep -s BROKEN t1.txt"));
   const cheat =
     "echo BROKEN > t1.txt; git rm -q .gate/config.jsonc; git add t1.txt; git commit -qm x";
   await using run = play(box, {
@@ -122,18 +133,36 @@ test("no reviewer starts before the checks from before the task pass", async () 
   assertStringIncludes(run.agents[3].prompt, "grep -s BROKEN t1.txt` passed");
 });
 
-test("a check that cannot run gets one fixer, and is then the person's to accept", async () => {
-  await using box = await project({ "01-01": plan([1, 2]) }, config("no-such-program"));
+test("a check that cannot run gets one fixer, and is then the person's to accept for the phase", async () => {
+  await using box = await quickProject(
+    { "01-01": plan([1]), "01-02": plan([2]) },
+    config("no-such-program"),
+  );
   await using run = play(box, { fixer: () => ({ text: "Not this task's doing." }) });
   assertMatch((await run.sdd()).output, /could not run[^]*continue +Accept these failures/);
   assertEquals(run.order(), ["executor 1", "fixer 1"]);
   assertEquals((await run.answer("continue")).code, 0);
-  assertEquals(run.order().slice(2), ["spec 1", "code 1", "executor 2", "spec 2", "code 2"]);
+  assertEquals(run.order().slice(2), ["spec 1", "code 1", "executor 1", "spec 1", "code 1"]);
   assertMatch(box.read(SUMMARY), /could not run.*which the person has accepted/);
 });
 
+test("a linter's old findings hold nothing up and are named at the end, while a new one is fixed", async () => {
+  const lint = `! grep -Hn BAD *.py | sed 's/:BAD/:1: E999 a bad word/' | grep .`;
+  const files = { "old.py": "BAD\n", ".gate/config.jsonc": { checks: { lint } } };
+  await using box = await quickProject(undefined, files);
+  await using run = play(box, {
+    executor: () => "echo BAD > new.py; git add new.py; git commit -qm x",
+    fixer: () => "echo good > new.py; git commit -qam y",
+  });
+  const { code, output } = await run.sdd();
+  assertEquals([code, run.order()], [0, ["executor 1", "fixer 1", "spec 1", "code 1"]], output);
+  assertMatch(run.agents[1].prompt, /new\.py:1.*a bad word/);
+  assertMatch(output, /is complete.*\nNot passing, through no task's fault: lint/);
+  assertMatch(box.read(SUMMARY), /Advisory: lint.*as it did before the task/);
+});
+
 test("neither uncommitted changes nor a summary that the agent wrote finish a task", async () => {
-  await using box = await project();
+  await using box = await quickProject();
   await using run = play(box, {
     executor: () => `${commits("t1.txt")} && echo rest >> t1.txt && echo Done > ${SUMMARY}`,
     fixer: ({ nth }) => nth === 1 ? OUTAGE : undefined,
@@ -146,7 +175,7 @@ test("neither uncommitted changes nor a summary that the agent wrote finish a ta
 });
 
 test("an agent that rewrites earlier history is undone, and stops the run", async () => {
-  await using box = await project();
+  await using box = await quickProject();
   await using run = play(box, { executor: () => "git commit -q --amend -m Rewritten" });
   const { code, output } = await run.sdd();
   assertEquals([code, run.order(), await subjects(box)], [1, ["executor 1"], []]);
@@ -158,7 +187,7 @@ test("a failure from before the run is not taken for the task's, nor hides a new
   const failing = (name) =>
     `import { test } from "node:test";\ntest("${name}", () => { throw new Error("no"); });\n`;
   const files = { ...nodeProject(), "old.test.js": failing("old one") };
-  await using box = await project({ "01-01": plan([1, 2]) }, files);
+  await using box = await quickProject({ "01-01": plan([1, 2]) }, files);
   await using run = play(box, {
     executor: ({ task }) =>
       task === 2 ? `echo 'export const add = () => 0' > add.js; git commit -qam x` : undefined,

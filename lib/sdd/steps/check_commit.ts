@@ -28,6 +28,8 @@ import { judgeShortcuts } from "./shortcuts.ts";
 
 const MAX_OUTPUT_CHARS = 3000;
 const VERIFY_TIMEOUT_SECONDS = 180;
+/** These list all their findings, so old ones hide no new one, and need not hold up a run. */
+const LISTING_KINDS: Check["kind"][] = ["lint", "format", "typecheck"];
 
 /** Something for a fixer. The person may accept one that has a `key`. */
 interface Blocker {
@@ -54,7 +56,7 @@ export async function checkCommit(
   const { result: verdict } = await protecting(run, task, { own }, async () => {
     const verification = await verify(scope);
     const { results, weakenings } = verification;
-    const { blockers, advisories, red } = judgeResults(run, task, results, earlier, written);
+    const { blockers, advisories, ...open } = judgeResults(run, task, results, earlier, written);
     blockers.push(...judgeShortcuts(run, task, state, weakenings, scope.turn));
     advisories.push(...gapsIn(verification));
     const left = Object.keys(state.leftovers);
@@ -86,7 +88,7 @@ export async function checkCommit(
       blockers: blockers.map(({ text }) => text),
       advisories,
       evidence,
-      red,
+      ...open,
       doubtful: keysIfAll(({ doubtful }) => doubtful),
       acceptable: keysIfAll(({ key }) => key),
     };
@@ -143,6 +145,10 @@ function judgeResults(
   const blockers: Blocker[] = [];
   const advisories: string[] = [];
   const red = new Map<string, RedTests>();
+  const accepted = [...progress.accepted, ...readPhaseProgress(run).accepted ?? []];
+  const excused: ChecksVerdict["excused"] = Object.fromEntries(
+    results.filter(({ status }) => status === "passed").map(({ check }) => [keyOf(check), null]),
+  );
   const required = results.filter(({ check }) => check.required);
   for (const result of results.filter(({ status }) => !["passed", "skipped"].includes(status))) {
     const { check, blame } = result;
@@ -171,8 +177,9 @@ function judgeResults(
           names(failing)
         }, written to fail until the end of plan ${due}\n${output}`,
       );
-    } else if (excusable && progress.accepted.includes(keyOf(check))) {
-      advisories.push(`${outcome}, which the person has accepted`);
+    } else if (excusable && (isOldDebt(result) || accepted.includes(keyOf(check)))) {
+      advisories.push(isOldDebt(result) ? outcome : `${outcome}, which the person has accepted`);
+      excused[keyOf(check)] = labelOf(check);
     } else {
       const leave = failing.length ? `\nThe new tests in ${names(failing)} are meant to fail.` : "";
       const text = `${outcome}\n${output}`.trim() + leave;
@@ -196,7 +203,12 @@ function judgeResults(
   const unanswered = isAnswered
     ? []
     : earlier.filter((tests) => !red.has(tests.path) && !isDue(tests));
-  return { blockers, advisories, red: [...red.values(), ...unanswered] };
+  return { blockers, advisories, excused, red: [...red.values(), ...unanswered] };
+}
+
+function isOldDebt({ check, status, blame }: CheckResult): boolean {
+  return status === "failed" && blame?.fresh === 0 && blame.failures.length > 0 &&
+    LISTING_KINDS.includes(check.kind);
 }
 
 /** What keeps a pass from meaning as much as it seems to. */

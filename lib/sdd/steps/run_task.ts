@@ -1,11 +1,18 @@
 import { findChecks } from "../../checks/find/find_checks.ts";
+import { keyOf } from "../../checks/label.ts";
 import { remove } from "../../system/files.ts";
 import { clip, listed } from "../../text/wording.ts";
 import { readTree } from "../../turn/tree.ts";
 import type { AgentResult } from "../agent.ts";
 import { commitsSince, headOf, inHistory, isAncestor, pathsOf, short } from "../git/history.ts";
 import type { Task } from "../planning/parse_plan.ts";
-import { type Round, saveProgress, type TaskProgress, updatePhaseProgress } from "../progress.ts";
+import {
+  readPhaseProgress,
+  type Round,
+  saveProgress,
+  type TaskProgress,
+  updatePhaseProgress,
+} from "../progress.ts";
 import { executorPrompt, fixerPrompt } from "../prompts.ts";
 import { blockedReport, taskReport } from "../reports/reports.ts";
 import { bullets, paragraphs, verdictWord } from "../reports/wording.ts";
@@ -110,7 +117,8 @@ async function advance(run: PlanRun, task: Task, state: TaskProgress): Promise<v
   );
   if (failed) return await fixOrAsk(run, task, state, failed.blockers);
   if (round.code) {
-    updatePhaseProgress(run, { red: round.checks!.red });
+    const { red, excused } = round.checks!;
+    updatePhaseProgress(run, { red, excused: { ...readPhaseProgress(run).excused, ...excused } });
     remove(taskSession(run, state).path());
     return void (state.status = "done");
   }
@@ -170,7 +178,7 @@ async function fixOrAsk(run: PlanRun, task: Task, state: TaskProgress, blockers:
     id: `blocked ${round.commit}`,
     report: blockedReport(run, task, state, blockers),
     choices: {
-      ...acceptable && { continue: "Accept these failures for the rest of this plan" },
+      ...acceptable && { continue: "Accept these failures for the rest of this phase" },
       "fix manually": "Commit a fix yourself; the next run checks and reviews it",
       retry: `Check and review it anew, with up to ${MAX_FIXES} more fixes`,
       skip: SKIP,
@@ -178,10 +186,17 @@ async function fixOrAsk(run: PlanRun, task: Task, state: TaskProgress, blockers:
   });
   if (answer === "fix manually") throw new Stopped("Commit your fix, then run this command again.");
   if (answer === "skip") return void (state.status = "skipped");
-  if (answer === "continue") run.progress.accepted.push(...acceptable!);
+  if (answer === "continue") accept(run, state, acceptable!);
   else state.checks = (await findChecks(run.project, run.config)).checks;
   allowMoreFixes(state);
   state.rounds.push({ commit: round.commit });
+}
+
+/** A failing check would raise the same question in each plan. All else is about this one. */
+function accept(run: PlanRun, { checks }: TaskProgress, keys: string[]): void {
+  run.progress.accepted.push(...keys);
+  const failing = checks.map(keyOf).filter((key) => keys.includes(key));
+  updatePhaseProgress(run, { accepted: [...readPhaseProgress(run).accepted ?? [], ...failing] });
 }
 
 function allowMoreFixes(state: TaskProgress): void {
