@@ -16,7 +16,12 @@ const GREEN_TITLE = [
   /(^|\()green *[:)–—]|\b(and|then) (implement|fix|make)\b/i,
 ];
 /** As in `the tests must fail` and `fails because the module is absent`. */
-const ENDS_RED = [/\bRED\b/, /\b(must|should|will|to) fail\b|\bfail(s|ing)? (because|until)\b/i];
+const ENDS_RED = [
+  /\bRED\b/,
+  /\b(must|should|will|to|tests) fail\b|\bfail(s|ing)? (because|until)\b/i,
+];
+/** As in `the existing tests still pass`, which says nothing of the new ones. */
+const OTHERS_PASS = /\b(existing|other|old|older|earlier|prior)\b[^.;,\n]{0,40}\b(pass|green)/gi;
 /** From the verb to the end of its sentence, or of the list that follows a colon. */
 const REMOVAL =
   /\b(?:delete|remove|drop|git rm)(?=\s|:)(?:[^.;\n:]|[.:](?=\S)|: )*(?::(?:\n+[ \t]*[-*\d].*)+)?/gi;
@@ -42,7 +47,9 @@ export function endsRed(task: Task): "must" | "may" | undefined {
   const hasOnlyTests = files.length > 0 && files.every(isTestFile);
   const telling = sections.filter(({ tag }) => hasOnlyTests || tag === "done");
   const saysSo = ENDS_RED.some((sign) => telling.some(({ text }) => sign.test(text)));
-  const saysPass = sections.some(({ tag, text }) => tag === "done" && /\b(pass|green)/i.test(text));
+  const saysPass = sections.some(({ tag, text }) =>
+    tag === "done" && /\b(pass|green)/i.test(text.replace(OTHERS_PASS, ""))
+  );
   return !saysPass && (saysSo || testFirst && hasOnlyTests) ? "may" : undefined;
 }
 

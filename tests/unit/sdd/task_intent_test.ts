@@ -13,6 +13,7 @@ Deno.test("a task ends red by what it says, and not for being test-first", () =>
     ["must", "<name>Parser tests</name>", 'phase="red"'],
     ["must", "<name>Confirm RED and document the GREEN handoff</name>"],
     ["may", "<name>Parser tests</name><files>a.test.js</files>", 'tdd="true"'],
+    ["may", `<name>Stubs</name>${both}<done>The new tests fail; existing tests still pass</done>`],
     ["may", `<name>Stubs</name>${both}<done>It fails because a() is a stub</done>`],
     [
       undefined,
