@@ -2,6 +2,7 @@
 import { languageOf } from "../catalog/languages/mod.ts";
 import { isTestFile } from "../catalog/paths.ts";
 import { splitSource } from "../catalog/split_source.ts";
+import { patternOfName } from "../catalog/tools/_selecting.ts";
 import { lineCounter } from "../text/lines.ts";
 import { endOfBlock, type Statement, statementsIn } from "./statements.ts";
 
@@ -66,6 +67,14 @@ export function caseAt({ cases }: TestFile, line: number): TestCase | undefined 
 
 export function isWithin(range: LineRange | undefined, line: number): boolean {
   return !!range && range.line <= line && line <= range.lastLine;
+}
+
+/** The case with the longest name that the failure's own holds, other than in its file's path. */
+export function caseNamedIn(failure: { name?: string; file?: string }, cases: TestCase[]) {
+  const name = failure.name?.replace(failure.file ?? "", "") ?? "";
+  return cases
+    .filter((test) => new RegExp(`(?<!\\w)${patternOfName(test.name!)}(?!\\w)`).test(name))
+    .sort((a, b) => b.name!.length - a.name!.length)[0];
 }
 
 /** Without its name. */

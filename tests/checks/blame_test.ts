@@ -95,6 +95,13 @@ testWith(["pytest"], "nor does one at which the runner stops", async () => {
   assertMatch((await playTurn(box, { "a.py": "N = 2\n" })).block, /cannot exit[^]*test_recent/);
 });
 
+testWith(["pytest"], "a test file that its changed imports keep from loading is new", async () => {
+  const tests = (names) => `from a import ${names}\ndef test_a(): assert N == 1\n`;
+  const files = { "a.py": "N = 1\n", "test_a.py": tests("N") };
+  await using box = await checkedProject("pytest", files, { tools: ["pytest"] });
+  assertAllNew(await playTurn(box, { "test_a.py": tests("N, M") }));
+});
+
 Deno.test("output that was cut excuses nothing", async () => {
   const test = "yes noise-noise-noise-noise | head -c 5000000; node --test";
   await using box = await checkedProject(test, OLD);

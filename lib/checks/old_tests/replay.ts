@@ -2,8 +2,7 @@
 import { dirname } from "@std/path";
 import { missingIn } from "../../catalog/missing.ts";
 import { isTestFile } from "../../catalog/paths.ts";
-import { patternOfName } from "../../catalog/tools/_selecting.ts";
-import type { Check, Failure, ReportedFailure } from "../../model/checks.ts";
+import type { Check, Failure } from "../../model/checks.ts";
 import type { TurnScope } from "../../model/gates.ts";
 import { log } from "../../state/log.ts";
 import { claim } from "../../state/records.ts";
@@ -12,7 +11,7 @@ import { nameFor } from "../../system/hash.ts";
 import { messageOf } from "../../system/user_error.ts";
 import { startOf } from "../../turn/snapshot.ts";
 import type { Doubt } from "../../weakening/doubts.ts";
-import { caseAt, readTestFile, type TestCase } from "../../weakening/test_cases.ts";
+import { caseAt, caseNamedIn, readTestFile, type TestCase } from "../../weakening/test_cases.ts";
 import { planTestCode } from "../blame/test_code.ts";
 import { whyNotUndoable } from "../blame/without_turn.ts";
 import { runInCopy } from "../copy/run_in_copy.ts";
@@ -133,14 +132,6 @@ function attribute(failures: Failure[], questions: Question[], { root }: Replay)
     if (own.length || !mayNotLoad) answers.set(doubt, own);
   }
   return answers;
-}
-
-/** The case with the longest name that the failure's own holds. */
-export function caseNamedIn({ name = "" }: Omit<ReportedFailure, "kind">, cases: TestCase[]) {
-  return cases.filter((test) =>
-    new RegExp(`(?<!\\w)${patternOfName(test.name!)}(?!\\w)`).test(name)
-  )
-    .sort((a, b) => b.name!.length - a.name!.length)[0];
 }
 
 /** A check that timed out in a copy is not tried there again in this session. */

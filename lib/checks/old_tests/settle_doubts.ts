@@ -8,9 +8,10 @@ import type { Folder } from "../../system/folder.ts";
 import { nameFor } from "../../system/hash.ts";
 import type { Doubt } from "../../weakening/doubts.ts";
 import type { TextReading } from "../../weakening/find_weakening.ts";
+import { caseNamedIn } from "../../weakening/test_cases.ts";
 import { recallOnTree } from "../run/results.ts";
 import { planReplay, type Replay } from "./plan_replay.ts";
-import { caseNamedIn, replay } from "./replay.ts";
+import { replay } from "./replay.ts";
 
 /** What became of a test as it was. One that could not be run has none. */
 type Outcome = "passes" | NonNullable<Weakening["evidence"]>;

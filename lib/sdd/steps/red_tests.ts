@@ -2,13 +2,12 @@
 import { basename, extname, join } from "@std/path";
 import { isTestFile } from "../../catalog/paths.ts";
 import { keyOf } from "../../checks/label.ts";
-import { caseNamedIn } from "../../checks/old_tests/replay.ts";
 import type { CheckResult, Failure } from "../../model/checks.ts";
 import type { TurnScope } from "../../model/gates.ts";
 import { MAX_FILE_BYTES } from "../../model/limits.ts";
 import { readText } from "../../system/files.ts";
 import { changedTexts } from "../../weakening/changed_texts.ts";
-import { bodyOf, canHoldTests, readTestFile } from "../../weakening/test_cases.ts";
+import { bodyOf, canHoldTests, caseNamedIn, readTestFile } from "../../weakening/test_cases.ts";
 import { plansToRun } from "../open_plans.ts";
 import type { Task } from "../planning/parse_plan.ts";
 import { type LoadedPlan, reread } from "../planning/phases.ts";
