@@ -1,4 +1,4 @@
-// Every stated limit. docs/limits.md explains them.
+// The limits that several parts share. docs/safety.md gives the main ones.
 import type { EventKind } from "./events.ts";
 
 const MB = 2 ** 20;
