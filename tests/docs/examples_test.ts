@@ -1,7 +1,7 @@
 // Runs each fenced example of the manual against the binary.
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { parse as parseYaml } from "@std/yaml";
-import { plan, planningFiles } from "../sdd/_phases.ts";
+import { plan, planningFiles, play, project } from "../sdd/_phases.ts";
 import { succeed } from "../support/clients/registered.ts";
 import { nodeProject } from "../support/projects.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -161,7 +161,17 @@ const MESSAGES = {
   },
 };
 
-for (const { path, code } of blocksOf("text").filter(({ code }) => !code.includes(" → "))) {
+const [totals] = blocksOf("text", [page("docs/sdd.md")]);
+const isDiagram = ({ code }) => code.includes(" → ");
+
+testWith(["claude"], "docs/sdd.md: a run ends as shown, whatever its figures", async () => {
+  await using box = await project();
+  await using run = play(box);
+  const withoutFigures = (text) => text.replace(/\d+ min /g, "").replace(/\d[\d,.]*/g, "0");
+  assertShows(withoutFigures((await run.sdd()).output), `…${withoutFigures(totals.code)}…`);
+});
+
+for (const { path, code } of blocksOf("text").filter((b) => b !== totals && !isDiagram(b))) {
   Deno.test(`${path}: the quoted message is gate's`, async () => {
     await using box = await shop();
     const agent = box.session();
