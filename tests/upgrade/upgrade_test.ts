@@ -101,12 +101,12 @@ Deno.test("0.1.0's log and telemetry are read whole, and added to", async () => 
   }
 });
 
-Deno.test("a turn that 0.1.0 began cannot get out by changing its check", async () => {
+Deno.test("a turn that 0.1.0 began keeps the config of its prompt", async () => {
   await using box = await upgraded("day");
   const agent = box.session({ id: "blocked" });
   agent.blocked = true;
-  await agent.edit("package.json", "node --test", "exit 0");
-  assertStringIncludes((await agent.stop()).block, "exit 0");
+  box.write({ ".gate/config.jsonc": { gates: { verify: false } } });
+  assertStringIncludes((await agent.stop()).block, "adds two numbers");
 });
 
 Deno.test("a turn that 0.1.0 began keeps its snapshot and its count of blocks", async () => {
