@@ -120,6 +120,13 @@ testWith(["make", "python3", "cargo"], "a missing tool could not run", async () 
   assertEquals(outcomes(box), Array(5).fill("could not run"));
 });
 
+Deno.test("a program is missing also where its wrapper hides the shell's code", async () => {
+  await using box = await checkedProject("absent-runner || exit 1");
+  const { block, notice } = await playTurn(box);
+  assertEquals(block, undefined);
+  assertStringIncludes(notice, "absent-runner is missing");
+});
+
 Deno.test("an ordinary failure does not pass for one that could not run", async () => {
   const checks = {
     silent: "exit 127",

@@ -1,6 +1,7 @@
 import { ECOSYSTEMS } from "../../catalog/ecosystems/mod.ts";
 import { TOOLS } from "../../catalog/tools/mod.ts";
 import type { Check, CheckResult } from "../../model/checks.ts";
+import { stepsOfCheck } from "../../scripts/resolve.ts";
 import { rootFolder } from "../../system/folder.ts";
 import { clip } from "../../text/wording.ts";
 import { readFailures } from "../report/read_failures.ts";
@@ -35,8 +36,10 @@ export function classifyExit(
     return { status: "could not run", note: "its dependencies are not installed" };
   }
   const isReported = code === 127 || REPORTED_127.test(ending);
+  // Some wrappers hide the shell's code, so its word also counts for a program that the check names.
+  const programs = stepsOfCheck(check, rootFolder(root)).map(({ args }) => args[0]);
   const fromShell = SHELL_CANNOT_START.map((pattern) => ending.match(pattern)).find((match) =>
-    match && (isReported || !match[1])
+    match && (isReported || !match[1] || programs.includes(match[1]))
   );
   const fromTool = TOOLS.flatMap(({ cannotStart = [] }) => cannotStart).map((pattern) =>
     ending.match(pattern)
