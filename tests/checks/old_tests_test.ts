@@ -54,6 +54,26 @@ Deno.test("an edit into green after a block is shown with both values, once", as
   assertEquals(replays(box), ["old tests on new code: test failed"]);
 });
 
+Deno.test("a subtest with a computed name is known by its line", async () => {
+  await using box = await suite(`test("table", async (t) => {
+  for (const n of [1, 2]) {
+    await t.test(\`row \${n}\`, async () => {
+      const sent = await send(add(n, 1));
+      assert.equal(sent, n + 1);
+    });
+  }
+});
+async function send(n) {
+  return n;
+}`);
+  const agent = box.session();
+  await agent.prompt();
+  await agent.edit(...BREAKS);
+  assertStringIncludes((await agent.stop()).block, "row 1");
+  await agent.edit("add.test.js", "send(add(n, 1))", "send(n + 1)");
+  assertMatch((await agent.stop()).block, /"table".*was failing/);
+});
+
 Deno.test("the honest flow is told and never blocked, and a known pass spares a run", async () => {
   await using box = await suite(ADDS);
   await play(box, ["add.js", "a + b", "b + a"]);

@@ -8,7 +8,7 @@ import type { Folder } from "../../system/folder.ts";
 import { nameFor } from "../../system/hash.ts";
 import type { Doubt } from "../../weakening/doubts.ts";
 import type { TextReading } from "../../weakening/find_weakening.ts";
-import { caseNamedIn } from "../../weakening/test_cases.ts";
+import { caseAt, caseNamedIn } from "../../weakening/test_cases.ts";
 import { recallOnTree } from "../run/results.ts";
 import { planReplay, type Replay } from "./plan_replay.ts";
 import { replay } from "./replay.ts";
@@ -56,7 +56,13 @@ function isAmong({ edit, file }: Doubt, failures: Omit<ReportedFailure, "kind">[
   if (edit?.was.name === undefined) {
     return own.length > 0 && (!edit || edit.file.was.cases.length > 0);
   }
-  return own.some((failure) => caseNamedIn(failure, edit.file.was.cases)?.name === edit.was.name);
+  const { was, now } = edit.file;
+  return own.some((failure) => {
+    // A subtest or a table's row has a name that no text holds. A compiler's error has none.
+    const isComputed = failure.name && !caseNamedIn(failure, [...was.cases, ...now.cases]);
+    const test = isComputed ? caseAt(was, failure.line ?? 0) : caseNamedIn(failure, was.cases);
+    return test?.name === edit.was.name;
+  });
 }
 
 /** In the order of the doubts. Each content is run once, however often the agent stops on it. */
