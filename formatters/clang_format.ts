@@ -10,9 +10,10 @@ export const clangFormat: Formatter = {
   overriddenBy: runsWithFlag("clang-format", "--?style(?!.file)"),
   // Only the latest versions read it for stdin.
   excludedBy: ({ ignoredBy }) => ignoredBy([".clang-format-ignore"]),
-  args: ({ path }) => [`--assume-filename=${path}`],
+  // A header may need the one before it, so their order is no layout.
+  args: ({ path }) => [`--assume-filename=${path}`, "--sort-includes=false"],
   declinesSilently: true,
-  // It writes `} // namespace a`, repeats `//!` on a wrapped line, and drops a second `#include`.
-  rewords: () => [/\}[ \t;]*\/[/*].*/g, /\/[/*][/*!]<?/g, /^\s*#\s*include.*/gm],
+  // It writes `} // namespace a`, and repeats `//!` on a wrapped line.
+  rewords: () => [/\}[ \t;]*\/[/*].*/g, /\/[/*][/*!]<?/g],
   sample: { file: "a.c", before: "int  a( ){return 1;}\n", after: "int a() { return 1; }\n" },
 };

@@ -162,3 +162,10 @@ for (const [name, [config, settings]] of Object.entries(TALKATIVE)) {
     }
   });
 }
+
+testEachRelease("clang-format", "keeps the order of includes", async (open) => {
+  await using box = await open({ ".clang-format": "BasedOnStyle: LLVM\n" });
+  const includes = '#include "types.h"\n#include "needs_types.h"\n';
+  await box.session().write("a.c", `${includes}int  a;\n`);
+  assertEquals(box.read("a.c"), `${includes}int a;\n`);
+});
