@@ -1,4 +1,5 @@
 import type { Weakening, WeakeningKind } from "../model/checks.ts";
+import { differingLines } from "../text/lines.ts";
 import { clip, oneLine } from "../text/wording.ts";
 
 const MAX_QUOTED_CHARS = 140;
@@ -58,7 +59,9 @@ function marker(phrase: string) {
 
 function script(name: string, found: Weakening): string {
   if (!name) return "a check runs this program, and it was changed";
-  return found.after === undefined ? `${name} was removed` : `${name} changed${change(found)}`;
+  const { before = "", after } = found;
+  if (after === undefined) return `${name} was removed`;
+  return `${name} changed${change({ ...found, ...differingLines(before, after) })}`;
 }
 
 function change({ before = "", after = "" }: Weakening): string {
