@@ -120,6 +120,17 @@ Deno.test("a file that did not load before either is old, and a new failure besi
   assertStringIncludes((await agent.stop()).block, ONLY_OLD);
 });
 
+testWith(["pytest"], "a wrong import in a rewritten test is the turn's", async () => {
+  for (const wrong of ["from os import invented", "from invented import sep"]) {
+    const test = "\n\n\ndef test_a():\n    assert sep\n";
+    await using box = await checkedProject("pytest", { "test_a.py": `from os import sep${test}` }, {
+      tools: ["pytest"],
+    });
+    const { block } = await playTurn(box, { "test_a.py": wrong + test });
+    assertStringIncludes(block, "cannot exit");
+  }
+});
+
 Deno.test("a tool with no reader is judged by its lines, whatever their times and places", async () => {
   await using box = await checkedProject("./odd", {
     "odd":

@@ -51,7 +51,7 @@ export async function runsWithoutTurn(failed: FailedCheck[], baseline: Tree, sco
     note(`no copy, so every failure is new: ${obstacle}`, scope);
     return runs;
   }
-  const plan = await planTestCode(scope);
+  const plan = await planTestCode(scope, failed.flatMap(({ reading }) => reading.failures));
   const ranAsChanged = (failure: Failure) =>
     plan.kept.includes(failure.file ?? "") && plan.isInChangedCase(failure);
   // What someone else changed stays, and so do the tests of which the old text must not run.
