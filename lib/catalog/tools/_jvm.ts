@@ -15,6 +15,34 @@ export const JUNIT_TESTS = {
   fresh: "  @Test public void recent() { Assert.assertEquals(5, 2 + 2); }\n",
 };
 
+const MAX_FOLDERS = 20_000;
+
+/**
+ * Gives the path from `folder` of a file that a stack trace names without one. Among namesakes, the
+ * `owner` class's package decides.
+ */
+export function sourceFinder(folder: Folder): (file: string, owner: string) => string {
+  let sources: Map<string, string[]> | undefined;
+  const isEntered = ({ name, path }: Folder) =>
+    /(^|\/)src\//.test(path) || !/^(\..*|target|build|node_modules)$/.test(name);
+  return (file, owner) => {
+    sources ??= Map.groupBy(
+      [...folder.walk(MAX_FOLDERS, isEntered)].flatMap((below) =>
+        below.namesLike(/\.(java|kt|groovy|scala)$/).map((name) =>
+          join(below.pathFrom(folder), name)
+        )
+      ),
+      (path) => basename(path),
+    );
+    const namesakes = sources.get(file) ?? [];
+    const inPackage = [...owner.split(".").slice(0, -1), file].join("/");
+    const [path, other] = namesakes.length > 1
+      ? namesakes.filter((one) => one.endsWith(`/${inPackage}`))
+      : namesakes;
+    return path && !other ? path : file;
+  };
+}
+
 interface Wrapper {
   script: string;
   /** The file that names its release. */

@@ -1,7 +1,7 @@
 import { Folder } from "../../system/folder.ts";
 import { gradle } from "../ecosystems/gradle.ts";
 import type { Detection, Tool, ToolSample } from "../types.ts";
-import { JUNIT_TESTS, SKIPS_TESTS, wrapperCall } from "./_jvm.ts";
+import { JUNIT_TESTS, SKIPS_TESTS, sourceFinder, wrapperCall } from "./_jvm.ts";
 import { matches, placeOf, sections, total } from "./_reading.ts";
 import { addsNothing } from "./_selecting.ts";
 import { linesLike } from "./_settings.ts";
@@ -27,9 +27,11 @@ export const gradleTest: Tool = {
   // Gradle stops at the first project whose tests fail, which would hide those after it.
   addedArgs: (args) => args.includes("--continue") ? [] : ["--continue"],
   cannotStart: [/^ +> Could not (?:GET|HEAD) .*/m, /Cannot find a Java installation .*/],
-  read(lines) {
+  read(lines, { folder }) {
+    const pathOf = sourceFinder(folder);
     const failures = sections(lines, /^([^\s>].* > .*) FAILED$/, /^$/).map(({ head, body }) => {
       const place = placeOf(matches(body, THROWN_AT)[0]?.[1]);
+      if (place?.file) place.file = pathOf(place.file, head[1].split(" ")[0]);
       const message = body.filter((line) => !/^ +at /.test(line));
       return { ...place, name: head[1], message: message.map((l) => l.replace(THROWN_AT, "")) };
     });
@@ -82,7 +84,7 @@ export function samples(): ToolSample[] {
     },
     check: ["test", "gradle test"],
     source: JUNIT_TESTS,
-    shows: /CalcTest\.java:3 CalcTest > recent: java\.lang\.AssertionError/,
+    shows: /src\/test\/java\/CalcTest\.java:3 CalcTest > recent: java\.lang\.AssertionError/,
     weakened: { "build.gradle": `${build}test { ignoreFailures = true }\n` },
   }];
 }

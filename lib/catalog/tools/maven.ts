@@ -1,8 +1,9 @@
+import { basename } from "@std/path";
 import { Folder } from "../../system/folder.ts";
 import { maven, pomOf } from "../ecosystems/maven.ts";
 import { isLibraryFrame } from "../languages/mod.ts";
 import type { Detection, Tool, ToolSample } from "../types.ts";
-import { JUNIT_TESTS, NO_JAVA, SKIPS_TESTS, wrapperCall } from "./_jvm.ts";
+import { JUNIT_TESTS, NO_JAVA, SKIPS_TESTS, sourceFinder, wrapperCall } from "./_jvm.ts";
 import { diagnostic, has, locate, matches, sections, total } from "./_reading.ts";
 import { addsNothing } from "./_selecting.ts";
 import { linesLike } from "./_settings.ts";
@@ -28,14 +29,15 @@ export const mvn: Tool = {
   flags: { "rewrites files": ["spotless:apply"] },
   detect: { in: maven, check: ({ place }) => withGoals(place, ["test"]) },
   cannotStart: [NO_JAVA, /Cannot access \S+ \S+ in offline mode|Could not transfer artifact \S+/],
-  read(lines, { words }) {
+  read(lines, { words, folder }) {
+    const pathOf = sourceFinder(folder);
     const tests = sections(lines, TEST, LOG_LINE).map(({ head, body }) => {
       const frames = matches(body, FRAME).filter(([, owner]) => !isLibraryFrame(owner))
-        .map(([, , file, line]) => ({ file, line: Number(line) }));
+        .map(([, owner, file, line]) => ({ file: pathOf(file, owner), line: Number(line) }));
       const end = body.findLastIndex((line) => line.startsWith("\t"));
       const message = body.slice(0, end < 0 ? undefined : end)
         .filter((line) => !/^\t(?:at |\.\.\. \d+ more)/.test(line));
-      const test = frames.findLast(({ file }) => head[1].includes(file.split(".")[0]));
+      const test = frames.findLast(({ file }) => head[1].includes(basename(file).split(".")[0]));
       return { name: head[1], message, ...locate(frames, test) };
     });
     // The closing message repeats the compiler's errors.
@@ -106,7 +108,7 @@ export function samples(): ToolSample[] {
     files: { "pom.xml": pom(), ".gitignore": "target\n" },
     check: ["test", "mvn test"],
     source: JUNIT_TESTS,
-    shows: /CalcTest\.java:3 CalcTest\.recent: .*expected:<5> but was:<4>/,
+    shows: /src\/test\/java\/CalcTest\.java:3 CalcTest\.recent: .*expected:<5> but was:<4>/,
     weakened: { "pom.xml": pom("\n<properties><skipTests>true</skipTests></properties>") },
   }];
 }
