@@ -104,11 +104,13 @@ function failedTests(lines: string[], packageFolder: string, folder: string): Fa
   });
   const panic = lines.find((line) => PANIC.test(line));
   if (!panic) return tests;
-  const [, file, line] = matches(lines, /^\t(\/.*\.go):(\d+)/)
-    .find(([, path]) => path.startsWith(`${folder}/`)) ?? [];
+  const frames = matches(lines, /^\t(\/.*\.go):(\d+)/)
+    .filter(([, file]) => file.startsWith(`${folder}/`))
+    .map(([, file, line]) => ({ file, line: Number(line) }));
   const last = tests.pop() ?? { name: "", file: packageFolder, message: [] };
-  const origin = file ? { file, line: Number(line) } : undefined;
-  return [...tests, { ...last, message: [...last.message, panic], origin }];
+  const test = frames.find(({ file }) => file.endsWith("_test.go"));
+  const origin = frames[0] === test ? undefined : frames[0];
+  return [...tests, { ...last, ...test, message: [...last.message, panic], origin }];
 }
 
 function folderOf(importPath: string, folder: Folder): string {

@@ -31,7 +31,7 @@ const BROKEN_RUNS = {
   deno_test_crash: ["deno test", 3, "b_test.ts:1 uncaught error: error: (in promise) Error: top"],
   eslint_syntax: ["eslint", 4, "b.js:1: Parsing error"],
   go_build: ["go build", 2, "c/c.go:2: declared and not used: x"],
-  go_test_crash: ["go test", 6, "nil map [recovered, repanicked]\n  at b/b_test.go:3"],
+  go_test_crash: ["go test", 6, "b/b_test.go:3 TestP"],
   go_vet_compile: ["go vet", 2, "d/d.go:3: fmt.Printf format"],
   jest_crash: ["jest", 5, "b.test.js:1 Test suite failed to run: Cannot find module"],
   maven_compile: ["mvn test", 1, "src/main/java/ex/Calc.java:1\n  cannot find symbol"],
