@@ -166,7 +166,7 @@ function describeChange({ commits, files, diff, doubts, shortcuts }: Changeset):
   ];
   return paragraphs(
     part(
-      "What it did to tests and checks. One that stays is a blocker, unless the task needs it",
+      "What it did to tests and checks. One that stays is a blocker, unless needed or accepted",
       bullets(shortcuts),
     ),
     part(
