@@ -134,7 +134,7 @@ async function runPlans(run: Run): Promise<boolean> {
   const again = `Not complete: ${open.join(", ")}. To go on, run: gate sdd ${phase.number}`;
   person.tell(`\n${open.length ? again : nextStep(run)}`);
   const failing = Object.values(readPhaseProgress(run).excused ?? {}).flatMap((name) => name ?? []);
-  if (failing.length) person.tell(`Not passing, through no task's fault: ${listed(failing)}`);
+  if (failing.length) person.tell(`Excused, and still not passing: ${listed(failing)}`);
   if (open.length) return false;
   updatePhaseProgress(run, { confirmed: undefined, accepted: undefined, excused: undefined });
   return true;

@@ -157,7 +157,7 @@ test("a linter's old findings hold nothing up and are named at the end, while a 
   const { code, output } = await run.sdd();
   assertEquals([code, run.order()], [0, ["executor 1", "fixer 1", "spec 1", "code 1"]], output);
   assertMatch(run.agents[1].prompt, /new\.py:1.*a bad word/);
-  assertMatch(output, /is complete.*\nNot passing, through no task's fault: lint/);
+  assertMatch(output, /is complete.*\nExcused, and still not passing: lint/);
   assertMatch(box.read(SUMMARY), /Advisory: lint.*as it did before the task/);
 });
 
