@@ -4,7 +4,7 @@ import { findChecks } from "../../lib/checks/find/find_checks.ts";
 import { parseJsonc } from "../../lib/text/jsonc.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { testWith } from "../support/tools.ts";
-import { playTurn } from "./_checked_project.ts";
+import { ONE_OF_EACH, playTurn } from "./_checked_project.ts";
 import { checksIn } from "./_dry_run.ts";
 
 const WORKFLOW = ".github/workflows/ci.yml";
@@ -332,4 +332,25 @@ Deno.test("gate init writes what is left out as entries that work once they are 
   assertMatch(stdout, /No check was found[^]*it runs `check`/);
   box.write({ ".gate/config.jsonc": stdout.replace('// "ci:1"', '"ci:1"') });
   assertEquals(await checksIn(box), { "ci:1": './check "a b"\n./check' });
+});
+
+const CLIPPY = ["cargo", "rustc", "cargo-clippy", "clippy-driver"];
+testWith(CLIPPY, "in a workspace, one crate's old lint hides no other's new one", async () => {
+  const crate = (name) => ({
+    [`${name}/Cargo.toml`]: CRATE["Cargo.toml"].replace('a"', `${name}"`),
+  });
+  await using box = await sandbox({
+    "Cargo.toml": '[workspace]\nmembers = ["a", "b"]\n',
+    ...crate("a"),
+    ...crate("b"),
+    "a/src/lib.rs": "pub fn a() { let stale = 1; }\n",
+    "b/src/lib.rs": "",
+    ...ci(["cargo clippy --workspace -- -D warnings"]),
+    ".gitignore": "target\nCargo.lock\n",
+    ".gate/config.jsonc": { checks: { test: false }, format: { when: "never" } },
+  }, { tools: CLIPPY });
+  const edits = { "b/src/lib.rs": "pub fn b() { let recent = 1; }\n", "notes.txt": "" };
+  const { block } = await playTurn(box, edits);
+  assertStringIncludes(block, ONE_OF_EACH);
+  assertStringIncludes(block, "b/src/lib.rs:1: unused variable: `recent`");
 });
