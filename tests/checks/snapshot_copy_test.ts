@@ -250,6 +250,22 @@ for (const [what, [command, setUp]] of Object.entries(REACHES)) {
   });
 }
 
+Deno.test("a failure that the last run had stays old when a dependency is removed", async () => {
+  const manifest = (dependencies) => JSON.stringify({ dependencies }, null, 2);
+  await using box = await checkedProject("node --test", {
+    "a.test.js": nodeTests({ stale: "false", recent: 'require("./package.json").dependencies.b' }),
+    "package.json": manifest({ a: "^1.0.0", b: "^1.0.0" }),
+  });
+  const { agent } = await playTurn(box);
+  await agent.stop();
+  box.write({ "notes.txt": "The person's edit, on which no check has run." });
+  await agent.prompt();
+  await agent.write("package.json", manifest({}));
+  assertMatch((await agent.stop()).block, /1 new, and 1 .*\n.*recent/);
+  await agent.write("package.json", manifest({ b: "^1.0.0" }));
+  assertEquals((await agent.stop()).block, undefined);
+});
+
 Deno.test("a failure is new when the turn changes the version of a dependency", async () => {
   const manifest = (version) => JSON.stringify({ dependencies: { dep: version } }, null, 2);
   await using box = await checkedProject("node --test", {

@@ -13,7 +13,7 @@ import { startOf } from "../../turn/snapshot.ts";
 import { keyOf, wholeOf } from "../label.ts";
 import { owedName, readOwed } from "../owed.ts";
 import { countFailures, readFailures } from "../report/read_failures.ts";
-import { recallOnTree } from "../run/results.ts";
+import { recallBefore, recallOnTree, type StoredResult } from "../run/results.ts";
 import { newFailures, newLines, withoutShared } from "./new_failures.ts";
 import type { EarlierRun, FailedCheck } from "./without_turn.ts";
 
@@ -41,13 +41,16 @@ export async function withBlame(results: CheckResult[], scope: TurnScope): Promi
     ) open.push(failed);
   }
   if (open.length) {
-    const runs = await (await import("./without_turn.ts")).runsWithoutTurn(
-      open,
-      turn.baseline!,
-      scope,
-    );
-    for (const failed of open.filter(({ result }) => runs.has(result))) {
-      judged.set(failed.result, judge(failed, runs.get(failed.result), scope));
+    const { manifestWithChangedDependency, runsWithoutTurn } = await import("./without_turn.ts");
+    const runs = await runsWithoutTurn(open, turn.baseline!, scope);
+    // No copy has the earlier install, so the last run before the turn stands in for one.
+    const takesLastRun = await manifestWithChangedDependency(scope);
+    for (const failed of open) {
+      const earlier = takesLastRun
+        ? withOutput(recallBefore(scope.project, wholeOf(failed.result.check), startOf(scope)))
+        : runs.get(failed.result);
+      const isKnown = takesLastRun && judged.get(failed.result)!.blame?.seenBefore;
+      if (earlier && !isKnown) judged.set(failed.result, judge(failed, earlier, scope));
     }
   }
   return results.map((result) => judged.get(result) ?? result);
@@ -65,6 +68,10 @@ async function storedRun(check: Check, baseline: Tree, scope: TurnScope) {
     (check.covers && await recallOnTree(scope.project, wholeOf(check), baseline));
   // A turn can leave the tree as it was, and still have changed what git does not see.
   if (stored && scope.turn.unseen?.length && stored.finishedAt > startOf(scope)) return undefined;
+  return withOutput(stored);
+}
+
+function withOutput<T extends StoredResult>(stored: T | undefined) {
   const output = stored?.status === "passed"
     ? ""
     : stored?.logFile && !stored.cut

@@ -116,13 +116,17 @@ export async function runsWithoutTurn(failed: FailedCheck[], baseline: Tree, sco
 export async function whyNotUndoable(scope: TurnScope): Promise<string | undefined> {
   const [unseen] = scope.turn.unseen ?? [];
   if (unseen) return `the turn changed ${unseen}, which git does not keep`;
+  const manifest = await manifestWithChangedDependency(scope);
+  return manifest && `the turn changed or removed a dependency in ${manifest}`;
+}
+
+export async function manifestWithChangedDependency(scope: TurnScope): Promise<string | undefined> {
   const declared = (text: string): string[] =>
     text.match(/^.*[\w\]]["']? *(?:[:=<>~]=?|@| v)[ "'^~<>=]*\d+\.\d[\w.]*/gm) ?? [];
   const manifests = await changedTexts(scope, (path) => isManifest(path) && !isCodeFile(path));
-  const upgraded = manifests.find(({ before, after }) =>
+  return manifests.find(({ before, after }) =>
     declared(before).some((line) => !/^\W*version\b/.test(line) && !declared(after).includes(line))
-  );
-  return upgraded && `the turn changed or removed a dependency in ${upgraded.path}`;
+  )?.path;
 }
 
 function runsTests(check: Check, root: Folder): boolean {

@@ -64,13 +64,26 @@ export async function recallResult(project: Project, check: Check, content: Cont
 
 /** The same for any installs and unseen files. */
 export async function recallOnTree(project: Project, check: Check, tree: Tree) {
-  const age = ({ finishedAt }: Entry) => Date.now() - finishedAt;
-  for (const entry of entriesOf(project, check).filter((e) => age(e) >= 0 && age(e) < VALID_MS)) {
+  for (const entry of entriesOf(project, check).filter(isRecent)) {
     const changes = await changesBetween(project.root, entry.tree, tree).catch(() => undefined);
     if (changes?.length === 0) {
       return { ...entry, hasSameInstall: entry.install === installState(project, check) };
     }
   }
+}
+
+/** The last result from before a time, on whatever content. */
+export function recallBefore(
+  project: Project,
+  check: Check,
+  time: number,
+): StoredResult | undefined {
+  return entriesOf(project, check).filter(isRecent).find(({ finishedAt }) => finishedAt < time);
+}
+
+function isRecent({ finishedAt }: Entry): boolean {
+  const age = Date.now() - finishedAt;
+  return age >= 0 && age < VALID_MS;
 }
 
 function fileOf({ root }: Project, check: Check): string {
