@@ -23,13 +23,13 @@ const VARIABLE = new RegExp(
 export function missingIn(text: string, folder: Folder): Missing[] {
   const nearest = (pattern: RegExp) =>
     folder.lineage.flatMap((above) => above.namesLike(pattern))[0];
-  const packages = ECOSYSTEMS.flatMap(({ missingPackage, installCommand }) => {
+  const packages = ECOSYSTEMS.flatMap(({ missingPackage, installCommand, buildCommand }) => {
     const names = missingPackage
       ? [...text.matchAll(new RegExp(missingPackage, "g"))].map(([, name]) => name)
       : [];
     return [...new Set(names)].map((name) => ({
       what: `the package ${name}`,
-      remedy: installCommand?.(folder),
+      remedy: buildCommand?.(folder, name) ?? installCommand?.(folder),
     }));
   });
   const variable = text.match(VARIABLE);

@@ -78,6 +78,8 @@ export interface Ecosystem {
   installIndexes?: RegExp;
   /** The project's own command that installs its packages. */
   installCommand?(folder: Folder): string;
+  /** For a package of the workspace that is installed and yet not found: what builds it. */
+  buildCommand?(folder: Folder, name: string): string | undefined;
   /** Finds the name of a package that could not be loaded, as its first group. */
   missingPackage?: RegExp;
   /** Folders that hold a project's own programs, from a package's folder. */

@@ -104,6 +104,17 @@ for (const manager of ["npm", "pnpm", "yarn", "bun"]) {
   });
 }
 
+Deno.test("a package of the workspace that is not built names the build", async () => {
+  await using box = await checkedProject("node uses.js", {
+    "uses.js": 'require("@app/core");',
+    "package.json": { scripts: { build: "tsc" }, dependencies: { "@app/core": "workspace:*" } },
+    "node_modules/@app/core/package.json": { name: "@app/core" },
+  });
+  const { block, notice } = await playTurn(box);
+  assertEquals(block, undefined);
+  assertStringIncludes(notice, "To get it, run `npm run build`.");
+});
+
 testWith(["make", "python3", "cargo"], "a missing tool could not run", async () => {
   const checks = {
     make: "make",

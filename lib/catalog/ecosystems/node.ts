@@ -36,6 +36,14 @@ export const node: Ecosystem = {
   installCommand: (folder) => `${managerOf(folder)} install`,
   missingPackage:
     /(?:Cannot find (?:module|package)|Failed to resolve import) ['"]((?:@[\w.-]+\/)?\w[\w.-]*)/,
+  buildCommand(folder, name) {
+    const range = folder.lineage.map((above) => rangeOf(above, name)).find(Boolean);
+    const isLinked = folder.lineage.some((above) => above.has(`node_modules/${name}`));
+    const top = folder.lineage.findLast((above) => scriptsOf(above).has("build"));
+    return top && isLinked && /^(workspace:|\*$)/.test(range ?? "")
+      ? scriptCall(managerOf(top), "build")
+      : undefined;
+  },
   programFolders: ["node_modules/.bin"],
   installMarkers: [
     ...[".bin", ".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml", "*"]
@@ -126,6 +134,11 @@ function readPackage(place: Folder, workspace: Folder): Package {
     // A manifest inside a member that the workspace does not list is a template or a fixture.
     absorbs: () => place !== workspace,
   };
+}
+
+function rangeOf(folder: Folder, name: string): string | undefined {
+  const { dependencies, devDependencies } = manifestOf(folder);
+  return textOf(fieldsOf(dependencies)[name], fieldsOf(devDependencies)[name]);
 }
 
 /** Of every kind. One can go by an alias, as in `"core": "workspace:@app/core@*"`. */
