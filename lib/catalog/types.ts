@@ -72,6 +72,8 @@ export interface Ecosystem {
   /** The program that runs its code, so that another version of it ends a pass. */
   runtime?: string;
   lockFiles?: string[];
+  /** Its packages lie by version in a shared cache, so a copy gets those that its manifest names. */
+  keepsEveryVersion?: boolean;
   /** Folders that hold installed packages. */
   installs?: string[];
   /** Matches the folders and files in an install that list packages or programs, and so may lead back. */

@@ -266,6 +266,22 @@ Deno.test("a failure that the last run had stays old when a dependency is remove
   assertEquals((await agent.stop()).block, undefined);
 });
 
+Deno.test("a manifest's change that leaves the earlier install at hand keeps failures old", async () => {
+  const edits = [
+    [
+      "pyproject.toml",
+      'dependencies = ["b>=1.0", "c>=1.0"]',
+      'dependencies = ["a", "b>=1.0", "c>=1.0"]',
+    ],
+    ["go.mod", "require example.test/a v1.0.0", "require example.test/a v1.1.0"],
+  ];
+  for (const [file, before, after] of edits) {
+    const files = { "a.test.js": nodeTests({ stale: "false" }), [file]: before };
+    await using box = await checkedProject("node --test", files);
+    assertStringIncludes((await playTurn(box, { [file]: after })).block, ONLY_OLD);
+  }
+});
+
 Deno.test("a failure is new when the turn changes the version of a dependency", async () => {
   const manifest = (version) => JSON.stringify({ dependencies: { dep: version } }, null, 2);
   await using box = await checkedProject("node --test", {

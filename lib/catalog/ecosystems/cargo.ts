@@ -14,6 +14,7 @@ interface Metadata {
 export const cargo: Ecosystem = {
   name: "cargo",
   manifests: /^Cargo\.toml$/,
+  keepsEveryVersion: true,
   language: rust,
   outputs: ["target"],
   env: { RUSTUP_AUTO_INSTALL: "0" },

@@ -12,6 +12,7 @@ const REACHES_ANYTHING = ["os/exec", "go/build", "go/parser", "golang.org/x/tool
 export const goModules: Ecosystem = {
   name: "go",
   manifests: /^go\.mod$/,
+  keepsEveryVersion: true,
   language: go,
   lockFiles: ["go.sum", "go.work.sum"],
   env: { GOTOOLCHAIN: "local" },

@@ -4,6 +4,7 @@ import type { Ecosystem } from "../types.ts";
 export const gradle: Ecosystem = {
   name: "gradle",
   manifests: /^(build|settings)\.gradle(\.kts)?$/,
+  keepsEveryVersion: true,
   language: jvm,
   outputs: [".gradle"],
   read(place) {

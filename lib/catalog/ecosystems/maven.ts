@@ -5,6 +5,7 @@ import type { Ecosystem } from "../types.ts";
 export const maven: Ecosystem = {
   name: "maven",
   manifests: /^pom\.xml$/,
+  keepsEveryVersion: true,
   language: jvm,
   outputs: ["target"],
   read(place) {

@@ -2,6 +2,7 @@
 import { pooledMap } from "@std/async/pool";
 import { basename, extname, join, relative } from "@std/path";
 import { escape } from "@std/regexp";
+import { ECOSYSTEMS } from "../../catalog/ecosystems/mod.ts";
 import { isCodeFile } from "../../catalog/languages/mod.ts";
 import { missingIn } from "../../catalog/missing.ts";
 import { isByProduct, isManifest } from "../../catalog/paths.ts";
@@ -29,6 +30,8 @@ import { planTestCode, type TestCodePlan } from "./test_code.ts";
 
 const COPIES_AT_ONCE = 4;
 const MAX_NAMED_TESTS = 200;
+/** What lies before each item of `["a>=1.0", "b>=2.0"]`, on one line or on several. */
+const LIST_SEPARATOR = /(?:\[|(?<=["']),)\s*(?=["'])/g;
 
 export interface FailedCheck {
   result: CheckResult;
@@ -122,11 +125,18 @@ export async function whyNotUndoable(scope: TurnScope): Promise<string | undefin
 
 export async function manifestWithChangedDependency(scope: TurnScope): Promise<string | undefined> {
   const declared = (text: string): string[] =>
-    text.match(/^.*[\w\]]["']? *(?:[:=<>~]=?|@| v)[ "'^~<>=]*\d+\.\d[\w.]*/gm) ?? [];
-  const manifests = await changedTexts(scope, (path) => isManifest(path) && !isCodeFile(path));
+    text.replace(LIST_SEPARATOR, "\n").match(
+      /^.*[\w\]]["']? *(?:[:=<>~]=?|@| v)[ "'^~<>=]*\d+\.\d[\w.]*/gm,
+    ) ?? [];
+  const manifests = await changedTexts(scope, namesInstalledPackages);
   return manifests.find(({ before, after }) =>
     declared(before).some((line) => !/^\W*version\b/.test(line) && !declared(after).includes(line))
   )?.path;
+}
+
+function namesInstalledPackages(path: string): boolean {
+  return isManifest(path) && !isCodeFile(path) &&
+    !ECOSYSTEMS.some((each) => each.keepsEveryVersion && each.manifests.test(basename(path)));
 }
 
 function runsTests(check: Check, root: Folder): boolean {
