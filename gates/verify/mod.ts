@@ -1,4 +1,4 @@
-import { configEntry, keyOf, labelOf, wholeOf } from "../../lib/checks/label.ts";
+import { configEntry, keyOf, labelOf, listChecks, wholeOf } from "../../lib/checks/label.ts";
 import { PROJECT_CONFIG } from "../../lib/config/load.ts";
 import type { Check, CheckResult } from "../../lib/model/checks.ts";
 import type { Finding, Gate } from "../../lib/model/gates.ts";
@@ -46,7 +46,7 @@ function skips(results: CheckResult[]): Finding[] {
     status === "skipped" && !isEnded && !check.paths && !check.leftOut
   );
   return [...Map.groupBy(skipped, ({ note }) => note)].map(([note, group]) => (
-    { notice: `skipped ${listed(group.map((r) => labelOf(r.check)), 4)}: ${note}.` }
+    { notice: `skipped ${listChecks(group.map(({ check }) => check))}: ${note}.` }
   ));
 }
 

@@ -1,5 +1,5 @@
 import { join, relative } from "@std/path";
-import { configEntry, keyOf, labelOf, wholeOf } from "../../lib/checks/label.ts";
+import { configEntry, keyOf, labelOf, listChecks, wholeOf } from "../../lib/checks/label.ts";
 import { digest } from "../../lib/checks/report/digest.ts";
 import { PROJECT_CONFIG } from "../../lib/config/load.ts";
 import type { Blame, Check, CheckResult } from "../../lib/model/checks.ts";
@@ -101,7 +101,7 @@ function missingNotice(results: CheckResult[], session: Session): string {
     } in ${PROJECT_CONFIG}`
     : "";
   return `${
-    listed(results.map((result) => labelOf(result.check)), 4)
+    listChecks(results.map(({ check }) => check))
   } could not run, so this turn is not verified: ` +
     `${listed(things, 4)} ${things.length > 1 ? "are" : "is"} missing.` +
     `${remedy ? ` To get ${things.length > 1 ? "them" : "it"}, run \`${remedy}\`.` : ""}${advice}`;

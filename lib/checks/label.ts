@@ -1,5 +1,5 @@
 import type { Check, Coverage } from "../model/checks.ts";
-import { counted, grouped } from "../text/wording.ts";
+import { counted, grouped, listed } from "../text/wording.ts";
 
 /** How messages name a check: `test`, or `test in packages/api`. */
 export function labelOf({ name, folder }: Check): string {
@@ -28,6 +28,15 @@ export function wholeOf(check: Check): Check {
   return check.covers
     ? { ...check, ...check.partOf, partOf: undefined, covers: undefined, next: undefined }
     : check;
+}
+
+/** The labels, with those that many folders share as one: `test, typecheck in 12 folders`. */
+export function listChecks(checks: Check[], describe = labelOf): string {
+  const labels = [...Map.groupBy(checks, ({ name }) => name)].flatMap(([name, namesakes]) => {
+    const { size } = new Set(namesakes.map(({ folder }) => folder));
+    return size > 2 ? `${name} in ${size} folders` : namesakes.map(describe);
+  });
+  return listed([...new Set(labels)], 5);
 }
 
 /** As in `test (20 of 147 test files)`. */

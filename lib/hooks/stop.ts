@@ -1,4 +1,4 @@
-import { describeCheck, labelOf } from "../checks/label.ts";
+import { describeCheck, labelOf, listChecks } from "../checks/label.ts";
 import { exitForced, inPlanRun, verificationSwitchedOff } from "../config/switches.ts";
 import type { Decision, HookEvent } from "../model/events.ts";
 import type { HookContext, Judged } from "../model/gates.ts";
@@ -181,7 +181,7 @@ function passNotice(reviews: Review[], isRestRunning: boolean): string | undefin
     status === "passed" && check.covers?.of !== 0 && !failing.has(labelOf(check))
   );
   if (!passed.length) return undefined;
-  const names = listed([...new Set(passed.map(({ check }) => describeCheck(check)))], 5);
+  const names = listChecks(passed.map(({ check }) => check), describeCheck);
   const rest = isRestRunning ? "; the rest is running" : "";
   return `gate: ✓ ${names} passed in ${(performance.now() / 1000).toFixed(1)} s${rest}`;
 }
