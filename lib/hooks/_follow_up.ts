@@ -13,7 +13,7 @@ import type { Turn } from "../model/turn.ts";
 import { awaitJob, isJobRunning, startJob } from "../state/jobs.ts";
 import { readRecord } from "../state/records.ts";
 import { withLock } from "../state/with_lock.ts";
-import { remove } from "../system/files.ts";
+import { exists, remove } from "../system/files.ts";
 import { isUnheard, type JobOrder, type News, newsPath, orderFor } from "./_background.ts";
 import type { Call } from "./_context.ts";
 import { sessionProjects } from "./_snapshots.ts";
@@ -27,6 +27,7 @@ export interface FollowUpOrder extends JobOrder {
 const MAX_ATTEMPTS = 2;
 /** The hook that waits and the stop's own start together, in no fixed order. */
 const HEAD_START_MS = 2000;
+const STOPPING_LOCK = "stopping.lock";
 
 export function mayDefer({ event, config, project }: HookContext<"stop">): boolean {
   return !!event.attended && config.stop.wait !== "all" &&
@@ -74,13 +75,15 @@ export function whileStopping<T>(
   { session, signal }: Call,
   work: () => T | Promise<T>,
 ): Promise<T> {
-  return withLock(session.path("stopping.lock"), signal, work);
+  return withLock(session.path(STOPPING_LOCK), signal, work);
 }
 
 /** Runs beside a stop, after the agent has gone quiet. Its block brings the agent back. */
 export async function wake(event: HookEvent<"wake">, call: Call): Promise<Decision> {
   const { session, signal } = call;
   await delay(HEAD_START_MS);
+  // Taking the lock would make the session's folder again, after an uninstall has removed it.
+  if (!exists(session.path(STOPPING_LOCK))) return {};
   await whileStopping(call, () => {}).catch(() => {/* The stop took all the time there is. */});
   for (const project of sessionProjects(session, event.cwd)) {
     await awaitJob(project.root, "follow-up", signal);
