@@ -1,6 +1,7 @@
 // The safeguard for every formatter: layout may change, but what the text says may not.
 import { isCodeFile } from "../catalog/languages/mod.ts";
 import type { FormatTarget, Runnable } from "../model/formatter.ts";
+import { surplus } from "../text/lines.ts";
 
 /** What nearly all formatting comes down to. Texts that agree without it need no counting. */
 const LAYOUT = /[ \t\r\n"'(),;]+/g;
@@ -93,17 +94,6 @@ function compare(before: string[], after: string[]): Alteration | undefined {
     tokens.flatMap((token) => /^[a-z]/.test(token) ? [...token] : token).sort().join(" ");
   if (letters(lost) === letters(invented)) return undefined;
   return { lost, invented, lostShare: lost.length / (before.length || 1) };
-}
-
-/** What is left of `tokens` when each of `others` has cancelled one. */
-function surplus(tokens: string[], others: string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const token of others) counts.set(token, (counts.get(token) ?? 0) + 1);
-  return tokens.filter((token) => {
-    const count = counts.get(token) ?? 0;
-    counts.set(token, count - 1);
-    return count <= 0;
-  });
 }
 
 const YAML = /\.ya?ml$/i;

@@ -102,3 +102,8 @@ export function gitInShell(cwd: string, command: string): string {
   if (!success) throw new GitError(`git ${command} failed: ${text}`);
   return text;
 }
+
+/** A content as `mode:blob`, from the fields that git lists. Null for an absent file. */
+export function contentId(mode: string, blob: string): string | null {
+  return mode === "000000" ? null : `${mode}:${blob}`;
+}

@@ -1,5 +1,3 @@
-import { unpaired } from "./pair_up.ts";
-
 /** Gives the line of each offset into `text`. The offsets must not decrease. */
 export function lineCounter(text: string): (offset: number) => number {
   let [line, next] = [1, text.indexOf("\n")];
@@ -26,6 +24,11 @@ export function differingLines(before: string, after: string): { before: string;
 
 /** What is left of `texts` once each of `others` has taken away its twin. */
 export function surplus(texts: string[], others: string[]): string[] {
-  const [own, rest] = [texts, others].map((all) => all.map((text) => ({ text })));
-  return unpaired(own, rest, [({ text }) => text]).map(({ text }) => text);
+  const counts = new Map<string, number>();
+  for (const text of others) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return texts.filter((text) => {
+    const count = counts.get(text) ?? 0;
+    counts.set(text, count - 1);
+    return count <= 0;
+  });
 }

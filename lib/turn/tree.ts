@@ -4,7 +4,7 @@ import { installFinder, isCache } from "../catalog/paths.ts";
 import { MAX_FILE_BYTES, MAX_HASHED } from "../model/limits.ts";
 import type { Change, Tree } from "../model/turn.ts";
 import { exists, linkStatOf, orUndefined, readBytes } from "../system/files.ts";
-import { gitFields, tryGit } from "../system/git.ts";
+import { contentId, gitFields, tryGit } from "../system/git.ts";
 import { hash } from "../system/hash.ts";
 
 /** Receives the content of each file that was hashed. */
@@ -98,7 +98,7 @@ function listed(lines: string[], root: string): Map<string, Listed> {
       .map((index) => fields[index]);
     const deleted = mode === "000000";
     entries.set(path, {
-      base: idOf(baseMode, baseBlob),
+      base: contentId(baseMode, baseBlob),
       mode: deleted ? undefined : mode,
       deleted,
     });
@@ -114,7 +114,7 @@ async function committedChanges(root: string, from: string | null, to: string | 
   const fields = await gitFields(root, ["diff-tree", "-r", "-z", "--no-renames", ...sides]);
   for (let index = 0; index < fields.length; index += 2) {
     const [oldMode, newMode, oldBlob, newBlob] = fields[index].slice(1).split(" ");
-    ids.set(fields[index + 1], [idOf(oldMode, oldBlob), idOf(newMode, newBlob)]);
+    ids.set(fields[index + 1], [contentId(oldMode, oldBlob), contentId(newMode, newBlob)]);
   }
   return ids;
 }
@@ -124,10 +124,6 @@ async function submoduleId(root: string, signal: AbortSignal): Promise<string | 
   const { head, files } = await readTree(root, signal);
   const dirt = files.length ? `+${await hash(JSON.stringify(files))}` : "";
   return `${SUBMODULE_MODE}:${head}${dirt}`;
-}
-
-function idOf(mode: string, blob: string): string | null {
-  return mode === "000000" ? null : `${mode}:${blob}`;
 }
 
 function modeOf(stat: Deno.FileInfo): string {

@@ -6,7 +6,7 @@ import type { Check } from "../../model/checks.ts";
 import type { Project } from "../../model/project.ts";
 import type { Tree } from "../../model/turn.ts";
 import { projectStatePath, readRecord, writeRecord } from "../../state/records.ts";
-import { foldersUp, listFolder, statOf } from "../../system/files.ts";
+import { foldersUp, listFolder, versionOf } from "../../system/files.ts";
 import { nameFor } from "../../system/hash.ts";
 import { which } from "../../system/which.ts";
 import { maskSecrets } from "../../text/mask_secrets.ts";
@@ -103,19 +103,14 @@ export function installState({ root }: Project, check: Check): string {
   const programs = [check.run.split(" ")[0], ...runtimes].flatMap((name) => which(name) ?? []);
   const stamps = foldersUp(join(root, check.folder), root)
     .flatMap((folder) => markers.flatMap((marker) => stampsAt(folder, marker)));
-  return nameFor([...programs.map(stampOf), ...stamps].join());
+  return nameFor([...programs.map(versionOf), ...stamps].join());
 }
 
 /** A last `*` stands for the names in a folder, less the caches that running a check leaves. */
 function stampsAt(folder: string, marker: string): string[] {
   const [parent, rest] = marker.split(/\/\*(?:\/|$)(.*)/);
-  if (rest === undefined) return [stampOf(join(folder, marker))];
+  if (rest === undefined) return [versionOf(join(folder, marker))];
   const names = listFolder(join(folder, parent)).map(({ name }) => name);
   if (rest) return names.flatMap((name) => stampsAt(join(folder, parent, name), rest));
   return names.filter((name) => name[0] !== "." && !isCache(`${name}/`));
-}
-
-function stampOf(path: string): string {
-  const stat = statOf(path);
-  return `${stat?.size}:${stat?.mtime?.getTime()}`;
 }

@@ -31,7 +31,7 @@ export interface Version {
 }
 
 /** Undefined for a socket or the like. */
-export function versionOf(root: string, path: string): Version | undefined {
+export function versionOnDisk(root: string, path: string): Version | undefined {
   const stat = linkStatOf(`${root}/${path}`);
   if (!stat) return { path, stamp: ABSENT };
   if (stat.isDirectory) return { path, stamp: `folder ${stat.mode}` };

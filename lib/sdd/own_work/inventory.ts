@@ -16,7 +16,7 @@ import { git, gitFields, tryGit } from "../../system/git.ts";
 import { readTree, SUBMODULE_MODE } from "../../turn/tree.ts";
 import { branchOf, stagedSince } from "../git/history.ts";
 import type { TaskProgress } from "../progress.ts";
-import { LINKS_IN_GIT, type Version, versionOf } from "./copies.ts";
+import { LINKS_IN_GIT, type Version, versionOnDisk } from "./copies.ts";
 
 /** The person's uncommitted work in one repository. Paths are from its top. */
 export interface OwnWork {
@@ -108,7 +108,7 @@ export async function takeInventory(project: Project, own: OwnWork, planning: st
     .map((folder) => relative(root, folder));
 
   function addWhole(path: string, whole = path): void {
-    const version = versionOf(root, path);
+    const version = versionOnDisk(root, path);
     if (!version || gatesOwn.includes(path)) return;
     versions.push({ ...version, whole });
     if (!version.stamp.startsWith("folder")) return;
@@ -116,7 +116,7 @@ export async function takeInventory(project: Project, own: OwnWork, planning: st
   }
 
   async function addIgnored(path: string, top: string): Promise<void> {
-    const version = versionOf(root, path);
+    const version = versionOnDisk(root, path);
     if (!version || gatesOwn.includes(path) || TRANSIENT.test(path)) return;
     const isFolder = version.stamp.startsWith("folder");
     if (isFolder && exists(join(root, path, ".git"))) return await addInner(path);
@@ -148,7 +148,7 @@ export async function takeInventory(project: Project, own: OwnWork, planning: st
   async function addRepository(folder: string, work: OwnWork): Promise<void> {
     repositories.push({ ...work, folder, ...await readRefs(join(root, folder)) });
     for (const path of work.paths) {
-      const version = versionOf(root, join(folder, path));
+      const version = versionOnDisk(root, join(folder, path));
       if (version && !version.stamp.startsWith("folder")) versions.push(version);
     }
     for (const path of work.repositories ?? []) await addInner(join(folder, path));

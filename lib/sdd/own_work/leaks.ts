@@ -7,7 +7,7 @@ import { git, gitBlobs, tryGit } from "../../system/git.ts";
 import { maskSecrets } from "../../text/mask_secrets.ts";
 import { blobOf, readTree } from "../../turn/tree.ts";
 import { entriesOf } from "../git/history.ts";
-import { ABSENT, sizeOf, type Version, versionOf } from "./copies.ts";
+import { ABSENT, sizeOf, type Version, versionOnDisk } from "./copies.ts";
 import { asText, linesOf, type Mending, ownLines, shareIn, textAt } from "./held.ts";
 import { NEVER } from "./inventory.ts";
 
@@ -81,7 +81,7 @@ async function sameBytes(mending: Mending, source: Version, written: Written[]) 
   if (isAskedFor(mending, source)) return [];
   const blobAt = (file = "") => tryGit(root, ["hash-object", "--no-filters", "--", file]);
   const found = written.filter(({ path }) =>
-    source.inode && versionOf(root, path)?.inode === source.inode
+    source.inode && versionOnDisk(root, path)?.inode === source.inode
   );
   for (const file of written.filter(({ size }) => size === sizeOf(source))) {
     const blob = file.blob ?? await blobAt(file.path);
@@ -92,7 +92,7 @@ async function sameBytes(mending: Mending, source: Version, written: Written[]) 
 
 async function sameLines(mending: Mending, source: Version, text: string, written: Written[]) {
   const { project: { root }, held, isListed } = mending;
-  const isMoved = versionOf(root, source.path)?.stamp === ABSENT &&
+  const isMoved = versionOnDisk(root, source.path)?.stamp === ABSENT &&
     !source.path.includes(".planning/");
   if (!isMoved && isAskedFor(mending, source)) return [];
   const own = await ownLines(mending, source, text);

@@ -6,7 +6,7 @@ import { isLeftover, isLocalData } from "../../catalog/paths.ts";
 import { isFile, linkStatOf, remove } from "../../system/files.ts";
 import { tryGit } from "../../system/git.ts";
 import { listed } from "../../text/wording.ts";
-import { ABSENT, hasContent, keptFolder, sizeOf, type Version, versionOf } from "./copies.ts";
+import { ABSENT, hasContent, keptFolder, sizeOf, type Version, versionOnDisk } from "./copies.ts";
 import { linesOf, locate, type Mending, ownLines, shareIn, textAt } from "./held.ts";
 
 /** A database's journal, which spoils any other state of it. */
@@ -36,7 +36,7 @@ export function refill({ project, held, copies }: Mending, wanted: (version: Ver
 /** The person's files that are no longer as they were. */
 function changedVersions({ project: { root }, held }: Mending): Version[] {
   return held.versions.filter(({ path, stamp, whole }) =>
-    !whole && stamp && versionOf(root, path)?.stamp !== stamp
+    !whole && stamp && versionOnDisk(root, path)?.stamp !== stamp
   );
 }
 
@@ -58,7 +58,7 @@ export async function mendFiles(
   for (const version of changed.toSorted((a, b) => a.path < b.path ? -1 : 1)) {
     const { path, top, minor } = version;
     const file = join(root, path);
-    const now = versionOf(root, path) ?? version;
+    const now = versionOnDisk(root, path) ?? version;
     const isGone = now.stamp === ABSENT;
     if (version.stamp.startsWith("folder")) {
       if (isGone && !inUse.has(top)) copies.restore(version);
@@ -138,7 +138,7 @@ async function fateOf(mending: Mending, version: Version, now: Version) {
 }
 
 function dropJournal({ project: { root }, copies }: Mending, path: string): void {
-  const journal = versionOf(root, path);
+  const journal = versionOnDisk(root, path);
   const file = join(root, path);
   if (journal && hasContent(journal) && copies.setAside(journal, file)) remove(file);
 }

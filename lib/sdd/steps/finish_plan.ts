@@ -8,7 +8,7 @@ import { changesBetween } from "../../turn/tree.ts";
 import { commitMetadata, type Edits } from "../git/commit_metadata.ts";
 import { inHistory } from "../git/history.ts";
 import { asRecorded } from "../open_plans.ts";
-import { Copies, versionOf } from "../own_work/copies.ts";
+import { Copies, versionOnDisk } from "../own_work/copies.ts";
 import type { Task } from "../planning/parse_plan.ts";
 import { currentPhases, type Phase, reread, sharesNumber } from "../planning/phases.ts";
 import { milestoneNumbers, readRoadmap, standingOf } from "../planning/roadmap.ts";
@@ -67,7 +67,7 @@ async function keepEarlierSummary({ project, plan, person }: PlanRun): Promise<v
   const path = relative(project.root, plan.summaryPath);
   const isUncommitted = exists(plan.summaryPath) &&
     await tryGit(project.root, ["status", "--porcelain", "--ignored", "--", `:(literal)${path}`]);
-  const version = isUncommitted && versionOf(project.root, path);
+  const version = isUncommitted && versionOnDisk(project.root, path);
   const copy = version && new Copies(project).setAside(version, plan.summaryPath);
   if (copy) person.tell(`\nThe plan's earlier summary is now ${copy}`);
 }

@@ -2,7 +2,7 @@
 import { join, relative, resolve } from "@std/path";
 import type { Project } from "../../model/project.ts";
 import { isFile, linkStatOf } from "../../system/files.ts";
-import { disarmingEnv, git } from "../../system/git.ts";
+import { contentId, disarmingEnv, git } from "../../system/git.ts";
 import { wildcard } from "../wildcard.ts";
 import { isKnown } from "../words.ts";
 
@@ -122,7 +122,11 @@ export class WorkTree {
       /:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]*)\0/g,
     );
     return [...rows].map(([, oldMode, mode, oldBlob, blob, path]) => (
-      { file: join(this.project.root, path), head: idOf(oldMode, oldBlob), id: idOf(mode, blob) }
+      {
+        file: join(this.project.root, path),
+        head: contentId(oldMode, oldBlob),
+        id: contentId(mode, blob),
+      }
     ));
   }
 
@@ -154,11 +158,11 @@ export class WorkTree {
       const [kind, state] = fields;
       const path = fields.slice({ 1: 8, u: 10 }[kind] ?? 1).join(" ").replace(/\/$/, "");
       const head = kind === "1"
-        ? idOf(fields[3], fields[6])
+        ? contentId(fields[3], fields[6])
         : kind === "u"
-        ? idOf(fields[4], fields[8])
+        ? contentId(fields[4], fields[8])
         : rows.get(path)?.[0].head ?? null;
-      const index = kind === "1" ? idOf(fields[4], fields[7]) : kind === "u" ? ON_DISK : null;
+      const index = kind === "1" ? contentId(fields[4], fields[7]) : kind === "u" ? ON_DISK : null;
       const isAsStaged = kind === "1" && state[1] === ".";
       const work = isAsStaged ? index : kind === "1" && state[1] === "D" ? null : ON_DISK;
       const hasNewMode = kind === "1" && fields[3] !== fields[5];
@@ -189,13 +193,9 @@ export function isTracked({ head, index }: DirtyEntry): boolean {
   return head !== null || index !== null;
 }
 
-export function isUnderAny(paths: Set<string>, file: string): boolean {
+function isUnderAny(paths: Set<string>, file: string): boolean {
   for (let end = file.length; end > 0; end = file.lastIndexOf("/", end - 1)) {
     if (paths.has(file.slice(0, end))) return true;
   }
   return false;
-}
-
-function idOf(mode: string, blob: string): ContentId {
-  return mode === "000000" ? null : `${mode}:${blob}`;
 }
