@@ -50,6 +50,15 @@ Deno.test("a test that now fails with another value is new", async () => {
   assertAllNew(await playTurn(box, { "n.json": "2" }));
 });
 
+Deno.test("an old failure stays old whatever folder, port, id and time it names", async () => {
+  const varying =
+    "`/tmp/run-${Math.random().toString(36)}/a localhost:${30000 + process.pid % 30000} " +
+    "${crypto.randomUUID()} ${new Date().toISOString()}`";
+  const files = { "a.test.js": nodeTests({ stale: `false, ${varying}` }) };
+  await using box = await checkedProject("node --test", files);
+  assertStringIncludes((await playTurn(box)).block, ONLY_OLD);
+});
+
 Deno.test("one old failure excuses only one of its like", async () => {
   await using box = await checkedProject("node --test", OLD);
   const twice = `${OLD["a.test.js"]}test("stale", () => assert(1 === 2));\n`;
