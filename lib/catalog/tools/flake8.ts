@@ -1,24 +1,28 @@
-import { escape } from "@std/regexp";
 import { Folder } from "../../system/folder.ts";
+import { hasFlag } from "../../text/parse_options.ts";
 import { VENV_NAMES } from "../ecosystems/pypi.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import { pythonSection, whereConfigured } from "./_python.ts";
 import { readsLines } from "./_reading.ts";
-import { isSet } from "./_settings.ts";
+import { settingsIn } from "./_settings.ts";
 
 export const flake8: Tool = {
   commands: ["flake8"],
   kind: "lint",
   settings: [{ file: /^\.flake8$/ }, pythonSection("flake8")],
-  detect: whereConfigured(() => flake8, commandIn, "flake8"),
+  detect: whereConfigured(() => flake8, () => "flake8", "flake8"),
+  addedArgs: (args, _storage, folder) =>
+    hasFlag(args, "--extend-exclude") ? [] : withoutVenv(folder),
   ...readsLines({ stops: /: E9\d\d / }),
 };
 
-/** flake8 would go through a virtual environment in the project. */
-function commandIn(folder: Folder): string {
-  const venv = VENV_NAMES.find((name) => folder.has(name));
-  const isLeftOut = !venv || isSet(folder, flake8, new RegExp(escape(venv)));
-  return isLeftOut ? "flake8" : `flake8 --extend-exclude ${venv}`;
+/** flake8 would go through a virtual environment in the project. The flag replaces the setting. */
+function withoutVenv(folder: Folder): string[] {
+  const venvs = VENV_NAMES.filter((name) => folder.has(name));
+  const settings = [...settingsIn(folder, flake8).values()].join("\n").replace(/#.*/g, "");
+  const [, listed = ""] = settings.match(/^extend[-_]exclude *=(.*(?:\n[ \t].*)*)/m) ?? [];
+  const excluded = [...listed.match(/[^\s,"[\]]+/g) ?? [], ...venvs];
+  return venvs.length ? [`--extend-exclude=${excluded.join()}`] : [];
 }
 
 export const samples = (): ToolSample[] => [{

@@ -1,4 +1,5 @@
 import { dirname, resolve } from "@std/path";
+import { exists } from "../../system/files.ts";
 import { holds, pathsUp } from "../../system/folder.ts";
 import { searchPath, which } from "../../system/which.ts";
 import { textOf } from "../../text/fields.ts";
@@ -116,11 +117,10 @@ function detectPytest({ place, programFolders = [] }: Package): Detection | unde
       : undefined;
   }
   if (!test || place.has("manage.py")) return undefined;
-  const folders = [
-    ...programFolders.map((path) => resolve(place.files.root, path)),
-    ...searchPath(),
-  ];
-  const isLikely = which("pytest", folders) || !place.read(test).includes("TestCase");
+  const own = programFolders.map((path) => resolve(place.files.root, path));
+  // A pytest from outside the project's environment would not see the project's packages.
+  const folders = own.some((folder) => exists(folder)) ? own : searchPath();
+  const isLikely = which("pytest", folders) || !/TestCase|^import unittest/m.test(place.read(test));
   return isLikely ? { run: "pytest", source: "its test files" } : undefined;
 }
 

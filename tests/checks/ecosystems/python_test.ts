@@ -52,6 +52,25 @@ Deno.test("poetry runs the tools unless the environment is in the project", asyn
   assertEquals((await checksIn(box)).test, "pytest");
 });
 
+Deno.test("a pytest outside the project's environment does not take its unittest cases", async () => {
+  await using box = await sandbox({
+    "tests/test_a.py": "class A(TestCase): pass\n",
+    "../bin/pytest": "#!/bin/sh\n",
+  });
+  assertEquals(await checksIn(box), { test: "pytest" });
+  box.write({ ".venv/bin/python": "" });
+  assertEquals(await checksIn(box), { test: "python3 -m unittest discover -s tests" });
+});
+
+Deno.test("flake8 as CI calls it passes over the environment, and what it did before", async () => {
+  await using box = await sandbox({
+    "setup.cfg": "[flake8]\nextend-exclude =\n  docs, # old\n  build\n",
+    ".github/workflows/ci.yml": "on: push\njobs: { a: { steps: [{ run: flake8 . }] } }\n",
+    ".venv/bin/flake8": '#!/bin/sh\necho "given $*"; exit 1\n',
+  });
+  assertStringIncludes((await box.gate([])).stdout, "given --extend-exclude=docs,build,.venv .");
+});
+
 Deno.test("the project's environment comes before an active one, and that before PATH", async () => {
   const pytest = (name) => `#!/bin/sh\necho from ${name}; exit 1\n`;
   await using box = await sandbox({
