@@ -115,6 +115,16 @@ Deno.test("a package of the workspace that is not built names the build", async 
   assertStringIncludes(notice, "To get it, run `npm run build`.");
 });
 
+Deno.test("a gem that is not installed is named, with the install", async () => {
+  for (const gem of ["gem 'rack-test (~> 2.1)'", "rack-test-2.1.0"]) {
+    await using box = await checkedProject(
+      `echo "Could not find ${gem} in locally installed gems"; exit 7`,
+    );
+    const { notice } = await playTurn(box);
+    assertStringIncludes(notice, "rack-test is missing. To get it, run `bundle install`.");
+  }
+});
+
 testWith(["make", "python3", "cargo"], "a missing tool could not run", async () => {
   const checks = {
     make: "make",

@@ -9,7 +9,8 @@ export const bundler: Ecosystem = {
   runtime: "ruby",
   installs: [".bundle"],
   installCommand: () => "bundle install",
-  missingPackage: /cannot load such file -- (\w[\w-]*)/,
+  missingPackage:
+    /(?:cannot load such file -- |Could not find gem '|Could not find (?=[\w-]+-\d+\.\d))(\w+(?:-[a-z]\w*)*)/,
   installMarkers: ["vendor/bundle/ruby/*/gems/*"],
   read: (place) => ({ place, needs: gemsOf(place), launch: (command) => `bundle exec ${command}` }),
 };
