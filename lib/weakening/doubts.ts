@@ -74,8 +74,8 @@ function doubtIn(edit: TestEdit, tests: TestComparison, hasLeft: HasLeft): Doubt
   if (!judged) return undefined;
   const { isFaint, isReplaced, ...found } = judged;
   const [before, after] = [gone, came].map((statements) => {
-    const telling = statements.filter(isExpectation);
-    return (telling.length ? telling : statements).map(({ text }) => text).join("\n");
+    const telling = statements.filter(isRemoved ? isAssertion : isExpectation);
+    return (telling.length || isRemoved ? telling : statements).map(({ text }) => text).join("\n");
   });
   const place = { file: (now ?? was).file, line: isRemoved ? undefined : (came[0] ?? now).line };
   const weakening = {
