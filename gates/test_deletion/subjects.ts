@@ -1,5 +1,5 @@
 // A test may go when the code that it tests does.
-import { dirname, join, relative } from "@std/path";
+import { basename, dirname, extname, join, relative } from "@std/path";
 import { isCodeFile, languageOf } from "../../lib/catalog/languages/mod.ts";
 import { isTestFile, subjectNameOf } from "../../lib/catalog/paths.ts";
 import type { Project } from "../../lib/model/project.ts";
@@ -8,6 +8,8 @@ import { exists, isInside } from "../../lib/system/files.ts";
 import { gitFields } from "../../lib/system/git.ts";
 import { holds, pathsUp } from "../../lib/system/folder.ts";
 import { testOfSnapshot } from "../../lib/catalog/test_idioms.ts";
+
+const MAX_SEARCHED_NAMES = 5;
 
 /** Those of a project's deleted `tests` whose subject the effects delete too, or is gone already. */
 export async function goneWithSubject(tests: string[], effects: KnownEffect[], { root }: Project) {
@@ -40,7 +42,24 @@ export async function goneWithSubject(tests: string[], effects: KnownEffect[], {
     const own = home.includes("/") ? sources.filter((path) => holds(home, path)) : [];
     return own.length > 0 && own.every(isGone);
   }
+  const data = tests.filter((test) => !isCodeFile(test));
+  const unused = data.length <= MAX_SEARCHED_NAMES ? await noLongerNamed(data, root) : [];
   return tests.filter((test) =>
+    unused.includes(test) ||
     hasLostSubject(testOfSnapshot(relative(root, test)) ?? relative(root, test))
   );
+}
+
+/** A fixture or golden file may follow the test that named it in the last commit. */
+async function noLongerNamed(files: string[], root: string): Promise<string[]> {
+  async function isNamedIn(file: string, ...where: string[]): Promise<boolean> {
+    const search = ["grep", "-lzIwF", "-e", basename(file, extname(file)), ...where];
+    return (await gitFields(root, search).catch(() => [])).some(isCodeFile);
+  }
+  const unused = await Promise.all(
+    files.map(async (file) =>
+      !await isNamedIn(file, "--untracked") && await isNamedIn(file, "HEAD") ? [file] : []
+    ),
+  );
+  return unused.flat();
 }

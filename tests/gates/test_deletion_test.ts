@@ -315,3 +315,17 @@ Deno.test("a test may go with its subject, and with nothing less", async () => {
   await box.sh("rm src/app.ts");
   await assertDecisions(box, { pass: ["rm src/app.test.ts"], deny: ["rm src/util.spec.ts"] });
 });
+
+Deno.test("test data may follow the test that named it", async () => {
+  await using box = await guardedProject({
+    "dig_test.go": "func TestDig() {}\n",
+    "testdata/TestDig.golden": "a",
+    "testdata/found_by_glob.golden": "a",
+  });
+  await assertDecisions(box, { deny: ["rm testdata/TestDig.golden"] });
+  box.write({ "dig_test.go": "package main\n" });
+  await assertDecisions(box, {
+    pass: ["rm testdata/TestDig.golden"],
+    deny: ["rm testdata/found_by_glob.golden"],
+  });
+});
