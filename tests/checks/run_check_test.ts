@@ -148,6 +148,14 @@ Deno.test("a program is missing also where its wrapper hides the shell's code", 
   assertStringIncludes(notice, "absent-runner is missing");
 });
 
+Deno.test("a program is missing also where a workspace's runner labels the line", async () => {
+  const run = "sh -c absent-runner 2>&1 | sed 's|^|packages/core build: |'; exit 127";
+  await using box = await checkedProject(run);
+  const { block, notice } = await playTurn(box);
+  assertEquals(block, undefined);
+  assertStringIncludes(notice, "absent-runner is missing");
+});
+
 Deno.test("an ordinary failure does not pass for one that could not run", async () => {
   const checks = {
     silent: "exit 127",

@@ -8,7 +8,8 @@ import { readFailures } from "../report/read_failures.ts";
 
 /** What a tool says about its own absence comes last, with only a package manager's lines after. */
 const ENDING_CHARS = 3000;
-const SHELL = String.raw`^(?:\S*/)?(?:ba|da|z)?sh: (?:line )?(?:\d+: )?`;
+/** A workspace's runner puts the package and the script in front of each line. */
+const SHELL = String.raw`^(?:\S+(?: \S+)?: )?(?:\S*/)?(?:ba|da|z)?sh: (?:line )?(?:\d+: )?`;
 
 /** Said by a shell that was given the command itself. One that runs a script names the script. */
 const SHELL_CANNOT_START = [
