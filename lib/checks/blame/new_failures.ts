@@ -6,8 +6,8 @@ import { isNoise, withoutToolNoise } from "../report/notable_lines.ts";
 /** What differs from one run to the next. Each is narrow, so that no tested value passes for it. */
 const VARYING = [
   ...LANGUAGES.flatMap(({ varies = [] }) => varies),
-  // A name in the temporary folder of Linux or macOS, and a port that the system picked.
-  /(?<=\/(?:tmp|T)\/)[\w.-]+|(?<=(?:localhost|127\.0\.0\.1|::1]?):)[3-6]\d{4}\b/g,
+  // A made-up name in the temporary folder of Linux or macOS, and a port that the system picked.
+  /(?<=\/(?:tmp|T)\/)[\w.-]{6,}|(?<=(?:localhost|127\.0\.0\.1|::1]?):)[3-6]\d{4}\b/g,
   // A random UUID, and a moment in this month, as a clock gives it.
   /\b[\da-f]{8}-[\da-f]{4}-[47][\da-f]{3}-[\da-f]{4}-[\da-f]{12}\b/g,
   new RegExp(String.raw`${new Date().toISOString().slice(0, 7)}-\d\d[T ]\d\d:\d\d:[\d.]+`, "g"),
