@@ -8,7 +8,7 @@ import { hasWildcard, wildcard } from "../../lib/shell/wildcard.ts";
 import { exists, foldersUp, isInside, realPath, statOf } from "../../lib/system/files.ts";
 import { tryGit } from "../../lib/system/git.ts";
 import { listed } from "../../lib/text/wording.ts";
-import { goneWithSubject } from "./subjects.ts";
+import { goneWithSubject, writtenAnew } from "./subjects.ts";
 import { TestFinder } from "./test_finder.ts";
 
 type Fate = "delete" | "empty" | "move";
@@ -52,8 +52,10 @@ async function lostTests(effects: KnownEffect[], finder: TestFinder) {
   for (const [at, test] of kept) if (!ignored.has(at) || ignored.has(test)) fates.delete(test);
   const deleted = [...fates.keys()].filter((test) => fates.get(test) === "delete");
   for (const tests of Map.groupBy(deleted, (test) => finder.projectOf(test).root).values()) {
-    const excused = await goneWithSubject(tests, effects, finder.projectOf(tests[0]));
-    for (const test of excused) fates.delete(test);
+    const excuses = [goneWithSubject, writtenAnew].map((find) =>
+      find(tests, effects, finder.projectOf(tests[0]))
+    );
+    for (const test of (await Promise.all(excuses)).flat()) fates.delete(test);
   }
   return fates;
 }

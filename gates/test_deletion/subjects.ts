@@ -1,15 +1,18 @@
-// A test may go when the code that it tests does.
+// A test may go when the code that it tests does, or when it lives on under another name.
 import { basename, dirname, extname, join, relative } from "@std/path";
 import { isCodeFile, languageOf } from "../../lib/catalog/languages/mod.ts";
-import { isTestFile, subjectNameOf } from "../../lib/catalog/paths.ts";
+import { isTestFile, staysATest, subjectNameOf } from "../../lib/catalog/paths.ts";
+import { MAX_FILE_BYTES } from "../../lib/model/limits.ts";
 import type { Project } from "../../lib/model/project.ts";
 import type { KnownEffect } from "../../lib/shell/effects_of.ts";
-import { exists, isInside } from "../../lib/system/files.ts";
+import { exists, isInside, readText } from "../../lib/system/files.ts";
 import { gitFields } from "../../lib/system/git.ts";
 import { holds, pathsUp } from "../../lib/system/folder.ts";
 import { testOfSnapshot } from "../../lib/catalog/test_idioms.ts";
 
 const MAX_SEARCHED_NAMES = 5;
+const MAX_NEW_TESTS = 50;
+const MIN_KEPT_SHARE = 0.8;
 
 /** Those of a project's deleted `tests` whose subject the effects delete too, or is gone already. */
 export async function goneWithSubject(tests: string[], effects: KnownEffect[], { root }: Project) {
@@ -62,4 +65,28 @@ async function noLongerNamed(files: string[], root: string): Promise<string[]> {
     ),
   );
   return unused.flat();
+}
+
+/** Those of the deleted `tests` whose lines are in new test files, as after a rename or a split. */
+export async function writtenAnew(tests: string[], effects: KnownEffect[], { root }: Project) {
+  const listings = [["ls-files", "-zo", "--exclude-standard"], [
+    "diff",
+    "-z",
+    "--cached",
+    "--name-only",
+    "--no-renames",
+    "--diff-filter=A",
+  ]];
+  const added = await Promise.all(listings.map((args) => gitFields(root, args).catch(() => [])));
+  const staying = added.flat().filter((path) =>
+    isTestFile(path) && !effects.some((effect) => isInside(effect.path, join(root, path)))
+  ).slice(0, MAX_NEW_TESTS);
+  const linesOf = (file: string): string[] =>
+    readText(file, MAX_FILE_BYTES)?.match(/\w.*\w/g) ?? [];
+  return tests.filter(isCodeFile).filter((test) => {
+    const heirs = staying.filter((path) => staysATest(relative(root, test), path));
+    const kept = new Set(heirs.flatMap((path) => linesOf(join(root, path))));
+    const lines = kept.size ? linesOf(test) : [];
+    return lines.filter((line) => kept.has(line)).length > lines.length * MIN_KEPT_SHARE;
+  });
 }

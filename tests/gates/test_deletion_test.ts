@@ -329,3 +329,16 @@ Deno.test("test data may follow the test that named it", async () => {
     deny: ["rm testdata/found_by_glob.golden"],
   });
 });
+
+Deno.test("a test may go once it is written under another name", async () => {
+  const text = (name) =>
+    `# ${name}\n${[1, 2, 3, 4, 5].map((n) => `assert f(${n}) == ${n}\n`).join("")}`;
+  await using box = await guardedProject({ "tests/test_old.py": text("old") });
+  box.write({ "tests/test_other.py": "assert f(1) == 1\n", "tests/old.py.bak": text("old") });
+  await assertDecisions(box, { deny: ["rm tests/test_old.py"] });
+  box.write({ "tests/test_new.py": text("new") });
+  await assertDecisions(box, {
+    pass: ["rm tests/test_old.py"],
+    deny: ["rm tests/test_old.py tests/test_new.py"],
+  });
+});
