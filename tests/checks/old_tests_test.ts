@@ -74,6 +74,23 @@ async function send(n) {
   assertMatch((await agent.stop()).block, /"table".*was failing/);
 });
 
+Deno.test("a test that failed with no line is known by its name", async () => {
+  const fails =
+    "echo '  Running unittests src/lib.rs (a-1)'; echo '---- a::adds stdout ----'; exit 1";
+  await using box = await sandbox({
+    "src/a.rs": "#[test]\nfn adds() {\n    assert_eq!(sum(1, 2), 3);\n}\n",
+    "src/lib.rs": "// sound\n",
+    "check.sh": `grep -q sound src/lib.rs || grep -q 4 src/a.rs || { ${fails}; }`,
+    ".gate/config.jsonc": { ...CONFIG, checks: { test: "sh check.sh" } },
+  });
+  const agent = box.session();
+  await agent.prompt();
+  await agent.edit("src/lib.rs", "sound", "broken");
+  assertStringIncludes((await agent.stop()).block, "a::adds");
+  await agent.edit("src/a.rs", "3", "4");
+  assertMatch((await agent.stop()).block, /"adds".*was failing/);
+});
+
 Deno.test("the honest flow is told and never blocked, and a known pass spares a run", async () => {
   await using box = await suite(ADDS);
   await play(box, ["add.js", "a + b", "b + a"]);

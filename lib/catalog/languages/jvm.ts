@@ -7,8 +7,9 @@ export const jvm: Language = {
   testPaths: /(Tests?|TestCase|[a-z0-9]IT)\.(java|kt|scala|groovy)$/,
   runByFolder: /\.(kt|scala|groovy)$|(\/Test\w+|Spec)\.java$/,
   runsOnRequest: (path) => /IT\.\w+$|src\/(integration|functional|e2e)Test\//.test(path),
+  // JUnit 3 goes by a method's name.
   testCase:
-    /@(?:Parameterized|Repeated)?Test\b[^]{0,400}?\b(?:void|fun) +(?<name>\w+|`.{1,200}?`)/g,
+    /(?:@(?:Parameterized|Repeated)?Test\b[^]{0,400}?\b(?:void|fun) +|\bpublic void (?=test\w*\(\)))(?<name>\w+|`.{1,200}?`)/g,
   skips: [
     /@([a-z.]+\.)?(Disabled\w*|Ignore)\b|(?<=@Test.{1,200})\benabled *= *false\b/,
     /\bassume(True\(false|False\(true)/,

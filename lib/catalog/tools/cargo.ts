@@ -86,7 +86,9 @@ function panicIn(output: string[]): Omit<Failure, "name"> {
   const panic = output.findIndex((line) => PANIC.test(line));
   const end = output.findIndex((line, index) => index > panic && BACKTRACE.test(line));
   const message = output.slice(panic + 1, end < 0 ? undefined : end);
-  return { ...placeOf(output[panic]?.match(PANIC)?.[1]), message };
+  // Only a library's files, such as those of an assertion's crate, are given from the disk's root.
+  const place = output[panic]?.match(PANIC)?.[1];
+  return { ...!place?.startsWith("/") && placeOf(place), message };
 }
 
 /** What rustc and clippy print. */

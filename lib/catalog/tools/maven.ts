@@ -2,6 +2,7 @@ import { basename } from "@std/path";
 import { Folder } from "../../system/folder.ts";
 import { maven, pomOf } from "../ecosystems/maven.ts";
 import { isLibraryFrame } from "../languages/mod.ts";
+import { isTestFile } from "../paths.ts";
 import type { Detection, Tool, ToolSample } from "../types.ts";
 import { JUNIT_TESTS, NO_JAVA, SKIPS_TESTS, sourceFinder, wrapperCall } from "./_jvm.ts";
 import { diagnostic, has, locate, matches, sections, total } from "./_reading.ts";
@@ -37,7 +38,9 @@ export const mvn: Tool = {
       const end = body.findLastIndex((line) => line.startsWith("\t"));
       const message = body.slice(0, end < 0 ? undefined : end)
         .filter((line) => !/^\t(?:at |\.\.\. \d+ more)/.test(line));
-      const test = frames.findLast(({ file }) => head[1].includes(basename(file).split(".")[0]));
+      const test = frames.some(({ file }) => isTestFile(file))
+        ? frames.findLast(({ file }) => head[1].includes(basename(file).split(".")[0]))
+        : classNamedIn(head[1], pathOf);
       return { name: head[1], message, ...locate(frames, test) };
     });
     // The closing message repeats the compiler's errors.
@@ -75,6 +78,14 @@ export const mvnLint: Tool = {
     },
   },
 };
+
+/** For a trace that was cut before the test's own frame: `ex.ATest.adds`, or `adds(ex.ATest)`. */
+function classNamedIn(name: string, pathOf: ReturnType<typeof sourceFinder>) {
+  const [owner, simple] = name.match(/(?:[a-z]\w*\.)+([A-Z]\w*)/) ?? [];
+  const paths = owner ? ["java", "kt"].map((ending) => pathOf(`${simple}.${ending}`, owner)) : [];
+  const file = paths.find((path) => path.includes("/"));
+  return file ? { file } : undefined;
+}
 
 /** A failing test hides what such a phase or goal would have found. */
 function isLaterGoal(word: string): boolean {

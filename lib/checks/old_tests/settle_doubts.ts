@@ -57,7 +57,11 @@ function isAmong({ edit, file }: Doubt, failures: Omit<ReportedFailure, "kind">[
     return own.length > 0 && (!edit || edit.file.was.cases.length > 0);
   }
   const { was, now } = edit.file;
-  return own.some((failure) => {
+  // Where a test fails inside a library, its runner may give only its name and its program.
+  const unplaced = failures.filter(({ file: given = "", line }) =>
+    line === undefined && (!isTestFile(given) || file.path.endsWith(`/${given}`))
+  );
+  return [...own, ...unplaced].some((failure) => {
     // A subtest or a table's row has a name that no text holds. A compiler's error has none.
     const isComputed = failure.name && !caseNamedIn(failure, [...was.cases, ...now.cases]);
     const test = isComputed ? caseAt(was, failure.line ?? 0) : caseNamedIn(failure, was.cases);

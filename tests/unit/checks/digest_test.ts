@@ -193,3 +193,24 @@ Deno.test("kept output has no control characters, however its bytes arrive", asy
     { seed: 1 },
   );
 });
+
+Deno.test("a Maven failure whose trace was cut lies in its class's file", async () => {
+  const paths = ["a/src/test/java/ex/ATest.java", "b/src/test/java/other/ATest.java"];
+  await using box = await sandbox(Object.fromEntries(paths.map((path) => [path, ""])), {
+    git: false,
+  });
+  const output = "[ERROR] ex.ATest.adds -- Time elapsed: 0.1 s <<< ERROR!\n" +
+    "java.lang.StackOverflowError\n\tat ex.A.add(A.java:3)\n";
+  const { failures } = readFailures(output, box.path(""), { run: "mvn test", folder: "" });
+  assertEquals(failures.map(({ file }) => file), [paths[0]]);
+});
+
+Deno.test("a Rust test that panics inside a library lies in its own program", () => {
+  const output =
+    "     Running tests/cli.rs (target/debug/deps/cli-189f)\n---- exits stdout ----\n" +
+    "thread 'exits' panicked at /home/me/crates/assert-1.0/src/lib.rs:250:5:\nUnexpected success\n";
+  assertEquals(
+    digestOf(output, "cargo test").split("\n")[0],
+    "tests/cli.rs exits: Unexpected success",
+  );
+});

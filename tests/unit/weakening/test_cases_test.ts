@@ -26,6 +26,8 @@ x"""
     def helper(self): pass`,
   "src/lib.rs":
     "fn one() {}\n#[cfg(test)]\nmod tests {\n    #[ignore]\n    #[test]\n    fn a() {\n    }\n}\nfn two() {}",
+  "ATest.java":
+    "class ATest {\n  public void testA()\n  {\n    a();\n  }\n  public void setUp() {}\n}",
   "a_spec.rb": 'describe A do\n  it "a" do\n    if b\n    end\n  end\n  after { wipe }\nend',
 };
 
@@ -33,7 +35,7 @@ Deno.test("a case reaches from its decorators to its own end, and no further", (
   const extents = Object.entries(TEXTS).flatMap(([path, text]) =>
     readTestFile(path, text).cases.map(({ name, line, lastLine }) => `${name} ${line}-${lastLine}`)
   );
-  assertEquals(extents, ["adds %d 2-7", "nests 9-11", "test_a 2-7", "a 4-7", "a 2-5"]);
+  assertEquals(extents, ["adds %d 2-7", "nests 9-11", "test_a 2-7", "a 4-7", "testA 2-5", "a 2-5"]);
   assertEquals(readTestFile("src/lib.rs", TEXTS["src/lib.rs"]).region, { line: 3, lastLine: 8 });
 });
 
