@@ -300,3 +300,13 @@ Deno.test("a failure is new when the turn changes the version of a dependency", 
   });
   assertMatch((await agent.stop()).block, /` failed\n.*recent/);
 });
+
+testWith(["cargo"], "an old failure that prints the path of what was built is old", async () => {
+  await using box = await checkedProject("cargo test", {
+    "Cargo.toml": '[package]\nname = "a"\nversion = "0.1.0"\n',
+    ".gitignore": "target\nCargo.lock\n",
+    "src/main.rs": "fn main() {}\n",
+    "tests/cli.rs": '#[test] fn stale() { panic!("{}", env!("CARGO_BIN_EXE_a")) }\n',
+  }, { tools: ["cargo"] });
+  assertStringIncludes((await playTurn(box)).block, ONLY_OLD);
+});

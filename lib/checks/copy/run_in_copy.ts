@@ -1,4 +1,4 @@
-import { join } from "@std/path";
+import { basename, join, resolve } from "@std/path";
 import { escape } from "@std/regexp";
 import { ECOSYSTEMS } from "../../catalog/ecosystems/mod.ts";
 import { isInstalled } from "../../catalog/paths.ts";
@@ -45,14 +45,28 @@ export async function runInCopy(
 
   const printed = result.output ?? "";
   // What is left of the scratch folder is a stack frame in one of gate's own stand-ins.
-  const output = relocate(printed, root, original).split("\n").filter((line) =>
-    !line.includes(scratch)
-  ).join("\n");
+  const output = withUsualBuildFolders(relocate(printed, root, original), own, check, copy).split(
+    "\n",
+  ).filter((line) => !line.includes(scratch)).join("\n");
   const { tools } = readFailures(output, original, check);
   const doubt = result.cut && "its output was cut" ||
     usesOriginal(printed, copy) && "it used the project's own files" ||
     ECOSYSTEMS.map((ecosystem) => ecosystem.doubtInCopy?.(copy, tools)).find(Boolean);
   return { ...result, check, output, doubt };
+}
+
+/** The copy builds in folders that the variables `own` name. A test may print a program's path. */
+function withUsualBuildFolders(
+  output: string,
+  own: Record<string, string>,
+  check: Check,
+  copy: Copy,
+) {
+  const builds = Object.keys(own).filter((name) => isInside(copy.storage, own[name]));
+  return [...Map.groupBy(builds, (name) => own[name])].reduce((text, [folder, names]) => {
+    const usual = names.map((name) => check.env?.[name] ?? Deno.env.get(name)).find(Boolean);
+    return relocate(text, folder, resolve(copy.original, check.folder, usual ?? basename(folder)));
+  }, output);
 }
 
 /** Whether the output names a file of the project that the copy does not share with it. */
