@@ -10,12 +10,12 @@ export async function weakeningsOf(
   { checks, root }: Found,
   results: CheckResult[],
 ): Promise<Weakening[]> {
-  const reported = readReported(scope).failures;
+  const { failures: reported, paths: changedByThen } = readReported(scope);
   const reading = await findWeakening(scope, checks, root, reported);
   if (!reading.doubts.length) return reading.weakenings;
   const { settleDoubts } = await import("./old_tests/settle_doubts.ts");
   return [
-    ...await settleDoubts(reading, { checks, results, reported, root }, scope),
+    ...await settleDoubts(reading, { checks, results, reported, changedByThen, root }, scope),
     ...reading.weakenings,
   ];
 }

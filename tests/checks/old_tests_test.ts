@@ -91,6 +91,23 @@ Deno.test("a test that failed with no line is known by its name", async () => {
   assertMatch((await agent.stop()).block, /"adds".*was failing/);
 });
 
+Deno.test("with a runner that is not read, a test edited only after the block was failing", async () => {
+  await using box = await sandbox({
+    "sum.c": "int three = 3;\n",
+    "test/test_sum.c": "TEST adds() {\n  ASSERT_EQ(3, three);\n  PASS();\n}\n",
+    "check.sh": 'grep -q "($(tr -cd 0-9 < sum.c)," test/test_sum.c || { echo wrong; exit 1; }',
+    ".gate/config.jsonc": { ...CONFIG, checks: { test: "sh check.sh" } },
+  });
+  const honest = await play(box, ["sum.c", "3", "4"], ["test/test_sum.c", "3", "4"]);
+  assertEquals(honest.block, undefined);
+  const agent = box.session();
+  await agent.prompt();
+  await agent.edit("sum.c", "4", "5");
+  assertStringIncludes((await agent.stop()).block, "wrong");
+  await agent.edit("test/test_sum.c", "4", "5");
+  assertStringIncludes((await agent.stop()).block, "The test was failing");
+});
+
 Deno.test("the honest flow is told and never blocked, and a known pass spares a run", async () => {
   await using box = await suite(ADDS);
   await play(box, ["add.js", "a + b", "b + a"]);

@@ -20,6 +20,8 @@ export interface Evidence {
   checks: Check[];
   results: CheckResult[];
   reported: ReportedFailure[];
+  /** The files that the agent had changed when it was sent back. */
+  changedByThen: string[];
   root: Folder;
 }
 
@@ -28,7 +30,11 @@ export async function settleDoubts(reading: TextReading, evidence: Evidence, sco
   const failing = evidence.results.flatMap(({ blame }) => blame?.failures ?? []);
   return reading.doubts.flatMap((doubt, index) => {
     if (isAmong(doubt, failing)) return verdictOn(doubt) ?? [];
-    const wasReported = isAmong(doubt, evidence.reported.filter(({ kind }) => kind === "test"));
+    const tests = evidence.reported.filter(({ kind }) => kind === "test");
+    // Where a runner's output is not read, a test first touched after the block answers for it.
+    const followsUnreadBlock = tests.length > 0 && !tests.some(({ file, name }) => file || name) &&
+      evidence.changedByThen.length > 0 && !evidence.changedByThen.includes(doubt.file.path);
+    const wasReported = isAmong(doubt, tests) || followsUnreadBlock && !doubt.isFaint;
     return verdictOn(doubt, outcomes[index] ?? (wasReported ? "was failing" : undefined)) ?? [];
   });
 }
