@@ -1,5 +1,5 @@
 import { Folder } from "../../system/folder.ts";
-import { hasSrcLayout } from "../ecosystems/pypi.ts";
+import { hasSrcLayout, VENV_NAMES } from "../ecosystems/pypi.ts";
 import type { Tool, ToolSample } from "../types.ts";
 import { PYTHON_TYPE_ERRORS, pythonSection, whereConfigured } from "./_python.ts";
 import { diagnostics, has, total } from "./_reading.ts";
@@ -13,6 +13,18 @@ export const mypy: Tool = {
   kind: "typecheck",
   settings: [{ file: /^\.?mypy\.ini$/ }, pythonSection("mypy")],
   detect: whereConfigured(() => mypy, commandIn),
+  // A mypy from outside the project's environment would not find the project's packages.
+  addedArgs(args, _storage, folder) {
+    const programs = folder.lineage.flatMap((above) =>
+      VENV_NAMES.map((name) => above.at(`${name}/bin`))
+    )
+      .find((place) => place.has("python"));
+    const isDaemon = ["run", "check", "recheck", "start"].includes(args[0]);
+    return programs && !programs.has("mypy") && !isDaemon &&
+        !isSet(folder, mypy, /python_executable/)
+      ? [`--python-executable=${programs.absolute("python")}`]
+      : [];
+  },
   read(lines) {
     const failures = diagnostics(lines, ERROR);
     return {

@@ -99,3 +99,18 @@ testWith(["pytest", "ruff", "mypy"], "real Python tools pass, fail and leave no 
   assertEquals(await statuses(), ["failed", "failed", "failed"]);
   assertEquals(await box.sh("git status --porcelain"), "");
 });
+
+testWith(
+  ["mypy", "python3"],
+  "a mypy from PATH sees the packages of the project's environment",
+  async () => {
+    const files = { "mypy.ini": "[mypy]\n", "a.py": "import dep\n", ".gitignore": ".venv\n" };
+    await using box = await sandbox(files, { tools: ["mypy", "python3"] });
+    await box.sh(
+      "python3 -m venv --without-pip .venv && cd .venv/lib/*/site-packages && " +
+        "mkdir dep && touch dep/__init__.py dep/py.typed",
+    );
+    const { code, stdout } = await box.gate([]);
+    assertEquals(code, 0, stdout);
+  },
+);
