@@ -2,7 +2,7 @@
 import { fromFileUrl } from "@std/path";
 import type { Failure, SourceLocation } from "../../model/checks.ts";
 import { orUndefined } from "../../system/files.ts";
-import { isLibraryFrame } from "../languages/mod.ts";
+import { isLibraryFrame, languageOf } from "../languages/mod.ts";
 import type { Report, Tool } from "../types.ts";
 
 /** It matches its first line only when asked: tens of thousands of matches would fill the memory. */
@@ -109,13 +109,14 @@ export function isOwn(place: SourceLocation | undefined): place is SourceLocatio
   return place !== undefined && !isLibraryFrame(place.file);
 }
 
-/** Places a failure by its stack, innermost frame first. The outermost is in the test's file. */
+/** Places a failure by its stack, innermost frame first. The stack of a cause may end outside the test. */
 export function locate(
   frames: (SourceLocation | undefined)[],
   test?: SourceLocation,
 ): Partial<Failure> {
   const own = frames.filter(isOwn);
-  const file = test?.file ?? own.at(-1)?.file;
+  const hasTestName = ({ file }: SourceLocation) => languageOf(file)?.testPaths?.test(file);
+  const file = (test ?? own.findLast(hasTestName) ?? own.at(-1))?.file;
   const inTest = (frame: SourceLocation) => frame.file === file || frame.file.endsWith(`/${file}`);
   const origin = own[0] && !inTest(own[0]) ? own[0] : undefined;
   return { file, line: own.findLast(inTest)?.line ?? test?.line, origin };

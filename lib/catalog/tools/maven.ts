@@ -38,8 +38,9 @@ export const mvn: Tool = {
       const end = body.findLastIndex((line) => line.startsWith("\t"));
       const message = body.slice(0, end < 0 ? undefined : end)
         .filter((line) => !/^\t(?:at |\.\.\. \d+ more)/.test(line));
-      const test = frames.some(({ file }) => isTestFile(file))
-        ? frames.findLast(({ file }) => head[1].includes(basename(file).split(".")[0]))
+      const inTests = frames.filter(({ file }) => isTestFile(file));
+      const test = inTests.length
+        ? inTests.findLast(({ file }) => head[1].includes(basename(file).split(".")[0]))
         : classNamedIn(head[1], pathOf);
       return { name: head[1], message, ...locate(frames, test) };
     });

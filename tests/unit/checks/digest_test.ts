@@ -214,3 +214,16 @@ Deno.test("a Rust test that panics inside a library lies in its own program", ()
     "tests/cli.rs exits: Unexpected success",
   );
 });
+
+Deno.test("a failure with a cause lies in the test, and not where the cause's trace ends", () => {
+  const outputs = {
+    "mvn test": "[ERROR] ex.CalcTest.adds -- Time elapsed: 0.1 s <<< FAILURE!\nError\n" +
+      "\tat ex.CalcTest.adds(CalcTest.java:7)\nCaused by: Error\n\tat ex.Calc.add(Calc.java:3)\n",
+    pytest: "=== FAILURES ===\n___ test_adds ___\ncalc.py:3: ValueError\n" +
+      "During handling of the above exception\ntest_calc.py:7:\nE   Error\ncalc.py:5: Error\n",
+  };
+  const places = Object.entries(outputs).flatMap(([run, output]) =>
+    read(output, run).failures.map(({ file, line }) => `${file}:${line}`)
+  );
+  assertEquals(places, ["CalcTest.java:7", "test_calc.py:7"]);
+});
