@@ -13,8 +13,9 @@ export const mypy: Tool = {
   kind: "typecheck",
   settings: [{ file: /^\.?mypy\.ini$/ }, pythonSection("mypy")],
   detect: whereConfigured(() => mypy, commandIn),
-  // A mypy from outside the project's environment would not find the project's packages.
-  addedArgs(args, _storage, folder) {
+  // A mypy from outside the project's environment would not find the project's packages. Its
+  // cache would replay the errors of a run that did not, so this run has its own.
+  addedArgs(args, storage, folder) {
     const programs = folder.lineage.flatMap((above) =>
       VENV_NAMES.map((name) => above.at(`${name}/bin`))
     )
@@ -22,7 +23,7 @@ export const mypy: Tool = {
     const isDaemon = ["run", "check", "recheck", "start"].includes(args[0]);
     return programs && !programs.has("mypy") && !isDaemon &&
         !isSet(folder, mypy, /python_executable/)
-      ? [`--python-executable=${programs.absolute("python")}`]
+      ? [`--python-executable=${programs.absolute("python")}`, `--cache-dir=${storage("mypy")}`]
       : [];
   },
   read(lines) {
