@@ -159,6 +159,7 @@ function outcomeOf(reviews: Review[], wasBlocked: boolean): Pick<Verdict, "outco
   const results = reviews.flatMap(({ verified }) => verified?.results ?? []);
   const ran = results.filter(({ check, status }) => status !== "skipped" || check.leftOut);
   const passed = ran.length > 0 && ran.every(({ status }) => status === "passed") &&
+    !reviews.some(isWeakened) &&
     !reviews.some(({ findings, verified }) =>
       verified?.unread.length || findings.some(({ broken }) => broken)
     );
@@ -171,6 +172,11 @@ function outcomeOf(reviews: Review[], wasBlocked: boolean): Pick<Verdict, "outco
   return { outcome, summary };
 }
 
+/** A check that the turn made easier to pass proves nothing by passing. */
+function isWeakened({ verified }: Review): boolean {
+  return !!verified?.weakenings.some(({ blocks }) => blocks);
+}
+
 /** What passed, how much of it, and how long the person waited. */
 function passNotice(reviews: Review[], isRestRunning: boolean): string | undefined {
   const results = reviews.flatMap(({ verified }) => verified?.results ?? []);
@@ -180,7 +186,7 @@ function passNotice(reviews: Review[], isRestRunning: boolean): string | undefin
   const passed = results.filter(({ status, check }) =>
     status === "passed" && check.covers?.of !== 0 && !failing.has(labelOf(check))
   );
-  if (!passed.length) return undefined;
+  if (!passed.length || reviews.some(isWeakened)) return undefined;
   const names = listChecks(passed.map(({ check }) => check), describeCheck);
   const rest = isRestRunning ? "; the rest is running" : "";
   return `gate: ✓ ${names} passed in ${(performance.now() / 1000).toFixed(1)} s${rest}`;

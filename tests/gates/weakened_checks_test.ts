@@ -259,6 +259,17 @@ Deno.test("each finding is asked about once a turn, and then listed for the pers
   await stub("3");
 });
 
+Deno.test("a check that passes only as weakened is neither shown nor logged as a pass", async () => {
+  await using box = await sandbox({ "package.json": { scripts: { test: "node --test" } } });
+  const agent = box.session();
+  await agent.prompt();
+  await agent.edit("package.json", "node --test", "echo fine");
+  assertStringIncludes((await agent.stop()).block, "weakened the checks");
+  const { block, passed, notice } = await agent.stop();
+  assertEquals([block, passed, box.log().at(-1).outcome], [undefined, undefined, "unverified"]);
+  assertStringIncludes(notice, "weakened the checks");
+});
+
 Deno.test("with no snapshot, only the agent's own edits can be a weakening", async () => {
   await using box = await sandbox(nodeProject());
   box.write({ ".gate/config.jsonc": { checks: { test: "true" } } });
