@@ -30,6 +30,8 @@ export const mvn: Tool = {
   flags: { "rewrites files": ["spotless:apply"] },
   detect: { in: maven, check: ({ place }) => withGoals(place, ["test"]) },
   cannotStart: [NO_JAVA, /Cannot access \S+ \S+ in offline mode|Could not transfer artifact \S+/],
+  // Its progress, which differs with what is cached and with the number of files.
+  noise: /^(?:\[INFO\](?!.*FAILURE)|Download(?:ing|ed) from \S+: |Progress \(\d+\): ).*/m,
   read(lines, { words, folder }) {
     const pathOf = sourceFinder(folder);
     const tests = sections(lines, TEST, LOG_LINE).map(({ head, body }) => {

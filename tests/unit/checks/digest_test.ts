@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import * as fc from "fast-check";
-import { newFailures } from "../../../lib/checks/blame/new_failures.ts";
+import { newFailures, newLines } from "../../../lib/checks/blame/new_failures.ts";
 import { digest } from "../../../lib/checks/report/digest.ts";
 import { readFailures } from "../../../lib/checks/report/read_failures.ts";
 import { KeptOutput } from "../../../lib/checks/run/kept_output.ts";
@@ -226,4 +226,11 @@ Deno.test("a failure with a cause lies in the test, and not where the cause's tr
     read(output, run).failures.map(({ file, line }) => `${file}:${line}`)
   );
   assertEquals(places, ["CalcTest.java:7", "test_calc.py:7"]);
+});
+
+Deno.test("Maven's progress is no new failure", () => {
+  const error = "[ERROR] Source option 5 is no longer supported.\n";
+  const now = `Downloading from central: a.jar\n[INFO] Compiling 7 source files\n${error}`;
+  assertEquals(newLines(now, `[INFO] Compiling 6 source files\n${error}`), []);
+  assertEquals(newLines(`${now}[ERROR] Other\n`, error), ["[ERROR] Other"]);
 });
