@@ -45,6 +45,14 @@ Deno.test("a branch fails for what it broke, and not for what its base has too",
   assertEquals(await box.sh("git status --porcelain"), "M add.js");
 });
 
+Deno.test("tests that crash on the base too clear no branch", async () => {
+  const scripts = { test: "echo Unsupported compiler; exit 1" };
+  await using box = await branch(BROKEN, { "package.json": { scripts } });
+  const { code, stdout } = await since(box);
+  assertEquals(code, 2);
+  assertStringIncludes(stdout, "it may have run none");
+});
+
 const SWITCHES = {
   "its config": {
     ".gate/config.jsonc": { checks: { test: false }, gates: { "weakened-checks": false } },

@@ -134,6 +134,13 @@ function remarkOn(result: CheckResult, config: Config, root: string): Remark | u
     return { level: "doubt", title: `${name} ${status}${why ? `: ${why}` : ""}`, details };
   }
   const old = `${counted(blame.old, "failure")} that the base has too`;
+  if (
+    !blame.fresh && !blame.failures.length && check.kind === "test" &&
+    config.stop.oldFailures !== "block"
+  ) {
+    const title = `${name} fails on the base too and names no test, so it may have run none`;
+    return { level: "doubt", title, details };
+  }
   if (!blame.fresh) {
     return {
       level: config.stop.oldFailures === "block" ? "error" : "note",
