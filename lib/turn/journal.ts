@@ -40,7 +40,11 @@ function asRecorded(command: string): string {
 
 /** Whether a call may leave a process running: by the agent's own flag, or by a lone `&`. */
 export function leavesJob({ background, command = "" }: Omit<ToolUse, "at">): boolean {
-  return !!background || command.includes("&") && /(?<![&>|<])&(?![&>\w])/.test(command);
+  if (background || !command.includes("&")) return !!background;
+  // Quoted text, as in `git commit -m "a & b"`, starts nothing unless a shell may read it.
+  const mayRunText = /\b((ba|da|z)?sh|eval|su)\b|\s-\w?c\b|<<|\$\(|`|#/.test(command);
+  const code = mayRunText ? command : command.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/g, " ");
+  return /(?<![&>|<])&(?![&>\w])/.test(code);
 }
 
 /** Such a job can write at any later time in the session. */
