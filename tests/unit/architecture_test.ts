@@ -1,4 +1,4 @@
-import { assertEquals } from "@std/assert";
+import { assert, assertEquals } from "@std/assert";
 import { dirname, join } from "@std/path";
 import { escape } from "@std/regexp";
 import { FORMATTERS } from "../../formatters/mod.ts";
@@ -95,6 +95,17 @@ Deno.test("what every hook loads holds no catalogue and no shell parser", () => 
     "lib/catalog/hot_names.ts",
     "lib/shell/may_matter.ts",
   ]);
+});
+
+Deno.test("a module whose exports become the prettier worker's text keeps nothing back", () => {
+  const sent = [...SOURCES].filter(([path]) => path.startsWith("lib/format/worker/"))
+    .flatMap(([path, { codeAndStrings }]) =>
+      [...codeAndStrings.matchAll(/^import \* as \w+ from "(.+)"/gm)]
+        .map(([, target]) => join(dirname(path), target))
+    );
+  assert(sent.length > 0);
+  const unexported = /^(async function|function|const|let|class) /m;
+  assertEquals(sent.filter((path) => unexported.test(SOURCES.get(path).code)), []);
 });
 
 Deno.test("gates do not import each other", () => {

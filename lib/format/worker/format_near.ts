@@ -95,7 +95,7 @@ export function changedSpan(old: string, text: string): Span {
 }
 
 /** What can go, in order; and the innermost parts that hold the edit, which alone may change. */
-function planCuts(file: Block, edit: Span): { cuts: Cut[]; open: Span } {
+export function planCuts(file: Block, edit: Span): { cuts: Cut[]; open: Span } {
   const cuts: Cut[] = [];
   let open: Span = file;
   const isTouched = ({ start, end }: Span) => start <= edit.end && edit.start <= end;
@@ -129,7 +129,7 @@ export function without(cuts: Span[], text: string, start: number, end: number):
  * The whole result's outline, from that of the excerpt; undefined unless every cut finds its place
  * between two parts of its own block. `move` takes an offset in the baseline to one in the result.
  */
-function restoreCuts(excerpt: Block, cuts: Cut[], move: (offset: number) => number) {
+export function restoreCuts(excerpt: Block, cuts: Cut[], move: (offset: number) => number) {
   let removed = 0;
   const gaps = cuts.map((cut) => {
     const at = move(cut.start) - removed;

@@ -89,11 +89,11 @@ export function outline(tree: Node, text: string, jsxIsGuessed: boolean): Block 
   return hasJsx && jsxIsGuessed ? undefined : file;
 }
 
-function isModuleSyntax({ type }: Node): boolean {
+export function isModuleSyntax({ type }: Node): boolean {
   return /^(TS)?(Import|Export)/.test(type);
 }
 
 /** Whether one key is quoted can decide whether the others are. */
-function hasLiteralKey({ key, computed }: Node): boolean {
+export function hasLiteralKey({ key, computed }: Node): boolean {
   return !computed && !!key?.type.endsWith("Literal");
 }
