@@ -4,6 +4,8 @@
 export const MARKDOWN_READER =
   /\bmd\b|markdown|remark|doctest|--doc\b|vitepress|vuepress|docusaurus|mkdocs|mdbook|sphinx|astro|eleventy|prettier|deno fmt|cspell/i;
 
+export const DOCUMENT = /\.(md|markdown|rst|adoc)$/i;
+
 /** Files that can tell a test runner to read Markdown. */
 export const TEST_SETTINGS = /(^|\/)(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini)$/;
 

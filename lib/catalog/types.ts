@@ -45,15 +45,21 @@ export interface Modules {
   /** Matches the path of a file that is loaded for every test in its folder. */
   setsUp?: RegExp;
   /** Where an index makes its folder a package, and gathers the names of the files in it. */
-  reexports?: {
-    namesIn(text: string): string[];
-    /** Matches what only passes names on, and what only talks about them. */
-    passing: RegExp;
-    prose: RegExp;
-  };
+  statementsIn?(text: string): Statement[];
   loadsByName: RegExp;
   startsPrograms: RegExp;
   readsFiles: RegExp;
+}
+
+/** A top-level statement, or one name of an import. */
+export interface Statement {
+  /** It differs whenever the statement does. */
+  text: string;
+  defines: string[];
+  /** The names that it may take from its own file or from another. */
+  uses: Set<string>;
+  /** One that acts has an effect, as its file loads, beyond what it defines. */
+  role?: "imports" | "imports all" | "acts";
 }
 
 /** A path that begins with a dot is relative to the file. Any other is the end of a path. */
@@ -188,6 +194,8 @@ export interface Tool {
   language?: Language;
   /** With none of these arguments, it builds instead. */
   buildsUnless?: string[];
+  /** Whether its settings leave such a build without output. */
+  writesNothing?(args: string[], folder: Folder): boolean;
   settings?: Setting[];
 
   /** What it does unless it is given one of `unless`. */

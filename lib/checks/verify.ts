@@ -107,12 +107,13 @@ function restOf(results: CheckResult[]): Check[] {
 }
 
 async function plannedChecks(found: Found, work: Work, content?: Content): Promise<Selection> {
-  const { project, turn, hurry } = work;
+  const { project, session, turn, hurry } = work;
   const changes = turn?.baseline && changesToCheck(turn, work);
   const selection = await selectChecks(found, changes);
   if (!hurry || !changes) return selection;
   const planning = {
     project,
+    session,
     content,
     changes: selection.code ?? changes,
     mayDefer: hurry.mayDefer && !turn.unseen?.length,

@@ -150,5 +150,6 @@ function shellScript([path = "", ...args]: string[], folder: Folder, isGivenToSh
 
 /** Whether it may write files that another check reads. */
 export function builds(step: Step): boolean {
-  return kindOf(step) === "build" || step.rest.includes("build");
+  const { tool, rest, folder } = step;
+  return kindOf(step) === "build" && !tool!.writesNothing?.(rest, folder) || rest.includes("build");
 }

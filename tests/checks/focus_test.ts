@@ -53,7 +53,7 @@ it("is one", () => expect(value).toBe(1));`,
       "tests/left/test_out.py": "from app.m1 import nothing\n",
     },
     edit: ["app/m1.py", "m1_value = 1 + 0\n", "m1_value = 2\n"],
-    covers: "2 of 14 test files",
+    covers: "1 of 14 test files",
   },
   eslint: {
     packages: ["eslint"],
@@ -86,6 +86,28 @@ for (const [name, sample] of Object.entries(SAMPLES)) {
     assertMatch(followUps(box)[0], / passed$/);
   });
 }
+
+testWith(["tsc", "vitest"], "a compiler that emits nothing keeps no tests waiting", async () => {
+  const { files, edit: [file, sound] } = SAMPLES.vitest;
+  for (const noEmit of [true, false]) {
+    await using box = await sandbox({
+      ...QUIET,
+      ...files,
+      ...scripts("test", "tsc -p tsconfig.spec.json && vitest run src", { type: "module" }),
+      "tsconfig.spec.json": {
+        compilerOptions: { noEmit, outDir: "coverage", types: [], lib: ["es5"] },
+      },
+      "main.ts": "export const one = 1;\n",
+    });
+    box.linkPackages(["typescript", "vitest"]);
+    const agent = box.session({ env: ATTENDED });
+    await agent.prompt();
+    await agent.write(file, sound);
+    const { passed } = await agent.stop();
+    assertEquals(passed.includes("(1 of 13 test files)"), noEmit, passed);
+    if (noEmit) await eventually(() => followUps(box).length);
+  }
+});
 
 testWith(["tsc"], "a type check in a script keeps its cache outside the project", async () => {
   await using box = await sandbox({

@@ -1,9 +1,6 @@
 import type { Language, LanguageSample, Modules } from "../types.ts";
+import { FROM_IMPORT, PLAIN_IMPORT, QUOTED_MODULE, statementsIn } from "./_python_statements.ts";
 
-const FROM_IMPORT = /^[ \t]*from +([\w.]+) +import +(\([^)]*\)|(?:.*\\\n)*.*)/gm;
-const PLAIN_IMPORT = /^[ \t]*import +([\w., ]+)/gm;
-/** As in `"app.urls"` and `patch("app.mail.send")`. */
-const QUOTED_MODULE = /(?<=["'])[a-z_]\w*(?:\.\w+)+(?=["':])/g;
 /** These imports never run. */
 const FOR_TYPES = /^if (\w+\.)?TYPE_CHECKING:.*(\n([ \t].*)?)*/gm;
 
@@ -28,15 +25,7 @@ const modules: Modules = {
   index: "__init__",
   isShared: /(^|\/)(__init__|conftest|sitecustomize)\.py$|(^|\/)migrations\//,
   setsUp: /(^|\/)conftest\.py$/,
-  reexports: {
-    namesIn: (text) =>
-      [...text.matchAll(/^class (\w+)|^(?:async )?def (\w+)|^(\w+) *[:=]/gm)]
-        .map((match) => match.slice(1).join("")).filter((name) => !name.startsWith("__")),
-    prose: /"""[^]*?"""|^[ \t]*#.*/gm,
-    // A name that is given another is a use of it.
-    passing:
-      /^[ \t]*(from +\S+ +)?import +(\((?![^)]*\bas\b)[^)]*\)|(?!.*(\(|\bas\b)).*)|^__all__[^\])]*/gm,
-  },
+  statementsIn,
   loadsByName: /\b(import_module|__import__|walk_packages|iter_modules|runpy|entry_points)\b/,
   startsPrograms: /\b(subprocess|pexpect|pytester|testdir)\b|\bos\.(system|popen|exec)/,
   readsFiles: /(?<![\w.])open\(|\.(read_text|read_bytes|r?glob|iterdir|walk|getsource)\(/,

@@ -19,6 +19,7 @@ export const tsc: Tool = {
   commands: ["tsc", "vue-tsc", "tsgo"],
   kind: "typecheck",
   buildsUnless: ["--noEmit"],
+  writesNothing: isSetToEmitNothing,
   settings: [{ file: /^tsconfig[\w.-]*\.jsonc?$/ }],
   flags: { "never ends": ["-w"] },
   bails: ["--stopBuildOnErrors"],
@@ -28,9 +29,7 @@ export const tsc: Tool = {
     ),
   // An incremental project writes its state even with --noEmit, so that goes outside the project.
   addedArgs(args, storage, folder) {
-    const project = parseOptions(args, "-p --project").value("-p", "--project") ?? "tsconfig.json";
-    const emits = !args.includes("--noEmit") &&
-      !fieldsOf(folder.parsed(project, parseJsonc)?.compilerOptions).noEmit;
+    const emits = !args.includes("--noEmit") && !isSetToEmitNothing(args, folder);
     return emits || hasFlag(args, "-b", "--build", "--incremental", "--tsBuildInfoFile")
       ? []
       : ["--incremental", "--tsBuildInfoFile", storage("tsbuildinfo")];
@@ -52,6 +51,19 @@ export const tsc: Tool = {
     };
   },
 };
+
+/** A build also compiles the projects that this one refers to, whatever its own settings. */
+function isSetToEmitNothing(args: string[], folder: Folder): boolean {
+  const project = parseOptions(args, "-p --project").value("-p", "--project") ?? ".";
+  const settings = folder.parsed(settingsFileOf(project), parseJsonc);
+  return !hasFlag(args, "-b", "--build", "--noEmit") &&
+    fieldsOf(settings?.compilerOptions).noEmit === true;
+}
+
+/** A project is named by its file or by its folder. */
+function settingsFileOf(project: string): string {
+  return join(project, project.endsWith(".json") ? "" : "tsconfig.json");
+}
 
 /** Before 5.6, a build skipped the projects that depend on one with errors. */
 function buildsPastErrors({ lineage }: Folder): boolean {
@@ -76,7 +88,7 @@ function detectCompiler({ place, members = [] }: Package): Detection | undefined
 
   // With references and no input of its own, tsc would pass without looking at anything.
   const projects = (hasInputs ? [] : listOf(references)).flatMap((r) => textsOf(fieldsOf(r).path))
-    .map((path) => join(path, path.endsWith(".json") ? "" : "tsconfig.json"));
+    .map(settingsFileOf);
   // A project that refers to another reads its build, which only `tsc -b` keeps up to date.
   const refers = (file: string) => listOf(place.parsed(file, parseJsonc)?.references).length > 0;
   if (hasInputs ? refers("tsconfig.json") : projects.some(refers)) {

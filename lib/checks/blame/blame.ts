@@ -4,7 +4,7 @@ import { USUAL_BAILS } from "../../catalog/tools/others.ts";
 import type { Blame, Check, CheckResult, Failure } from "../../model/checks.ts";
 import type { TurnScope } from "../../model/gates.ts";
 import type { Tree } from "../../model/turn.ts";
-import { kindOf, stepsOfCheck, workOf } from "../../scripts/resolve.ts";
+import { builds, stepsOfCheck, workOf } from "../../scripts/resolve.ts";
 import { withStepEdited } from "../../scripts/rewrite.ts";
 import { readText } from "../../system/files.ts";
 import { Folder, rootFolder } from "../../system/folder.ts";
@@ -177,7 +177,7 @@ export function remainderOf(
   const { tools, complete } = readFailures(output, root.files.root, check);
   const work = workOf(stepsOfCheck(check, root));
   const step = work.find(({ tool }) => tool && tools.includes(tool));
-  if (complete || !step || kindOf(step) === "build") return undefined;
+  if (complete || !step || builds(step)) return undefined;
   const bails = step.rest.filter((word) =>
     hasFlag([word], ...USUAL_BAILS, ...step.tool!.bails ?? [])
   );

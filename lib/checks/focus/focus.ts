@@ -2,6 +2,7 @@
 import { basename, relative } from "@std/path";
 import { ecosystemNamed } from "../../catalog/ecosystems/mod.ts";
 import { languageOf } from "../../catalog/languages/mod.ts";
+import { DOCUMENT } from "../../catalog/markdown.ts";
 import { isForeign, isManifest, isTestFile } from "../../catalog/paths.ts";
 import { LOADING_SETTING } from "../../catalog/tools/_focusing.ts";
 import { TOOLS } from "../../catalog/tools/mod.ts";
@@ -15,6 +16,7 @@ import { Folder, holds } from "../../system/folder.ts";
 import { gitFields } from "../../system/git.ts";
 import type { Found } from "../find/found.ts";
 import { partOf } from "../label.ts";
+import { liesAmongCode, readsMarkdown } from "../select/markdown_use.ts";
 import { ImportGraph } from "./reach.ts";
 
 /** Reading more source files than this would take longer than it saves. */
@@ -28,6 +30,8 @@ export interface Wanted {
   changes: Change[];
   /** Files that run in any case, such as those that failed last time. */
   files: string[];
+  /** The text that each of these files had before its change, where that is known. */
+  textsBefore(changes: Change[]): Promise<(string | null | undefined)[]>;
 }
 
 /** One step's share of a focused check. */
@@ -39,11 +43,13 @@ interface Part extends Coverage {
 /** The part of `check` that covers what is wanted. Undefined when there is a doubt, or no gain. */
 export async function focusOn(
   check: Check,
-  wanted: Wanted,
+  asked: Wanted,
   found: Found,
 ): Promise<Check | undefined> {
   const { root } = found;
-  const steps = workOf(stepsOfCheck(check, root)).filter(({ tool }) => tool?.focus);
+  const work = workOf(stepsOfCheck(check, root));
+  const steps = work.filter(({ tool }) => tool?.focus);
+  const wanted = { ...asked, changes: withoutDocuments(asked.changes, work) };
   if (!steps.length || check.inCopy || !wanted.changes.every((one) => isPlain(one, check))) {
     return undefined;
   }
@@ -65,6 +71,12 @@ export async function focusOn(
     Number(isTests(b.step)) - Number(isTests(a.step))
   );
   return run === undefined ? undefined : partOf(check, run, { files: count, of, noun });
+}
+
+/** A note in the docs beside a change of code widens nothing: tests that read files run anyway. */
+function withoutDocuments(changes: Change[], work: Step[]): Change[] {
+  const code = changes.filter(({ path }) => !DOCUMENT.test(path) || liesAmongCode(path));
+  return code.length && !readsMarkdown(work) ? code : changes;
 }
 
 /** Source that is still there, in the check's own folder, and configures nothing. */
@@ -94,7 +106,7 @@ async function shareOf(step: Step, wanted: Wanted, files: string[], check: Check
   const isSupport = ({ path }: Change) => isTestFile(path) && !all.includes(path);
   if (isTests(step) && wanted.changes.some(isSupport)) return undefined;
   const reached = isTests(step) && wanted.changes.length
-    ? await reachedBy(wanted.changes, { step, focus, files, check }, found)
+    ? await reachedBy(wanted, { step, focus, files, check }, found)
     : new Set(wanted.changes.map(({ path }) => path));
   if (!reached) return undefined;
 
@@ -117,7 +129,7 @@ interface Runner {
 
 /** Undefined when the changes reach the runner's settings or set-up, and so every test. */
 async function reachedBy(
-  changes: Change[],
+  { changes, textsBefore }: Wanted,
   { step, focus, files, check }: Runner,
   { root, packages }: Found,
 ) {
@@ -130,7 +142,8 @@ async function reachedBy(
     aliases: aliases.flat(),
     packages,
   });
-  const reached = graph.reachedBy(changes.map(({ path }) => path));
+  const texts = focus.language.modules!.statementsIn ? await textsBefore(changes) : [];
+  const reached = graph.reachedBy(new Map(changes.map(({ path }, at) => [path, texts[at] ?? ""])));
 
   const settings = own.filter((file) => isSettings(file, [step.tool!]));
   const named = [

@@ -2,11 +2,12 @@
 import { SERVICE_LIBRARIES } from "../../catalog/hazards.ts";
 import { isManifest } from "../../catalog/paths.ts";
 import type { Check } from "../../model/checks.ts";
-import type { Project } from "../../model/project.ts";
+import type { Project, Scope } from "../../model/project.ts";
 import type { Change } from "../../model/turn.ts";
 import { effectOf } from "../../scripts/effects.ts";
 import { builds, kindOf, stepsOfCheck, workOf } from "../../scripts/resolve.ts";
 import { Folder } from "../../system/folder.ts";
+import { textsBefore } from "../../turn/earlier_content.ts";
 import type { Found } from "../find/found.ts";
 import { partOf } from "../label.ts";
 import { historyOf } from "../run/history.ts";
@@ -20,8 +21,7 @@ const FEW_FILES = 12;
 /** All of a longer suite would seldom be done before the stop. */
 const MAX_AHEAD_MS = 30_000;
 
-export interface Planning {
-  project: Project;
+export interface Planning extends Scope {
   content?: Content;
   changes: Change[];
   /** The rest of a check may follow after the stop. */
@@ -42,14 +42,18 @@ export async function planFor(check: Check, found: Found, planning: Planning): P
     return partOf(check, ":", { files: 0, of: 0, noun: "file" });
   }
   const { focusOn } = await import("./focus.ts");
-  const part = defers
-    ? await focusOn(check, { changes, files: failing }, found).catch(() => undefined)
-    : undefined;
+  const focus = (changes: Change[]) =>
+    focusOn(check, {
+      changes,
+      files: failing,
+      textsBefore: (some) => textsBefore(planning, some),
+    }, found).catch(() => undefined);
+  const part = defers ? await focus(changes) : undefined;
   const main = part && (lastMs !== undefined || part.covers!.of > FEW_FILES) ? part : check;
   const isLarge = (main.covers?.files ?? Infinity) > failing.length + FEW_FILES;
   const first = failing.length > 0 && isLarge && check.kind === "test" &&
     (lastMs ?? Infinity) > 3 * QUICK_MS &&
-    await focusOn(check, { changes: [], files: failing }, found).catch(() => undefined);
+    await focus([]);
   return first ? { ...first, next: main } : main;
 }
 

@@ -4,6 +4,7 @@ import { isCodeFile, languageOf } from "../../catalog/languages/mod.ts";
 import { isTestFile } from "../../catalog/paths.ts";
 import type { Modules, Reference, Unit } from "../../catalog/types.ts";
 import { Folder, holds, pathsUp } from "../../system/folder.ts";
+import { type Reach, reachByName } from "./reach_by_name.ts";
 
 /** What gives meaning to a reference that is not a relative path. */
 export interface Names {
@@ -20,7 +21,6 @@ export class ImportGraph {
   readonly #unbounded: string[] = [];
   /** Those that load by a computed name, and so may be the users of a file that has no other. */
   readonly #loaders: string[] = [];
-  readonly #words = new Map<string, Set<string>>();
   readonly #sources: string[];
 
   /** `files` are all that git sees in the part of the project that matters, from the root. */
@@ -41,18 +41,18 @@ export class ImportGraph {
     for (const file of this.#sources) this.#link(file);
   }
 
-  /** The changed files, and all that may behave differently because of them. */
-  reachedBy(changed: string[]): Set<string> {
+  /** The changed files, and all that may behave differently. Each comes with its earlier text. */
+  reachedBy(changed: Map<string, string>): Set<string> {
+    const files = [...changed.keys()];
+    const { byName, whole } = this.#reachByName(changed) ?? { byName: [], whole: files };
     const isOrphan = (file: string) => !isTestFile(file) && !this.#users.has(file);
     const reached = new Set([
-      ...changed,
+      ...whole,
       ...this.#unbounded,
-      ...changed.some(isOrphan) ? this.#loaders : [],
+      ...files.some(isOrphan) ? this.#loaders : [],
     ]);
-    for (const file of reached) {
-      for (const user of [...this.#affectedUsers(file), ...this.#setUpBy(file)]) reached.add(user);
-    }
-    return reached;
+    for (const file of reached) for (const user of this.#users.get(file) ?? []) reached.add(user);
+    return new Set([...reached, ...byName].flatMap((file) => [file, ...this.#setUpBy(file)]));
   }
 
   /** The files that a reference in `from` can mean. Undefined when there must be one, and is none. */
@@ -103,29 +103,23 @@ export class ImportGraph {
         readsFiles.test(text) && text.search(languageOf(file)!.testCase!) >= 0);
     // Of set-up that starts a program, only the tests that ask for one of its fixtures do.
     const askers = this.#setUpBy(file).filter((test) =>
-      looksAround && this.#mentions(test, this.#namesIn(file)) && !this.modules.setsUp!.test(test)
+      looksAround && this.#asksFor(test, file) && !this.modules.setsUp!.test(test)
     );
     if (this.modules.setsUp?.test(file)) this.#unbounded.push(...askers);
     else if (looksAround || targets.includes(undefined)) this.#unbounded.push(file);
     else if (loads) this.#loaders.push(file);
   }
 
-  /** A package's index passes a change on only to those who mention a name that it concerns. */
-  #affectedUsers(file: string): string[] {
-    const users = [...this.#users.get(file) ?? []];
-    if (!this.modules.reexports) return users;
-    const names = [basename(this.#keyOf(file)), ...this.#namesIn(file)];
-    const mentions = (user: string) => this.#mentions(user, names);
-    const onlyPassesOn = (user: string) => this.#isIndex(user) && !mentions(user);
-    const indexes = new Set(users.filter(onlyPassesOn));
-    const affected = users.filter((user) => !indexes.has(user));
-    for (const index of indexes) {
-      for (const user of this.#users.get(index) ?? []) {
-        if (onlyPassesOn(user)) indexes.add(user);
-        else if (mentions(user)) affected.push(user);
-      }
-    }
-    return affected;
+  #reachByName(changed: Map<string, string>): Reach | undefined {
+    const { statementsIn } = this.modules;
+    return statementsIn && reachByName(
+      new Map([...changed].map(([file, text]) => [file, statementsIn(text)])),
+      {
+        usersOf: (file) => this.#users.get(file) ?? [],
+        statementsOf: (file) => this.root.parsed(file, statementsIn),
+        isIndex: (file) => this.#isIndex(file),
+      },
+    );
   }
 
   #setUpBy(file: string): string[] {
@@ -135,21 +129,11 @@ export class ImportGraph {
       : [];
   }
 
-  #namesIn(file: string): string[] {
-    return this.modules.reexports ? this.root.parsed(file, this.modules.reexports.namesIn) : [];
-  }
-
-  #mentions(file: string, names: string[]): boolean {
-    return names.some((name) => this.#wordsOf(file).has(name));
-  }
-
-  #wordsOf(file: string): Set<string> {
-    if (!this.#words.has(file)) {
-      const text = this.root.read(file).replace(this.modules.reexports!.prose, "");
-      const own = this.#isIndex(file) ? text.replace(this.modules.reexports!.passing, "") : text;
-      this.#words.set(file, new Set(own.match(/\w+/g)));
-    }
-    return this.#words.get(file)!;
+  /** Whether a test names a fixture of this set-up. A block that defines several names is none. */
+  #asksFor(test: string, setUp: string): boolean {
+    const words = new Set(this.root.read(test).match(/\w+/g));
+    return this.root.parsed(setUp, this.modules.statementsIn!)
+      .some(({ defines, role }) => !role && defines.length === 1 && words.has(defines[0]));
   }
 
   #isIndex(file: string): boolean {
@@ -158,7 +142,8 @@ export class ImportGraph {
 
   /** Where a folder with an index is a package, a module's name never starts inside one. */
   #canBeTop(folder: string): boolean {
-    return !this.modules.reexports || !this.#byKey.get(folder)?.some((file) => this.#isIndex(file));
+    return !this.modules.statementsIn ||
+      !this.#byKey.get(folder)?.some((file) => this.#isIndex(file));
   }
 
   /** What a file has in common with every way of naming it. */

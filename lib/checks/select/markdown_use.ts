@@ -10,7 +10,7 @@ import {
 import { isTestFile } from "../../catalog/paths.ts";
 import type { Check } from "../../model/checks.ts";
 import { search } from "../../project/search_text.ts";
-import { stepsOfCheck } from "../../scripts/resolve.ts";
+import { type Step, stepsOfCheck } from "../../scripts/resolve.ts";
 import { Folder, pathsUp } from "../../system/folder.ts";
 
 const CONTENT = /(^|\/)(src|content|pages|_?posts|prompts|templates|fixtures?|__\w+__)\//;
@@ -31,8 +31,7 @@ const COMMENT = /^\s*(\/\/(?!go:embed)|\/?\*|#(?!!?\[))/;
 /** For each of the Markdown files that the project builds, tests or includes, how that shows. */
 export async function markdownUse(root: Folder, checks: Check[], paths: string[]) {
   const reader = checks.find((check) =>
-    !["lint", "format", "other"].includes(check.kind) &&
-    stepsOfCheck(check, root).some(({ args }) => MARKDOWN_READER.test(args.join(" ")))
+    !["lint", "format", "other"].includes(check.kind) && readsMarkdown(stepsOfCheck(check, root))
   );
   const packages = new Set(checks.map(({ folder }) => folder));
   /** The names of the folders between a file and its package. */
@@ -50,9 +49,7 @@ export async function markdownUse(root: Folder, checks: Check[], paths: string[]
   const general = code.find(({ line }) => ANY_FILE.test(line));
 
   function useOf(file: string): string | undefined {
-    if (isTestFile(file) || CONTENT.test(file) && !FOR_PEOPLE.test(file)) {
-      return "it lies among the code";
-    }
+    if (liesAmongCode(file)) return "it lies among the code";
     if (reader) return `\`${reader.run}\` may read it`;
     const above = foldersOf(file);
     const namesFolder = (line: string) =>
@@ -62,6 +59,14 @@ export async function markdownUse(root: Folder, checks: Check[], paths: string[]
     return user && `${user.path} may read it`;
   }
   return new Map(paths.map((path) => [path, useOf(path)]));
+}
+
+export function readsMarkdown(steps: Step[]): boolean {
+  return steps.some(({ args }) => MARKDOWN_READER.test(args.join(" ")));
+}
+
+export function liesAmongCode(document: string): boolean {
+  return isTestFile(document) || CONTENT.test(document) && !FOR_PEOPLE.test(document);
 }
 
 /** Of files such as a licence, those that no code or command names. */
