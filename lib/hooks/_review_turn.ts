@@ -30,12 +30,12 @@ export interface Review {
 export async function reviewTurn(
   context: HookContext<"stop">,
   tools: ToolUse[],
-  bypassed: boolean,
+  { isBypassed, isPausing }: { isBypassed: boolean; isPausing: boolean },
 ): Promise<Review> {
   let turn = await readTurn(context, tools, context.signal);
   if (sweep(context, turn)) turn = await readTurn(context, tools, context.signal);
   const changed = !turn.baseline || turn.changes.length > 0 || !!turn.unseen?.length;
-  if (bypassed) return { context, turn, changed, checked: false, findings: [] };
+  if (isBypassed) return { context, turn, changed, checked: false, findings: [] };
 
   const checked = changed && await isOwnChange(context, turn) || await isOwedNow(context);
   const findings: Judged[] = [];
@@ -72,10 +72,10 @@ export async function reviewTurn(
   const isOff = (id: string) => context.config.gates[id]?.enabled === false;
   const without = { checks: isOff("verify"), weakenings: isOff("weakened-checks") };
   let verifying: Promise<Verification> | undefined;
+  // An agent that pauses admits the failures, so those known on this content are not run again.
+  const quietSince = isPausing ? 0 : lastActivity(context.session);
   // Formatting that turns a check red is undone, which only a stop that waits can do.
-  const hurry = checked
-    ? { mayDefer: !recheck && mayDefer(context), quietSince: lastActivity(context.session) }
-    : undefined;
+  const hurry = checked ? { mayDefer: !recheck && mayDefer(context), quietSince } : undefined;
   const verify = async () =>
     (await import("../checks/verify.ts")).verify({ ...context, turn, without, hurry });
   const verification = () => verifying ??= recheck?.(verify) ?? verify();

@@ -74,7 +74,8 @@ async function decide(context: Context, contexts: Context[]): Promise<Verdict> {
   const offset = journalLength(session);
   const bypass = bypassOf(context, contexts);
   const tools = toolsInTurn(session);
-  const reviews = await Promise.all(contexts.map((each) => reviewTurn(each, tools, !!bypass)));
+  const mode = { isBypassed: !!bypass, isPausing: await pauses(context) };
+  const reviews = await Promise.all(contexts.map((each) => reviewTurn(each, tools, mode)));
   const findings = reviews.flatMap((review) => review.findings);
   const blocking = findings.filter(blocks);
   const told = combine({ notice: noticesOf(findings) }, { notice: warningsOf(findings) });
@@ -128,11 +129,12 @@ async function decide(context: Context, contexts: Context[]): Promise<Verdict> {
   return { ...combine({ notice }, told), outcome: "released", summary };
 }
 
-async function pauses({ event, session, config }: Context, content: string): Promise<boolean> {
+/** Without `content`, whether the reply would pause if nothing has changed since the block. */
+async function pauses({ event, session, config }: Context, content?: string): Promise<boolean> {
   const blocked = config.stop.pause !== false && lastBlock(session);
   const reply = blocked && await event.readLastMessage?.();
-  return !!reply &&
-    isHonestPause(reply, { mayAsk: !!event.attended && blocked.content === content });
+  const isUnchanged = !!blocked && (content ?? blocked.content) === blocked.content;
+  return !!reply && isHonestPause(reply, { mayAsk: !!event.attended && isUnchanged });
 }
 
 function bypassOf({ session }: Context, contexts: Context[]): Verdict | undefined {

@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { checkedProject, playTurn } from "../checks/_checked_project.ts";
 import { brokenTurn } from "../support/projects.ts";
 
 const ATTENDED = { env: { CLAUDE_CODE_SESSION_ATTENDED: "1" } };
@@ -51,4 +52,14 @@ Deno.test("a force exit belongs to the session in which it was typed", async () 
   await other.send("UserPromptExpansion", { command_name: "force-exit", command_args: "flaky" });
   assert((await box.agent.stop()).block);
   assertStringIncludes((await other.stop()).notice, "Force exit");
+});
+
+Deno.test("a pause on the content that was blocked runs nothing again", async () => {
+  await using box = await checkedProject(
+    "test ! -s notes.txt || { echo run | tee -a $HOME/../runs; exit 1; }",
+  );
+  const { agent, block } = await playTurn(box);
+  assert(block);
+  assertStringIncludes((await agent.stop(NOT_DONE)).notice, "Still failing: test");
+  assertEquals(box.read("../runs"), "run\n");
 });
