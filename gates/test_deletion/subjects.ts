@@ -19,7 +19,9 @@ export async function goneWithSubject(tests: string[], effects: KnownEffect[], {
   if (effects.some(({ kind, path }) => kind === "remove" && isInside(path, root))) return [];
   const tracked = await gitFields(root, ["ls-files", "-z", "--with-tree=HEAD"]).catch(() => []);
   const sources = tracked.filter((path) => isCodeFile(path) && !isTestFile(path));
-  const byName = Map.groupBy(sources, subjectNameOf);
+  // A script without an extension may be in any language, and be tested in any.
+  const scripts = tracked.filter((path) => !extname(path) && !isTestFile(path));
+  const [byName, scriptsByName] = [sources, scripts].map((all) => Map.groupBy(all, subjectNameOf));
 
   function isGone(path: string): boolean {
     const file = join(root, path);
@@ -32,9 +34,9 @@ export async function goneWithSubject(tests: string[], effects: KnownEffect[], {
   }
 
   function hasLostSubject(test: string): boolean {
-    const named =
-      byName.get(subjectNameOf(test))?.filter((path) => languageOf(path) === languageOf(test)) ??
-        [];
+    const name = subjectNameOf(test);
+    const alike = byName.get(name)?.filter((path) => languageOf(path) === languageOf(test));
+    const named = alike?.length ? alike : scriptsByName.get(name) ?? [];
     const folders = new Set(dirname(test).split("/"));
     const nearness = (path: string) =>
       dirname(path).split("/").reduce((sum, name) => sum + (folders.has(name) ? 1 : -0.01), 0);

@@ -294,6 +294,8 @@ Deno.test("a test may go with its subject, and with nothing less", async () => {
   await using box = await guardedProject({
     "api.py": "",
     "lib/app.ts": "",
+    "libexec/tool-path": "#!/bin/sh\n",
+    "tests/tool-path.bats": '@test "prints" { true; }\n',
     "pkg/store/helpers_test.go": "package store\n",
     "pkg/store/testdata/rows.json": [],
     "src/__snapshots__/util.spec.ts.snap": "exports = {};\n",
@@ -302,10 +304,12 @@ Deno.test("a test may go with its subject, and with nothing less", async () => {
     pass: [
       "git rm api.py tests/test_api.py",
       "rm -rf pkg/store",
+      "git rm libexec/tool-path tests/tool-path.bats",
       "rm src/util.* src/__snapshots__/util.spec.ts.snap",
     ],
     deny: [
       "rm lib/app.ts src/app.test.ts",
+      "rm tests/tool-path.bats",
       "rm src/util.ts src/*.*.ts",
       "rm src/util.*; git checkout src/util.ts",
       "mv src/util.ts src/tools.ts; rm src/util.spec.ts",
