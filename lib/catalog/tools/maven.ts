@@ -21,6 +21,13 @@ const LINT_GOALS = {
   "spotless-maven-plugin": "spotless:check",
 };
 
+/** Checkers of compiled code, which a build binds to a phase after the tests: prefix, goals. */
+const LATE_GOALS = {
+  "forbiddenapis": ["forbiddenapis", "check", "testCheck"],
+  "maven-pmd-plugin": ["pmd", "check", "cpd-check"],
+  "spotbugs-maven-plugin": ["spotbugs", "check"],
+};
+
 export const mvn: Tool = {
   commands: ["mvn", "mvnw", "mvnd"],
   kind: "test",
@@ -28,7 +35,7 @@ export const mvn: Tool = {
   fromCi: addsNothing,
   settings: [linesLike(/^pom\.xml$/, SKIPS_TESTS)],
   flags: { "rewrites files": ["spotless:apply"] },
-  detect: { in: maven, check: ({ place }) => withGoals(place, ["test"]) },
+  detect: { in: maven, check: ({ place }) => withGoals(place, ["test", ...lateGoalsIn(place)]) },
   cannotStart: [NO_JAVA, /Cannot access \S+ \S+ in offline mode|Could not transfer artifact \S+/],
   // Its progress, which differs with what is cached and with the number of files.
   noise: /^(?:\[INFO\](?!.*FAILURE)|Download(?:ing|ed) from \S+: |Progress \(\d+\): ).*/m,
@@ -71,16 +78,27 @@ export const mvnLint: Tool = {
   detect: {
     in: maven,
     check({ place }) {
-      const built = pomOf(place).replace(/<(pluginManagement|reporting|profiles)>.*?<\/\1>/gs, "");
-      // A goal on the command line would not get the settings that an execution of it has.
-      const plugins = built.split("<plugin>").filter((text) =>
-        !/<execution>.*<configuration>.*<\/execution>/s.test(text)
-      );
-      const used = Object.entries(LINT_GOALS).filter(([plugin]) => plugins.join().includes(plugin));
+      const plugins = callablePluginsIn(place).join();
+      const used = Object.entries(LINT_GOALS).filter(([plugin]) => plugins.includes(plugin));
       return used.length ? withGoals(place, used.map(([, goal]) => goal)) : undefined;
     },
   },
 };
+
+/** A goal on the command line would not get the settings that an execution of it has. */
+function callablePluginsIn(folder: Folder): string[] {
+  return pomOf(folder).replace(/<(pluginManagement|reporting|profiles)>.*?<\/\1>/gs, "")
+    .split("<plugin>").filter((text) => !/<execution>.*<configuration>.*<\/execution>/s.test(text));
+}
+
+function lateGoalsIn(folder: Folder): string[] {
+  const plugins = callablePluginsIn(folder);
+  return Object.entries(LATE_GOALS).flatMap(([artifact, [prefix, ...goals]]) => {
+    const plugin = plugins.find((text) => text.includes(`<artifactId>${artifact}<`));
+    return goals.filter((goal) => plugin?.includes(`<goal>${goal}<`))
+      .map((goal) => `${prefix}:${goal}`);
+  });
+}
 
 /** For a trace that was cut before the test's own frame: `ex.ATest.adds`, or `adds(ex.ATest)`. */
 function classNamedIn(name: string, pathOf: ReturnType<typeof sourceFinder>) {

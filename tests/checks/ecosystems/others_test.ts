@@ -49,6 +49,13 @@ testDetection({
     { "pom.xml": "<module>a</module> spotless-maven-plugin", "a/pom.xml": "" },
     { test: "mvn test", lint: "mvn spotless:check" },
   ],
+  "a checker that Maven runs after the tests follows them, unless it only reports": [
+    {
+      "pom.xml": "<plugin><artifactId>forbiddenapis</artifactId><goal>check</goal></plugin>" +
+        "<plugin><artifactId>maven-pmd-plugin</artifactId><goal>pmd</goal></plugin>",
+    },
+    { test: "mvn test forbiddenapis:check" },
+  ],
   "a wrapper runs once its release is on the machine": [
     { ...WRAPPER, "../home/.gradle/wrapper/dists/gradle-8.5-bin/x": "", "app/build.gradle": "" },
     { test: "./gradlew test" },
