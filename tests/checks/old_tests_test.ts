@@ -295,3 +295,17 @@ for (const [name, { tools = [], packages = [], ...files }] of Object.entries(RUN
     },
   );
 }
+
+testWith(["go"], "a Go test that declares in its `if` is run as it was", async () => {
+  const test = "func TestAdds(t *testing.T) {\n\tif got := Sum(1, 2); got != 3 {\n" +
+    '\t\tt.Error("wrong")\n\t}\n}\n';
+  await using box = await sandbox({
+    ".gate/config.jsonc": CONFIG,
+    "go.mod": "module sum\n",
+    "sum.go": "package sum\n\nfunc Sum(a, b int) int { return a + b }\n",
+    "sum_test.go": `package sum\n\nimport "testing"\n\n${test}\nfunc TestOther(t *testing.T) {}\n`,
+  }, { tools: ["go"] });
+  box.env.GOCACHE = `${ROOT}/.cache/go-build`;
+  const { block } = await play(box, ["sum.go", "a + b", "a - b"], ["sum_test.go", test, ""]);
+  assertMatch(block ?? replays(box).join(), /"TestAdds".*fails on the new code/);
+});

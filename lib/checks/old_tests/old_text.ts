@@ -25,6 +25,8 @@ export interface OldText {
 
 /** As in `a.b();`, `await b()` and `defer b()`: a statement that is there for its effect. */
 const BARE_CALL = /^((await|defer|go|yield|void|return|new) )*[\w.:$>-]+(!?\(| +[^=:\s+-]| {3})/;
+/** What follows the declaration in `if got := f(); got != want {` is a condition, and no call. */
+const CONDITION_AFTER_DECLARATION = /(?<=^(\} else )?if [\w, ]+:=.*);.*/;
 /** `import "./set-up"`, with its string blank. */
 const BARE_IMPORT = /^import\s*;?$/;
 const KEYWORD =
@@ -124,7 +126,7 @@ export function hasEffect({ code, text }: Statement): boolean {
 
 /** Also behind a condition or an arrow on the same line, but not within an assertion or a mock. */
 function hasBareCall(code: string): boolean {
-  return code.split(";").some((part) => {
+  return code.replace(CONDITION_AFTER_DECLARATION, "").split(";").some((part) => {
     const starts = [ASSERTION, MOCK].map((pattern) => part.search(pattern)).filter((at) => at >= 0);
     const clauses = part.slice(0, Math.min(...starts)).split(/=>|\{|\belse\b|\) (?=\w)/);
     return clauses.map((clause) => clause.trim()).some((clause, at) =>

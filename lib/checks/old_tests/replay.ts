@@ -34,7 +34,7 @@ export async function replay(plan: Replay, setting: Setting, scope: TurnScope): 
       project: scope.project.root,
       session: scope.session.id,
     });
-  const runs = plan.runs.filter(({ check }) => !exists(slowMark(check, scope)));
+  const runs = plan.runs.filter(({ check }) => !exists(slowMark(check, scope, "second")));
   const isEarlier = setting === "old tests on old code";
   if (!runs.length || isEarlier && await whyNotUndoable(scope)) return answers;
   // It shares its place with the copy in which failures are blamed, and so its tools' caches.
@@ -47,7 +47,9 @@ export async function replay(plan: Replay, setting: Setting, scope: TurnScope): 
       for (const { check, questions } of runs) {
         const { status, output = "", ms, doubt } = await runInCopy(check, copy, scope.signal);
         note(`${labelOf(check)} ${status} in ${(ms / 1000).toFixed(1)} s: ${check.run}`);
-        if (status === "timed out") claim(slowMark(check, scope));
+        if (status === "timed out" && !claim(slowMark(check, scope, "first"))) {
+          claim(slowMark(check, scope, "second"));
+        }
         const isBelieved = status === "passed" ||
           status === "failed" && !missingIn(output, plan.root.at(check.folder)).length;
         if (doubt || !isBelieved) continue;
@@ -134,7 +136,7 @@ function attribute(failures: Failure[], questions: Question[], { root }: Replay)
   return answers;
 }
 
-/** A check that timed out in a copy is not tried there again in this session. */
-function slowMark({ folder, name }: Check, { session, project }: TurnScope): string {
-  return session.projectPath(project.root, "slow-replay", nameFor(`${folder} ${name}`));
+/** A first timeout may come from a cold build. After a second, the session tries no more. */
+function slowMark({ folder, name }: Check, { session, project }: TurnScope, time: string): string {
+  return session.projectPath(project.root, "slow-replay", nameFor(`${folder} ${name} ${time}`));
 }
