@@ -8,7 +8,7 @@ export const rust: Language = {
   runByFolder: /\.rs$/,
   hasInlineTests: true,
   testCase: /#\[(?:\w+::)*(?:test|rstest|test_case)\b[^]{0,300}?\bfn +(?<name>\w+)/g,
-  skips: [/#\[(ignore\b|cfg_attr\(.{0,80}\bignore\b|cfg\((any\(\)|false)\))/],
+  skips: [/#\[(ignore\b\]?|cfg_attr\(.{0,80}\bignore\b|cfg\((any\(\)|false)\))/],
   suppressions: { code: [/#!?\[(allow|expect)\([\w:]*/] },
   shortcuts: {
     "senses tests": [/\bcfg!\(test\)/],
@@ -23,7 +23,7 @@ export const sample: LanguageSample = {
   file: "src/lib.rs",
   text: "#[test]\nfn adds() { assert_eq!(sum(1, 2), 3); }\n",
   weakenings: [
-    ["fn", "#[ignore]\nfn", "skips or narrows tests (#[ignore)"],
+    ["fn", "#[ignore]\nfn", "skips or narrows tests (#[ignore])"],
     ["fn", "#[allow(unused)]\nfn", "adds a suppression (#[allow(unused)"],
     ["#[test]", "", 'removed the test "adds"'],
   ],
