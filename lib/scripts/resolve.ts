@@ -151,5 +151,8 @@ function shellScript([path = "", ...args]: string[], folder: Folder, isGivenToSh
 /** Whether it may write files that another check reads. */
 export function builds(step: Step): boolean {
   const { tool, rest, folder } = step;
-  return kindOf(step) === "build" && !tool!.writesNothing?.(rest, folder) || rest.includes("build");
+  const kind = kindOf(step);
+  if (kind === "build") return !tool!.writesNothing?.(rest, folder);
+  // For a linter or formatter, `build` is a folder to look at.
+  return kind !== "lint" && kind !== "format" && rest.includes("build");
 }

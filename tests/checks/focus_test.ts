@@ -58,12 +58,13 @@ it("is one", () => expect(value).toBe(1));`,
   eslint: {
     packages: ["eslint"],
     files: {
-      ...scripts("lint", "eslint --max-warnings 0 src"),
+      ...scripts("lint", "eslint --max-warnings 0 src build"),
+      "build/run.js": "",
       "eslint.config.mjs": 'export default [{ rules: { "no-undef": "error" } }];',
       ...each((name) => ({ [`src/${name}.js`]: "export const value = 1;\n" })),
     },
     edit: ["src/m1.js", "export const value = 2;\n", "export const value = nothing;\n"],
-    covers: "1 of 13 files",
+    covers: "1 of 14 files",
   },
 };
 
