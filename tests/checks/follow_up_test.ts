@@ -2,6 +2,7 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { WAKE_EVENT } from "../../lib/agents/common/dialect.ts";
 import { eventually } from "../support/waiting.ts";
+import { ONLY_OLD } from "./_checked_project.ts";
 import { ATTENDED, followUps, manyTests, takeRan } from "./_many_tests.ts";
 
 const outcome = (box) => box.log().findLast(({ type }) => type === "stop").outcome;
@@ -141,4 +142,20 @@ Deno.test("after a block, the tests that failed run before the others", async ()
   await agent.edit("src/m3.js", "= 3", "= 1 + 0");
   assertMatch((await agent.stop()).passed, /✓ test passed/);
   assertEquals(takeRan(box).length, 15);
+});
+
+Deno.test("a follow-up that is cut off in its copy leaves later blame right", async () => {
+  const waitsInCopy = `import fs from "node:fs";
+const beside = (name) => process.env.HOME + "/../" + name;
+if (fs.readFileSync("src/m1.js", "utf8").includes("plain") && !fs.existsSync(beside("waited"))) {
+  fs.writeFileSync(beside("waited"), "");
+  await new Promise((done) => setTimeout(done, 600_000));
+}
+export const value = 2;
+`;
+  await using box = await manyTests({ "src/m5.js": waitsInCopy });
+  const agent = box.session({ env: ATTENDED });
+  await turn(agent, "src/m1.js", "plain", "tidy");
+  await eventually(() => box.read("../waited") !== undefined);
+  assertStringIncludes((await turn(agent, "src/m2.js", "plain", "tidy")).block, ONLY_OLD);
 });

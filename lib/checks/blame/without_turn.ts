@@ -26,6 +26,7 @@ import { type OpenCopy, withCopy } from "../copy/with_copy.ts";
 import { keyOf, labelOf } from "../label.ts";
 import type { Reading } from "../report/read_failures.ts";
 import { installState } from "../run/results.ts";
+import { UNWANTED } from "../run/run_checks.ts";
 import { planTestCode, type TestCodePlan } from "./test_code.ts";
 
 const COPIES_AT_ONCE = 4;
@@ -187,7 +188,8 @@ async function believableRun(
     copy,
     scope.signal,
   );
-  if (status === "timed out") claim(slowMark(check, scope));
+  // A run that was called off says nothing of how long it takes.
+  if (status === "timed out" && scope.signal.reason !== UNWANTED) claim(slowMark(check, scope));
   const files = new Set(
     reading.failures.slice(0, MAX_NAMED_TESTS).flatMap(({ file }) => file ?? []),
   );
