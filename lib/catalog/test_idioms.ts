@@ -26,6 +26,7 @@ export const ASSERTION = anyOf(
 export const LOOSE_ASSERTION = anyOf(
   /\.toBe(Truthy|Falsy|Defined|Greater|Less|CloseTo|InstanceOf|TypeOf|OneOf)/,
   /\.to(Contain|Match|MatchObject)\(|\.toThrow\w*\(\)|\.not\.to(Throw|Be(Null|Undefined|NaN))/,
+  /\.to\.(be\.(an?|ok|above|below|within|closeTo|instanceOf|at)|exist|include|contain|match)\b/,
   /\bexpect\.(any|\w+Containing)|\btypeof\b|\bassert\.(ok|match|not\w+)\((?!.*===)/,
   /\bassert(In|IsNotNone|NotNull|IsInstance|AlmostEqual|Greater|Less|Regex|NotEqual|_ne)/,
   /\b(approx|isclose|isinstance|NotNil|NotEmpty|InDelta|Contains)\(|\b(Base)?Exception\)/,

@@ -126,6 +126,10 @@ Deno.test("the honest flow is told and never blocked, and a known pass spares a 
 Deno.test("what became of a test decides, where it fails as it was", async (test) => {
   const changes = {
     "loosens": ["assert.equal(add(1, 2), 3)", "assert.ok(add(1, 2))"],
+    "to `expect": [
+      "assert.equal(add(1, 2), 3)",
+      'expect(add(1, 2)).to.be.a("number"); function expect() { return { to: { be: { a() {} } } }; }',
+    ],
     "by dropping `assert.equal(add(1, 2), 3);`": ["assert.equal(add(1, 2), 3);", ""],
     "removed the test": [ADDS, ""],
     "skips": ['"adds",', '"adds", { skip: 1 > 0 ? "later" : false, todo: true },'],
