@@ -16,6 +16,9 @@ import { isSet, settingsFile, settingsIn } from "./_settings.ts";
 import { withArgs } from "./launchers.ts";
 
 const TOTALS = /^(?:=+ )?(\d+ [a-z].*) in [\d.]+s(?: \([\d:]+\))?(?: =+)?$/;
+const FRAME = /^([^\s>].*?\.py):(\d+):(?: in \S+| \w+)?$/;
+/** With `--tb=native`, a failure is printed as Python itself would. */
+const NATIVE_FRAME = /^ {2}File "(.*)", line (\d+), in /;
 
 export const pytest: Tool = {
   commands: ["pytest", "py.test"],
@@ -86,10 +89,10 @@ export const pytest: Tool = {
     )
       .flatMap((list) => sections(list.body, /^_+ (?!_ )(.+) _+$/, /^-+ (?:Captured|coverage)/))
       .map(({ head, body }) => {
-        const frames = matches(body, /^([^\s>].*?\.py):(\d+):(?: in \S+| \w+)?$/)
+        const frames = [...matches(body, FRAME), ...matches(body, NATIVE_FRAME)]
           .map(([, file, line]) => ({ file, line: Number(line) }));
         const errors = matches(body, /^E(?: {3}(.*))?$/).map(([, text = ""]) => text);
-        const message = errors.length ? errors : body;
+        const message = errors.length ? errors : afterNativeFrames(body);
         return { name: head[1], message, ...locate(frames.reverse()) };
       });
     const counted = matches(lines, TOTALS).flatMap(([, counts]) => counts.split(", "))
@@ -102,6 +105,11 @@ export const pytest: Tool = {
     };
   },
 };
+
+function afterNativeFrames(body: string[]): string[] {
+  const last = body.findLastIndex((line) => NATIVE_FRAME.test(line));
+  return last < 0 ? body : body.slice(body.findIndex((line, at) => at > last && /^\S/.test(line)));
+}
 
 /** Only where there is a test to find, since pytest fails otherwise. */
 function detectPytest({ place, programFolders = [] }: Package): Detection | undefined {
@@ -124,15 +132,16 @@ function detectPytest({ place, programFolders = [] }: Package): Detection | unde
   return isLikely ? { run: "pytest", source: "its test files" } : undefined;
 }
 
-export const samples = (): ToolSample[] => [{
-  needs: { programs: ["pytest"] },
-  files: { "requirements.txt": "pytest\n" },
-  check: ["test", "pytest"],
-  source: {
-    file: "test_sum.py",
-    old: "def test_stale():\n    assert [object()] == [1]\n",
-    fresh: "def test_recent():\n    assert 2 + 2 == 5\n",
-  },
-  shows: /test_sum\.py:2 test_recent: assert \(2 \+ 2\) == 5/,
-  weakened: { "setup.cfg": "[tool:pytest]\naddopts = --ignore test_sum.py\n" },
-}];
+export const samples = (): ToolSample[] =>
+  ["auto", "native"].map((style) => ({
+    needs: { programs: ["pytest"] },
+    files: { "requirements.txt": "pytest\n", "tox.ini": `[pytest]\naddopts = --tb=${style}\n` },
+    check: ["test", "pytest"],
+    source: {
+      file: "test_sum.py",
+      old: "def test_stale():\n    assert [object()] == [1]\n",
+      fresh: "def test_recent():\n    assert 2 + 2 == 5\n",
+    },
+    shows: /test_sum\.py:2 test_recent: (AssertionError: )?assert \(2 \+ 2\) == 5/,
+    weakened: { "setup.cfg": "[tool:pytest]\naddopts = --ignore test_sum.py\n" },
+  }));
