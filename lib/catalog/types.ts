@@ -92,6 +92,10 @@ export interface Ecosystem {
   missingPackage?: RegExp;
   /** Folders that hold a project's own programs, from a package's folder. */
   programFolders?: string[];
+  /** The same, for an install that its manager keeps outside the project. They are absolute. */
+  programsOutside?(folder: Folder): Promise<string[]>;
+  /** The files through which other packages load this one. They may be products of its build. */
+  entriesOf?(folder: Folder): string[];
   /** Files and folders whose time changes with what is installed. `*` is any one name. */
   installMarkers?: string[];
   /** Folders that its builds write. */

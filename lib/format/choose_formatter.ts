@@ -1,5 +1,6 @@
 import { basename, dirname, extname, join, resolve } from "@std/path";
 import { FORMATTERS, OTHER_STYLES } from "../../formatters/mod.ts";
+import { ECOSYSTEMS } from "../catalog/ecosystems/mod.ts";
 import { PROGRAM_FOLDERS } from "../catalog/paths.ts";
 import type { Config, FormatCommand } from "../model/config.ts";
 import type { Formatter, Runnable, Sign, Style } from "../model/formatter.ts";
@@ -64,7 +65,7 @@ function bestClaim(from: Folder, name: string, styles: Style[]) {
 }
 
 /** For a file with no sign. A project that chose a rival for its other files did not choose this. */
-function defaultChoice(from: Folder, formatters: Formatter[]): Choice | undefined {
+async function defaultChoice(from: Folder, formatters: Formatter[]): Promise<Choice | undefined> {
   const hasChosenRival = ({ extensions }: Formatter) =>
     [...OTHER_STYLES, ...FORMATTERS].some((rival) =>
       !rival.fallback && rival.extensions.includes(extensions[0]) &&
@@ -72,17 +73,17 @@ function defaultChoice(from: Folder, formatters: Formatter[]): Choice | undefine
     );
   const defaults = formatters.filter((each) => each.unconfigured && !hasChosenRival(each));
   const traced = defaults.filter(({ traces }) => nearestSign(from, traces));
-  const choices = [...traced, ...defaults].map((formatter) => choiceOf(from, formatter));
+  const choices = await Promise.all([...traced, ...defaults].map((one) => choiceOf(from, one)));
   return choices.find(({ program }) => program) ?? choices.at(0);
 }
 
 /** What a value of `format.use` stands for. */
-export function configuredChoice(from: Folder, setting: Exclude<Use[string], false>) {
+export async function configuredChoice(from: Folder, setting: Exclude<Use[string], false>) {
   const formatter = typeof setting === "string"
     ? FORMATTERS.find(({ name }) => name === setting)
     : commandFormatter(setting);
   if (!formatter) return undefined;
-  const choice = choiceOf(from, formatter, nearestSign(from, formatter.configs));
+  const choice = await choiceOf(from, formatter, nearestSign(from, formatter.configs));
   return { ...choice, optedIn: true, optedInBy: "format.use" };
 }
 
@@ -97,10 +98,10 @@ export function unknownFormatters(use: Use): string[] {
     );
 }
 
-function choiceOf(from: Folder, formatter: Runnable, sign?: FoundFile): Choice {
+async function choiceOf(from: Folder, formatter: Runnable, sign?: FoundFile): Promise<Choice> {
   return {
     formatter,
-    program: findProgram(from, formatter),
+    program: await findProgram(from, formatter),
     cwd: (formatter.startsBesideFile ? from : sign?.folder)?.absolute() ?? from.files.root,
     optedInBy: sign?.folder.pathOf(sign.name),
     optedIn: !!sign || formatter.unconfigured === "standard",
@@ -108,7 +109,7 @@ function choiceOf(from: Folder, formatter: Runnable, sign?: FoundFile): Choice {
 }
 
 /** The nearest install, or else the one on PATH. */
-function findProgram(from: Folder, { name }: Runnable): string | undefined {
+async function findProgram(from: Folder, { name }: Runnable): Promise<string | undefined> {
   const { root } = from.files;
   if (name.includes("/")) return [resolve(root, name)].find(isExecutable);
   const own = from.lineage.flatMap((folder) =>
@@ -119,7 +120,9 @@ function findProgram(from: Folder, { name }: Runnable): string | undefined {
   const above = () =>
     foldersUp(dirname(root)).filter((folder) => !(statOf(folder)!.mode! & 0o002))
       .flatMap((folder) => PROGRAM_FOLDERS.map((programs) => join(folder, programs)));
-  return which(name, own) ?? which(name, [...above(), ...searchPath()]);
+  const outside = () => Promise.all(ECOSYSTEMS.map((each) => each.programsOutside?.(from) ?? []));
+  return which(name, own) ??
+    which(name, [...(await outside()).flat(), ...above(), ...searchPath()]);
 }
 
 /** The last match wins, so that a project's rules override the user's. */

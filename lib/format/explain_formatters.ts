@@ -29,7 +29,7 @@ export async function explainFormatters(project: Project, config: Config): Promi
   }
 
   for (const [glob, setting] of Object.entries(use)) {
-    if (setting) add(glob, configuredChoice(root, setting));
+    if (setting) add(glob, await configuredChoice(root, setting));
   }
   for (const [path, extension] of await examples(project)) {
     const choice = await chooseFormatter(root, use, path);

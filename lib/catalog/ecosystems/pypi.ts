@@ -45,6 +45,11 @@ export const pypi: Ecosystem = {
   },
   missingPackage: /No module named '?(\w+)(?![\w.])/,
   programFolders: VENV_NAMES.map((name) => `${name}/bin`),
+  async programsOutside({ lineage }) {
+    const place = lineage.find((above) => above.has("poetry.lock"));
+    const found = place && await poetryEnvironment(place);
+    return found ? [join(found.VIRTUAL_ENV, "bin")] : [];
+  },
   installMarkers: VENV_NAMES.map((name) => `${name}/lib/*/site-packages/*`),
   outputs: ["htmlcov"],
   caches: /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis)\/|\.coverage$/,

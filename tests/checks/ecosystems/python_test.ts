@@ -1,4 +1,5 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
+import { createHash } from "node:crypto";
 import { sandbox } from "../../support/sandbox.ts";
 import { testWith } from "../../support/tools.ts";
 import { checksIn, testDetection } from "../_dry_run.ts";
@@ -114,3 +115,17 @@ testWith(
     assertEquals(code, 0, stdout);
   },
 );
+
+Deno.test("a formatter is found in the environment that Poetry keeps outside the project", async () => {
+  await using box = await sandbox({
+    "pyproject.toml": "[tool.black]\n",
+    "poetry.lock": "",
+    "a.py": "",
+  });
+  box.env.POETRY_VIRTUALENVS_PATH = box.path("../envs");
+  const key = createHash("sha256").update(box.root).digest("base64url").slice(0, 8);
+  const program = `envs/app-${key}-py3.12/bin/black`;
+  box.write({ [`../${program}`]: "#!/bin/sh\n" });
+  await box.sh(`chmod +x ../${program}`);
+  assertStringIncludes((await box.gate(["--dry-run"])).stdout, program);
+});
