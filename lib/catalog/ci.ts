@@ -100,14 +100,14 @@ function workflowSteps(file: string, root: Folder): CiStep[] {
   const workflow = parseYaml(root.read(file));
   return Object.entries(fieldsOf(workflow.jobs)).flatMap(([name, job]) => {
     const rows = rowsOf(fieldsOf(fieldsOf(fieldsOf(job).strategy).matrix));
-    const steps = rows.flatMap((row) => jobSteps(workflow, fieldsOf(job), row));
+    const steps = rows.flatMap((row) => jobSteps(workflow, fieldsOf(job), row, root));
     const distinct = new Map(steps.map((step) => [JSON.stringify(step), step]));
     return [...distinct.values()].map((step) => ({ ...step, file, job: name }));
   });
 }
 
-function jobSteps(workflow: Fields, job: Fields, matrix: Record<string, string>) {
-  const steps = listOf(job.steps).map(fieldsOf);
+function jobSteps(workflow: Fields, job: Fields, matrix: Record<string, string>, root: Folder) {
+  const steps = listOf(job.steps).map(fieldsOf).flatMap((step) => withinAction(step, root));
   const shared = { ...variablesOf(workflow.env), ...variablesOf(job.env) };
   const defaults = {
     ...fieldsOf(fieldsOf(workflow.defaults).run),
@@ -120,7 +120,8 @@ function jobSteps(workflow: Fields, job: Fields, matrix: Record<string, string>)
   return steps.flatMap((step) => {
     const env = variablesOf(step.env);
     const inputs = fieldsOf(step.with);
-    const filled = (text: string) => filledIn(text, { env: { ...shared, ...env }, matrix });
+    const filled = (text: string) =>
+      filledIn(text, { env: { ...shared, ...env }, matrix, inputs: variablesOf(step.inputs) });
     const command = textOf(step.run) ?? commandOfAction(`${step.uses}`.split("@")[0], inputs);
     if (!command) return [];
     const run = filled(command);
@@ -143,6 +144,26 @@ function jobSteps(workflow: Fields, job: Fields, matrix: Record<string, string>)
   });
 }
 
+/** The steps of one of the project's own composite actions, or else the step itself. */
+function withinAction(step: Fields, root: Folder): Fields[] {
+  const folder = textOf(step.uses)?.match(/^\.\/(?!.*\.\.)(.*)/)?.[1];
+  if (folder === undefined) return [step];
+  const place = root.at(folder);
+  const action = parseYaml(place.read("action.yml") || place.read("action.yaml"));
+  const defaults = Object.entries(fieldsOf(action.inputs))
+    .map(([name, input]) => [name, fieldsOf(input).default]);
+  const inputs = { ...Object.fromEntries(defaults), ...fieldsOf(step.with) };
+  return listOf(fieldsOf(action.runs).steps).map(fieldsOf).map((inner) => ({
+    // A job's default folder does not hold within an action.
+    "working-directory": inner.run === undefined ? undefined : ".",
+    "continue-on-error": step["continue-on-error"],
+    ...inner,
+    if: RARE_CONDITION.test(`${step.if}`) ? step.if : inner.if,
+    env: { ...fieldsOf(step.env), ...fieldsOf(inner.env) },
+    inputs,
+  }));
+}
+
 /** Rows of a matrix among which each of its plain values occurs. A large one is left unknown. */
 function rowsOf({ include, exclude: _, ...axes }: Fields): Record<string, string>[] {
   const lists = Object.entries(axes).map(([name, values]) => [name, listOf(values)] as const);
@@ -159,10 +180,10 @@ function rowsOf({ include, exclude: _, ...axes }: Fields): Record<string, string
     : [{}];
 }
 
-/** Puts in the values of `${{ env.A }}`, `${{ matrix.a }}` and `$A`, where the workflow has them. */
+/** Puts in the values of `${{ env.A }}`, `${{ matrix.a }}`, inputs and `$A`, where the workflow has them. */
 function filledIn(text: string, contexts: Record<string, Record<string, string>>): string {
   return text.replace(
-    /\$\{\{ *(env|matrix)\.([\w-]+) *\}\}|\$\{([A-Z_]+)\}|\$([A-Z_]+)\b/g,
+    /\$\{\{ *(env|matrix|inputs)\.([\w-]+) *\}\}|\$\{([A-Z_]+)\}|\$([A-Z_]+)\b/g,
     (use, context = "env", ...names) =>
       lookUp(contexts[context] ?? {}, textOf(...names.slice(0, 3))!) ?? use,
   );

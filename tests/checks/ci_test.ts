@@ -37,6 +37,28 @@ const PROJECTS = {
     { typecheck: STRICT, lint: "ruff check shop" },
     ["installs programs"],
   ],
+  "an action of the project's own, and a Poe task within it": [
+    {
+      "pyproject.toml": `[tool.mypy]
+[tool.poe.tasks]
+types.default_item_type = "cmd"
+types.sequence = ["mypy --version", "${STRICT}"]
+style = { cmd = "ruff check shop" }
+all = ["types", "style"]
+`,
+      "shop/a.py": "",
+      ...installed("ruff"),
+      ...ci([{ uses: "./.github/actions/check", with: { task: "all" } }]),
+      ".github/actions/check/action.yml":
+        "runs:\n  using: composite\n  steps:\n    - run: poe ${{ inputs.task }}\n      shell: bash\n",
+    },
+    { typecheck: STRICT, lint: "ruff check shop" },
+    ["only prints a version"],
+  ],
+  "a tool of the one among a folder's packages that declares it": [
+    { ...scripts({}), "requirements.txt": "black\n", "a.py": "", ...ci(["black --check ."]) },
+    { format: "black --check ." },
+  ],
   "a workflow as editors save it": [
     {
       ...MYPY,

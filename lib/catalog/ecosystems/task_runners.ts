@@ -1,4 +1,4 @@
-// mise, Task and Rake: programs that run a project's named tasks, whatever its language.
+// mise, Task, Rake and Poe: programs that run a project's named tasks, whatever its language.
 import { type Fields, fieldsOf, listOf, lookUp, textOf, textsOf } from "../../text/fields.ts";
 import { parseOptions } from "../../text/parse_options.ts";
 import { shellQuote } from "../../text/shell_quote.ts";
@@ -80,6 +80,35 @@ const TASKFILE: Runner = {
   },
 };
 
+/** Its file is a Python package's own, so gate only follows the calls that others make of it. */
+const POE: Runner = {
+  name: "poe",
+  manifests: /^pyproject\.toml$/,
+  commands: ["poe"],
+  tasksIn(text) {
+    function linesOf(task: unknown, textIs = "cmd"): string[] {
+      if (typeof task === "string") return linesOf({ [textIs]: task });
+      const { cmd, shell, ref, sequence = task, default_item_type: items } = fieldsOf(task);
+      if (Array.isArray(sequence)) {
+        return sequence.flatMap((one) => linesOf(one, textOf(items, "ref")));
+      }
+      return [ref ? `poe ${ref}` : textOf(cmd, shell) ?? "${PYTHON_CALL}"];
+    }
+    const { tasks, env } = fieldsOf(fieldsOf(parseToml(text).tool).poe);
+    return new Map(
+      Object.entries(fieldsOf(tasks)).map(([name, task]) => {
+        const { deps, cwd, env: own } = fieldsOf(task);
+        return [name, {
+          needs: textsOf(deps),
+          lines: linesOf(task),
+          folder: textOf(cwd),
+          env: { ...fieldsOf(env), ...fieldsOf(own) },
+        }];
+      }),
+    );
+  },
+};
+
 /** The classes that define a task, each with the task's usual name and the program that it runs. */
 const RAKE_CLASSES: Record<string, [name: string, program: string]> = {
   "Rake::TestTask": ["test", "minitest"],
@@ -137,15 +166,16 @@ export const taskRunners: Ecosystem[] = [MISE, TASKFILE, RAKE].map((runner) => (
   },
 }));
 
-export const taskRunnerPrograms: Tool[] = [MISE, TASKFILE, RAKE].map((runner) => ({
+export const taskRunnerPrograms: Tool[] = [MISE, TASKFILE, RAKE, POE].map((runner) => ({
   commands: runner.commands,
   starts(args, from) {
     const home = from.lineage.find((above) => above.namesLike(runner.manifests).length) ?? from;
     const [file = ""] = home.namesLike(runner.manifests);
     const tasks = home.parsed(file, runner.tasksIn);
     const named = parseOptions(args).operands.filter((word) => !word.includes("="));
-    // mise gives what follows a task's name to that task. The others run each.
-    const names = named.length ? named.slice(0, runner === MISE ? 1 : undefined) : ["default"];
+    // mise and Poe give what follows a task's name to that task. The others run each.
+    const count = [MISE, POE].includes(runner) ? 1 : undefined;
+    const names = named.length ? named.slice(0, count) : ["default"];
     const bodies = names.map((name): Body[] => {
       const { needs = [], lines = [], folder = ".", env = {} } = tasks.get(name) ?? {};
       const exports = Object.entries(env).filter(([key]) => /^[A-Z]\w*$/.test(key))

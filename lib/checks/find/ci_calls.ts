@@ -97,6 +97,7 @@ function withPlainProgram(step: Step): Step {
 function flawOf(step: Step): string | undefined {
   const { args, tool, fanOut, from, cwd } = step;
   if (fanOut) return "runs a script in several packages";
+  if (args.includes("--version")) return "only prints a version";
   if (!kindOf(step) && !tidiesBuild(step) && !args[0].includes(UNKNOWN)) {
     const name = [
       programOf(args),

@@ -71,7 +71,8 @@ function take(group: CiCall[], known: Known[], packages: FoundPackage[]): string
   const [{ kind, step, work, from }] = group;
   const { folder, tool, bodies } = step;
   const here = packages.filter(({ place }) => place === folder);
-  const found = here.find(({ ecosystem }) => ecosystem === tool?.detect?.in) ?? here[0];
+  const found = here.find(({ ecosystem }) => ecosystem === tool?.detect?.in) ??
+    here.find(({ needs }) => needs?.includes(programOf(step.args))) ?? here[0];
   if (!found && folder.parent) return "runs in a folder that is no project of its own";
 
   const beside = known.filter(({ check }) => check.folder === folder.path);
