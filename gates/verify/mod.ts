@@ -1,6 +1,6 @@
 import { configEntry, keyOf, labelOf, listChecks, wholeOf } from "../../lib/checks/label.ts";
 import { PROJECT_CONFIG } from "../../lib/config/load.ts";
-import type { Check, CheckResult } from "../../lib/model/checks.ts";
+import type { Check, CheckResult, Gap } from "../../lib/model/checks.ts";
 import type { Finding, Gate } from "../../lib/model/gates.ts";
 import { claim, projectStatePath } from "../../lib/state/records.ts";
 import { listed } from "../../lib/text/wording.ts";
@@ -11,7 +11,7 @@ export const verify: Gate<"stop"> = {
   description: "Blocks a stop while the project's tests, lint or type check fail",
   severity: "critical",
   async check(context) {
-    const { checks, results, unread } = await context.verification();
+    const { checks, results, gaps } = await context.verification();
     const sound = results.every(({ status }) => status === "passed" || status === "skipped");
     const failures = sound ? [] : (await import("./report.ts")).reportFailures(results, context);
     return [
@@ -19,7 +19,7 @@ export const verify: Gate<"stop"> = {
       ...introduction(context.project.root, checks, results),
       ...skips(results),
       ...leftOut(results),
-      ...doubts(results, unread),
+      ...doubts(results, gaps),
     ];
   },
 };
@@ -59,17 +59,13 @@ function leftOut(results: CheckResult[]): Finding[] {
 }
 
 /** What keeps a stop that went through from meaning as much as it seems to. */
-function doubts(results: CheckResult[], unread: string[]): Finding[] {
+function doubts(results: CheckResult[], gaps: Gap[]): Finding[] {
   return [
     ...results.filter(({ flaky }) => flaky).map(({ check }) => ({
       notice: `${labelOf(check)} (\`${
         wholeOf(check).run
       }\`) failed and then passed on the same content, so it is flaky.`,
     })),
-    ...unread.map((language) => ({
-      notice:
-        `no check here reads ${language}, so those changes are not verified. gate init can add one.`,
-      once: `unread ${language}`,
-    })),
+    ...gaps.map(({ text, isLasting }) => ({ notice: text, once: isLasting ? text : undefined })),
   ];
 }

@@ -1,15 +1,10 @@
 import { join } from "@std/path";
-import { ecosystemNamed } from "../catalog/ecosystems/mod.ts";
-import { languageOf } from "../catalog/languages/mod.ts";
-import type { Language } from "../catalog/types.ts";
 import type { Check, CheckResult, Verification } from "../model/checks.ts";
 import type { TurnScope } from "../model/gates.ts";
 import type { Scope } from "../model/project.ts";
 import type { Change, Turn } from "../model/turn.ts";
-import { stepsOfCheck, workOf } from "../scripts/resolve.ts";
 import { claim } from "../state/records.ts";
 import { exists } from "../system/files.ts";
-import { Folder } from "../system/folder.ts";
 import { nameFor } from "../system/hash.ts";
 import { mayBeAgents } from "../turn/authors.ts";
 import { readTree } from "../turn/tree.ts";
@@ -17,6 +12,7 @@ import { findChecks } from "./find/find_checks.ts";
 import type { Found } from "./find/found.ts";
 import { rememberChecks } from "./find/remembered_checks.ts";
 import { planFor, suitsRunningAhead } from "./focus/plan.ts";
+import { gapsOf } from "./gaps.ts";
 import { keyOf, labelOf, wholeOf } from "./label.ts";
 import { readOwed } from "./owed.ts";
 import { hasFinishedInTime } from "./run/history.ts";
@@ -65,7 +61,7 @@ export async function verify(work: Work): Promise<Verification> {
   const ran = without?.checks
     ? []
     : await runSelected({ ...found, checks: wanted }, { ...work, turn: owing });
-  if (!turn) return { checks, results: ran, unread: [], weakenings: [] };
+  if (!turn) return { checks, results: ran, gaps: [], weakenings: [] };
 
   const scope = { ...work, turn };
   const results = [...ran];
@@ -81,8 +77,8 @@ export async function verify(work: Work): Promise<Verification> {
       results.push(leftOutResult(unlessRewriter(result.check, root)));
     }
   }
-  const unread = unreadLanguages(turn, results, root);
-  return { checks, results, rest: restOf(ran), unread, weakenings };
+  const gaps = await gapsOf(turn.changes.filter(mayBeAgents), results, found);
+  return { checks, results, rest: restOf(ran), gaps, weakenings };
 }
 
 /** Starts those of a stop's checks that may run before it, so that it finds their results. */
@@ -122,21 +118,6 @@ async function plannedChecks(found: Found, work: Work, content?: Content): Promi
     selection.selected.map((check) => planFor(check, found, planning)),
   );
   return { ...selection, selected };
-}
-
-/** A command of the person's own, or a program that gate does not know, may read anything. */
-function unreadLanguages({ changes }: Turn, results: CheckResult[], root: Folder): string[] {
-  const changed = changes.filter((change) => mayBeAgents(change) && change.status !== "deleted");
-  const languages = new Set(changed.flatMap(({ path }) => languageOf(path) ?? []));
-  const isRead = (language: Language) => ({ check }: CheckResult) =>
-    !check.detected || ecosystemNamed(check.ecosystem)?.language === language ||
-    workOf(stepsOfCheck(check, root)).some(({ tool }) =>
-      !tool || tool.detect?.in.language === language ||
-      !ecosystemNamed(check.ecosystem)?.language && !tool.detect
-    );
-  return results.length
-    ? [...languages].filter((language) => !results.some(isRead(language))).map(({ name }) => name)
-    : [];
 }
 
 async function runSelected(found: Found, work: Work): Promise<CheckResult[]> {

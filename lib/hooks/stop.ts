@@ -163,7 +163,7 @@ function outcomeOf(reviews: Review[], wasBlocked: boolean): Pick<Verdict, "outco
   const passed = ran.length > 0 && ran.every(({ status }) => status === "passed") &&
     !reviews.some(isWeakened) &&
     !reviews.some(({ findings, verified }) =>
-      verified?.unread.length || findings.some(({ broken }) => broken)
+      verified?.gaps.length || findings.some(({ broken }) => broken)
     );
   const statuses = new Set(
     results.map(({ check, status }) => `${check.name}${check.covers ? " in part" : ""} ${status}`),
@@ -191,7 +191,13 @@ function passNotice(reviews: Review[], isRestRunning: boolean): string | undefin
   if (!passed.length || reviews.some(isWeakened)) return undefined;
   const names = listChecks(passed.map(({ check }) => check), describeCheck);
   const rest = isRestRunning ? "; the rest is running" : "";
-  return `gate: ✓ ${names} passed in ${(performance.now() / 1000).toFixed(1)} s${rest}`;
+  // Beside a check that did not pass, the wait is not theirs.
+  const isAll = results.every(({ status }) => status === "passed" || status === "skipped");
+  const ms = Math.min(
+    performance.now(),
+    isAll ? Infinity : Math.max(...passed.map(({ ms }) => ms)),
+  );
+  return `gate: ✓ ${names} passed in ${(ms / 1000).toFixed(1)} s${rest}`;
 }
 
 /** At a stop, anything sent to the model would keep it going, so warnings go to the person. */

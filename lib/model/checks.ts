@@ -129,9 +129,15 @@ export interface Verification {
   results: CheckResult[];
   /** The checks of which only a part has run. */
   rest?: Check[];
-  /** The changed languages that none of the checks reads. */
-  unread: string[];
+  gaps: Gap[];
   weakenings: Weakening[];
+}
+
+/** Something that changed, and that the checks did not look at. */
+export interface Gap {
+  text: string;
+  /** It holds for every such change, so that saying it once is enough. */
+  isLasting?: boolean;
 }
 
 /** A change that makes the checks easier to pass, or that changes what they ask. */

@@ -3,6 +3,7 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import { nodeProject, runs } from "../support/projects.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { testWith, tool } from "../support/tools.ts";
+import { fileClockTick } from "../support/waiting.ts";
 import { checkedProject, nodeTests, playTurn } from "./_checked_project.ts";
 
 const outcome = (box) => box.log().at(-1).outcome;
@@ -303,4 +304,29 @@ Deno.test("an edit that thousands of calls have followed is still the agent's", 
   await box.sh(`cd $HOME/.local/state/gate/sessions/*; call=$(tail -2 journal.jsonl)
     for n in $(seq 2500); do printf '\\n%s' "$call"; done >> journal.jsonl`);
   assertStringIncludes((await agent.stop()).block, "Tests failing - cannot exit");
+});
+
+Deno.test("a package that is checked against another's old build is no pass", async () => {
+  await using box = await sandbox({
+    ".gate/config.jsonc": { format: { when: "never" } },
+    ".gitignore": "node_modules\ndist\n",
+    "package.json": { workspaces: ["packages/*"] },
+    "packages/lib/package.json": { name: "lib", main: "dist/index.js" },
+    "packages/lib/src/index.js": "exports.two = 2;\n",
+    "packages/lib/dist/index.js": "exports.two = 2;\n",
+    "packages/app/package.json": { dependencies: { lib: "*" }, scripts: { test: "node --test" } },
+    "packages/app/a.test.js": nodeTests({ two: 'require("lib").two === 2' }),
+  });
+  await box.sh("mkdir -p node_modules; ln -s ../packages/lib node_modules/lib");
+  await fileClockTick(box);
+  const { agent, notice } = await playTurn(box, {
+    "packages/lib/src/index.js": "exports.a = 2;\n",
+  });
+  assertStringIncludes(notice, "packages/lib/dist/index.js is older than this change to lib");
+  assertEquals(box.log().at(-1).outcome, "unverified");
+
+  await agent.prompt();
+  await agent.write("packages/lib/src/index.js", "exports.two = 1 + 1;\n");
+  await box.sh("cp packages/lib/src/index.js packages/lib/dist");
+  assertEquals([(await agent.stop()).notice, box.log().at(-1).outcome], [undefined, "passed"]);
 });

@@ -1,4 +1,4 @@
-import { join } from "@std/path";
+import { extname, join } from "@std/path";
 import { orUndefined } from "../../system/files.ts";
 import { Folder, pathsUp } from "../../system/folder.ts";
 import { writeAtomic } from "../../system/write_atomic.ts";
@@ -43,6 +43,14 @@ export const node: Ecosystem = {
     return top && isLinked && /^(workspace:|\*$)/.test(range ?? "")
       ? scriptCall(managerOf(top), "build")
       : undefined;
+  },
+  entriesOf(folder) {
+    const { exports, main, module, types } = manifestOf(folder);
+    const pathsIn = (value: unknown): string[] =>
+      typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(pathsIn);
+    return pathsIn([exports ?? [main, module], types]).filter((path) =>
+      javascript.extensions.includes(extname(path))
+    );
   },
   programFolders: ["node_modules/.bin"],
   installMarkers: [

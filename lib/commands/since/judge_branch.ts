@@ -93,7 +93,7 @@ export async function judgeBranch(
 }
 
 function remarksOn(
-  { checks, results, weakenings, unread }: Verification,
+  { checks, results, weakenings, gaps }: Verification,
   config: Config,
   { root, acceptsShortcuts }: { root: string; acceptsShortcuts: boolean },
 ): Remark[] {
@@ -109,7 +109,7 @@ function remarksOn(
       file: one.file,
       line: one.line,
     })),
-    ...unread.map((language): Remark => ({ level: "note", title: `No check reads ${language}` })),
+    ...gaps.map(({ text }): Remark => ({ level: "note", title: text })),
   ];
 }
 

@@ -212,15 +212,13 @@ function isOldDebt({ check, status, blame }: CheckResult): boolean {
 }
 
 /** What keeps a pass from meaning as much as it seems to. */
-function gapsIn({ results, unread }: Verification): string[] {
+function gapsIn({ results, gaps }: Verification): string[] {
   const skipped = results.filter(({ status }) => status === "skipped");
   return [
     ...skipped.map(describe),
     ...skipped.length === results.length ? ["None of the project's checks ran on this change"] : [],
     ...results.filter(({ flaky }) => flaky).map((result) => `${describe(result)}, but is flaky`),
-    ...unread.map((language) =>
-      `No check here reads ${language}, so those changes are not verified`
-    ),
+    ...gaps.map(({ text }) => text),
   ];
 }
 
