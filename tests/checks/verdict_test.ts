@@ -228,6 +228,13 @@ Deno.test("one that looks like a busy machine is run again at once", async () =>
   assertStringIncludes(notice, "so it is flaky");
 });
 
+Deno.test("one beside a plain failure is not", async () => {
+  await using box = await checkedProject("echo run >> $HOME/../runs; node --test");
+  const tests = nodeTests({ plain: "false", busy: 'false, "Test timed out in 5000ms"' });
+  assertStringIncludes((await playTurn(box, { "a.test.js": tests })).block, "plain");
+  assertEquals(box.read("../runs"), "run\n");
+});
+
 Deno.test("a timeout reports the failures that came before it", async () => {
   await using box = await checkedProject("node --test; sleep 600", {}, { timeout: 5 });
   const { block } = await playTurn(box, { "a.test.js": nodeTests({ planted: "false" }) });

@@ -53,21 +53,33 @@ export async function runChecks(
         ? { check, status: "timed out", ms: 0, note: "it was still waiting for its turn" }
         : { check, status: "could not run", ms: 0, note: String(error) }
     ));
-  const mayBeChance = ({ status, output = "" }: CheckResult) =>
-    options.retries && status === "failed" && CONTENTION.test(output);
+  const doubtful = new Set<CheckResult>();
   const results = await Array.fromAsync(pooledMap(atOnce, checks, async (check) => {
     const result = await attempt(check);
-    if (!mayBeChance(result)) announce(result, options);
+    if (options.retries && await mayBeChance(result, options.project)) doubtful.add(result);
+    else announce(result, options);
     return result;
   }));
   // These get one more run, with the machine to themselves.
   for (const [index, first] of results.entries()) {
-    if (!mayBeChance(first)) continue;
+    if (!doubtful.has(first)) continue;
     const second = await attempt(first.check, true);
     results[index] = second.status === "passed" ? { ...second, flaky: true } : first;
     announce(results[index], options);
   }
   return results;
+}
+
+/** Beside a plain failure, a second run would only double the wait. */
+async function mayBeChance({ status, check, output = "" }: CheckResult, { root }: Project) {
+  if (status !== "failed" || !CONTENTION.test(output)) return false;
+  const { failures } = (await import("../report/read_failures.ts")).readFailures(
+    output,
+    root,
+    check,
+  );
+  const looksBusy = failures.map(({ message }) => CONTENTION.test(message.join("\n")));
+  return !looksBusy.includes(true) || !looksBusy.includes(false);
 }
 
 /** Logs a result, and passes it on to whoever is watching. */
