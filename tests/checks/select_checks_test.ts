@@ -109,6 +109,22 @@ Deno.test("what every package may use runs them all", async () => {
   assertEquals(await reach(box, "packages/a/index.js"), "a");
 });
 
+Deno.test("a manifest beside its own lock file reaches only that app and its dependents", async () => {
+  const app = (name, more) => ({
+    [`${name}/package.json`]: { name, ...withTest("node --test"), ...more },
+    [`${name}/yarn.lock`]: "",
+  });
+  await using box = await sandbox({
+    ...app("web"),
+    ...app("api"),
+    ...app("shell", { dependencies: { web: "file:../web" } }),
+  });
+  const { runs } = await planFor(box, {
+    "web/package.json": { ...app("web")["web/package.json"], a: 1 },
+  });
+  assertEquals(runs.map((line) => line.split(":")[0]).sort(), ["test in shell", "test in web"]);
+});
+
 Deno.test("a root script runs for a package with none, and in place of those it covers", async () => {
   const members = { a: withTest("vitest run"), b: { scripts: {} }, c: withTest("mocha") };
   await using box = await sandbox(workspace(members, { test: "vitest" }));

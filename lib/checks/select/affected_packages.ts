@@ -1,6 +1,6 @@
 import { ecosystemNamed, ECOSYSTEMS } from "../../catalog/ecosystems/mod.ts";
 import { isCodeFile, languageOf } from "../../catalog/languages/mod.ts";
-import { isManifest } from "../../catalog/paths.ts";
+import { isLockFile, isManifest } from "../../catalog/paths.ts";
 import type { Unit } from "../../catalog/types.ts";
 import type { Check } from "../../model/checks.ts";
 import type { Change } from "../../model/turn.ts";
@@ -16,7 +16,12 @@ export async function affectedPackages(
   { root, packages, checks }: Found,
   changes: Change[],
 ): Promise<Affected | string> {
-  const manifest = changes.find(({ path }) => isManifest(path) && !isCodeFile(path));
+  // A package with a lock file of its own shares its install with no other.
+  const installsAlone = (folder: string) =>
+    folder !== "" && [...root.at(folder).entries.keys()].some(isLockFile);
+  const manifest = changes.find(({ path }) =>
+    isManifest(path) && !isCodeFile(path) && !installsAlone(pathsUp(path)[1])
+  );
   if (manifest) return `the manifest ${manifest.path} changed`;
 
   const units: Unit[] = [...packages, ...checks.map(({ folder }) => ({ folder }))];
